@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(memlens VERSION 0.1.0 DESCRIPTION "CUDA memory benchmark and conformance suite" LANGUAGES C CXX)
+
+option(MEMLENS_WERROR "Treat warnings in the product's source as errors" OFF)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(CTest)
+include(Cuda)
+include(Dependencies)
+include(Layers)
+
+# Lowest layer first: a folder may link, and include from, only those before it.
+add_subdirectory(kernels)
+add_subdirectory(lib)
+add_subdirectory(harness)
+add_subdirectory(suite)
+add_subdirectory(cli)
+if(BUILD_TESTING)
+    add_subdirectory(tests)
+endif()

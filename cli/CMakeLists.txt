@@ -1,0 +1,12 @@
+# Objects, so that tests can link the real commands to a suite of their own.
+add_library(memlens_cli OBJECT
+    complain.c
+    main.c
+)
+memlens_layer(memlens_cli)
+target_compile_definitions(memlens_cli PRIVATE MEMLENS_VERSION="${PROJECT_VERSION}")
+target_link_libraries(memlens_cli PUBLIC memlens_harness)
+
+add_executable(memlens)
+target_link_libraries(memlens PRIVATE memlens_cli)
+set_target_properties(memlens PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

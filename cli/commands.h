@@ -1,0 +1,28 @@
+/* The commands. Each takes the arguments from its own name on, and returns the exit status. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "harness/support/common.h"
+
+enum exit_status {
+    EXIT_FINE = 0,
+    EXIT_FINDING = 1, /* a failed check, a regression or an outlier */
+    EXIT_USAGE = 2,   /* bad usage or input */
+    EXIT_NO_VERDICT = 3,
+    EXIT_ALL_SKIPPED = 77,
+};
+
+struct command {
+    const char *name;
+    const char *summary; /* one line, for `memlens --help`; NULL hides the command */
+    const char *help;    /* for `memlens NAME --help`, which main answers */
+    int (*run)(int argc, char **argv);
+};
+
+/* Prints "memlens: message" on stderr and returns `status`. */
+int complain(int status, const char *format, ...) PRINTF_LIKE(2);
+
+/* Reports the option that getopt_long, called with a leading ':' in its option string, just answered with `code`. */
+int complain_about_option(int code, char **argv);
+
+#endif

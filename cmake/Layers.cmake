@@ -1,0 +1,27 @@
+# memlens_layer(TARGET): gives a target of the current folder the project's warnings, and makes the folder's headers
+# visible as "folder/name.h" to that target and to those that link it. No target sees the source root, so an
+# include that points up the layers does not compile.
+function(memlens_layer target)
+    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+    set(view ${PROJECT_BINARY_DIR}/layers/${folder})
+    file(MAKE_DIRECTORY ${view})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${folder} SYMBOLIC)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${view}>)
+    target_compile_definitions(${target} PUBLIC
+        $<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>>
+        $<BUILD_INTERFACE:MEMLENS_HAVE_CUDA=$<BOOL:${MEMLENS_HAVE_CUDA}>>)
+    target_compile_options(${target} PRIVATE
+        "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wconversion;-Wno-format-truncation>"
+        "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+    set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${MEMLENS_WERROR})
+endfunction()
+
+# memlens_embed(TARGET SYMBOL FILE): compiles FILE into TARGET as `const unsigned char SYMBOL[]`, with a NUL after
+# the contents, and `const size_t SYMBOL_size`, which leaves the NUL out.
+function(memlens_embed target symbol file)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded/${symbol}.c)
+    set(script ${PROJECT_SOURCE_DIR}/cmake/EmbedFile.cmake)
+    add_custom_command(OUTPUT ${source} DEPENDS ${file} ${script} ${ARGN} VERBATIM
+        COMMAND ${CMAKE_COMMAND} -DSYMBOL=${symbol} -DINPUT=${file} -DOUTPUT=${source} -P ${script})
+    target_sources(${target} PRIVATE ${source})
+endfunction()

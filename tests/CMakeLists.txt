@@ -1,0 +1,30 @@
+# Tests of memlens itself. Each subfolder registers its own with the two functions below.
+find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+find_library(CMOCKA_LIBRARY cmocka)
+if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
+    message(STATUS "memlens: cmocka not found, so the unit tests are left out")
+endif()
+
+# memlens_unit_test(NAME SOURCES file... [LIBRARIES target...]): a cmocka program, as the test unit.NAME.
+function(memlens_unit_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
+    if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
+        return()
+    endif()
+    add_executable(test_${name} ${test_SOURCES})
+    target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${CMOCKA_INCLUDE_DIR})
+    target_compile_definitions(test_${name} PRIVATE TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
+    target_link_libraries(test_${name} PRIVATE ${test_LIBRARIES} memlens_harness ${CMOCKA_LIBRARY})
+    add_test(NAME unit.${name} COMMAND test_${name})
+    set_tests_properties(unit.${name} PROPERTIES LABELS "self;unit" TIMEOUT 300)
+endfunction()
+
+# memlens_script_test(NAME SCRIPT [argument...]): a bash script that drives the real program; see script.sh.
+function(memlens_script_test name script)
+    add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+    list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+    set_tests_properties(${name} PROPERTIES LABELS self SKIP_RETURN_CODE 77 TIMEOUT 600
+        ENVIRONMENT "MEMLENS=$<TARGET_FILE:memlens>;MEMLENS_EMULATOR=${emulator}")
+endfunction()
+
+add_subdirectory(unit)

@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# Sourced by script tests. They run in a scratch folder, with the program's path in MEMLENS.
+set -euo pipefail
+
+# shellcheck disable=SC2034 # for the scripts that source this file
+source_root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+read -ra emulator <<<"${MEMLENS_EMULATOR:-}"
+
+# Runs a program that this build made.
+built() { "${emulator[@]}" "$@"; }
+memlens() { built "$MEMLENS" "$@"; }
+
+fail() {
+    echo "FAILED at ${BASH_SOURCE[-1]##*/}:${BASH_LINENO[-2]}: $*" >&2
+    tail -n 40 out err >&2 2>/dev/null || true
+    exit 1
+}
+
+skip() {
+    echo "skipped: $*"
+    exit 77
+}
+
+# expect_exit STATUS COMMAND...: leaves the command's output in the files out and err.
+expect_exit() {
+    local expected=$1 got=0
+    shift
+    "$@" >out 2>err || got=$?
+    [ "$got" = "$expected" ] || fail "'$*' exited with $got, not $expected"
+}
+
+# expect_match FILE REGEX, expect_no_match FILE REGEX
+expect_match() { grep -Eq -- "$2" "$1" || fail "$1 has no line matching: $2"; }
+expect_no_match() { ! grep -E -- "$2" "$1" || fail "$1 has a line matching: $2"; }
+expect_equal() { [ "$1" = "$2" ] || fail "got '$1', expected '$2'"; }

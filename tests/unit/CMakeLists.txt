@@ -1,0 +1,1 @@
+memlens_unit_test(statistics SOURCES statistics.c)

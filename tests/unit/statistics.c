@@ -1,0 +1,58 @@
+#include "lib/statistics.h"
+#include "unit.h"
+
+/* The ranks are those of the usual table of sign-test intervals. */
+static void interval_has_the_tabulated_ranks(void **state)
+{
+    static const struct {
+        size_t count;
+        int low, high;
+    } table[] = {{1, 1, 1}, {5, 1, 5}, {6, 1, 6}, {9, 2, 8}, {12, 3, 10}, {15, 4, 12}, {20, 6, 15}, {50, 18, 33}};
+    double samples[SAMPLES_MOST];
+
+    (void)state;
+    for (size_t row = 0; row < sizeof table / sizeof *table; row++) {
+        size_t count = table[row].count;
+
+        for (size_t i = 0; i < count; i++)
+            samples[i] = (double)(count - i);
+
+        struct summary summary = summarise(samples, count);
+
+        assert_true(summary.median == (double)(count + 1) / 2);
+        assert_int_equal((int)summary.low, table[row].low);
+        assert_int_equal((int)summary.high, table[row].high);
+        assert_true(samples[0] == (double)count);
+    }
+}
+
+static void interval_covers_the_median_of_skewed_data(void **state)
+{
+    uint64_t seed = 1;
+    double samples[SAMPLES_MOST];
+
+    (void)state;
+    for (size_t count = SAMPLES_FOR_INTERVAL; count <= SAMPLES_MOST; count += 7) {
+        int covered = 0;
+
+        for (int trial = 0; trial < 2000; trial++) {
+            for (size_t i = 0; i < count; i++)
+                samples[i] = 1 / (1 - random_share(&seed)); /* median 2 */
+
+            struct summary summary = summarise(samples, count);
+
+            covered += summary.low <= 2 && 2 <= summary.high;
+        }
+        assert_in_range(covered, 1880, 1990);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(interval_has_the_tabulated_ranks),
+        cmocka_unit_test(interval_covers_the_median_of_skewed_data),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
