@@ -3,32 +3,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "harness/support/utf8.h"
+
 bool csv_needs_guard(const char *string)
 {
     string += strspn(string, "' ");
     return *string && strchr("=+-@\t\r\n", *string);
-}
-
-/* The length of the well-formed UTF-8 sequence at `bytes`, or 0. */
-static size_t utf8_length(const unsigned char *bytes)
-{
-    unsigned lead = bytes[0];
-
-    if (lead < 0x80)
-        return 1;
-    if (lead < 0xC2 || lead > 0xF4)
-        return 0;
-
-    size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    unsigned least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-    unsigned most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-
-    if (bytes[1] < least || bytes[1] > most)
-        return 0;
-    for (size_t i = 2; i < length; i++)
-        if ((bytes[i] & 0xC0) != 0x80)
-            return 0;
-    return length;
 }
 
 void csv_append_text(struct text *out, const char *string)

@@ -1,0 +1,18 @@
+/* UTF-8 sequences. */
+#ifndef HARNESS_SUPPORT_UTF8_H
+#define HARNESS_SUPPORT_UTF8_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "harness/support/text.h"
+
+/* The length of the well-formed sequence that starts a NUL-terminated string, or 0. */
+size_t utf8_length(const unsigned char *bytes);
+
+void utf8_append(struct text *out, uint32_t code_point);
+
+/* Replaces control characters and stray bytes, in place, so that a terminal shows the text and obeys none of it. */
+void utf8_make_printable(char *string);
+
+#endif
