@@ -1,11 +1,18 @@
 # Objects, so that tests can link the real commands to a suite of their own.
 add_library(memlens_cli OBJECT
     complain.c
+    info.c
+    list.c
+    machine.c
     main.c
+    options.c
+    progress.c
+    run.c
+    worker.c
 )
 memlens_layer(memlens_cli)
 target_compile_definitions(memlens_cli PRIVATE MEMLENS_VERSION="${PROJECT_VERSION}")
-target_link_libraries(memlens_cli PUBLIC memlens_harness)
+target_link_libraries(memlens_cli PUBLIC memlens_suite)
 
 add_executable(memlens)
 target_link_libraries(memlens PRIVATE memlens_cli)

@@ -19,6 +19,8 @@ struct command {
     int (*run)(int argc, char **argv);
 };
 
+extern const struct command run_command, list_command, info_command, worker_command;
+
 /* Prints "memlens: message" on stderr and returns `status`. */
 int complain(int status, const char *format, ...) PRINTF_LIKE(2);
 

@@ -1,0 +1,21 @@
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$")
+    message(FATAL_ERROR "memlens supports x86_64 and aarch64, not ${CMAKE_SYSTEM_PROCESSOR}")
+endif()
+add_library(memlens_kernels STATIC cpu.c cpu_${CMAKE_SYSTEM_PROCESSOR}.c)
+memlens_layer(memlens_kernels)
+if(NOT MEMLENS_HAVE_CUDA)
+    return()
+endif()
+
+target_sources(memlens_kernels PRIVATE
+    toolkit.cu
+)
+target_link_libraries(memlens_kernels PUBLIC ${MEMLENS_CUDART})
+
+# libmemlens links no CUDA runtime, so its kernels are a fat binary in a C array.
+add_library(memlens_fatbin OBJECT embedded.cu)
+memlens_layer(memlens_fatbin)
+target_compile_options(memlens_fatbin PRIVATE -fatbin)
+add_library(memlens_embedded OBJECT)
+memlens_layer(memlens_embedded)
+memlens_embed(memlens_embedded embedded_kernels $<TARGET_OBJECTS:memlens_fatbin> memlens_fatbin)

@@ -1,4 +1,18 @@
-# The library's objects, private parts included, for the layers above.
+# The library's code, private parts included, for the layers above.
 add_library(memlens_internal STATIC statistics.c)
 memlens_layer(memlens_internal)
 target_link_libraries(memlens_internal PUBLIC m)
+if(NOT MEMLENS_HAVE_CUDA)
+    return()
+endif()
+
+target_sources(memlens_internal PRIVATE
+    $<TARGET_OBJECTS:memlens_embedded>
+    driver.c
+    l2.c
+    timer.c
+    workbench.c
+)
+target_include_directories(memlens_internal SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+target_include_directories(memlens_internal PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(memlens_internal PUBLIC memlens_embedded Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,0 +1,7 @@
+add_library(memlens_suite STATIC
+    suite.c
+    benchmarks/cpu_bandwidth.c
+    benchmarks/streams.c
+)
+memlens_layer(memlens_suite)
+target_link_libraries(memlens_suite PUBLIC memlens_harness)

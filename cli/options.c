@@ -1,0 +1,182 @@
+#include "cli/options.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/commands.h"
+#include "harness/machine/facts.h"
+#include "harness/worker/task.h"
+#include "suite/suite.h"
+
+enum { DEFAULT_TIMEOUT = 120, TIMEOUT_MOST = 86400, HOST_BYTES_MOST = 255, FIRST_AXIS_CODE = 256 };
+
+static const struct {
+    struct option option;
+    unsigned set;
+} known[] = {
+    {{"preset", required_argument, NULL, 'p'}, OPTIONS_SELECTION},
+    {{"filter", required_argument, NULL, 'f'}, OPTIONS_SELECTION},
+    {{"case", required_argument, NULL, 'c'}, OPTIONS_SELECTION},
+    {{"device", required_argument, NULL, 'd'}, OPTIONS_MACHINE},
+    {{"require-gpu", no_argument, NULL, 'g'}, OPTIONS_MACHINE},
+    {{"output", required_argument, NULL, 'o'}, OPTIONS_RUN},
+    {{"benchmark-json", required_argument, NULL, 'j'}, OPTIONS_RUN},
+    {{"accept", required_argument, NULL, 'a'}, OPTIONS_RUN},
+    {{"host", required_argument, NULL, 'H'}, OPTIONS_RUN},
+    {{"timeout", required_argument, NULL, 't'}, OPTIONS_RUN},
+    {{"force", no_argument, NULL, 'F'}, OPTIONS_RUN},
+    {{"strict", no_argument, NULL, 's'}, OPTIONS_RUN},
+    {{"in-process", no_argument, NULL, 'i'}, OPTIONS_RUN},
+    {{"claims", no_argument, NULL, 'C'}, OPTIONS_LIST},
+};
+
+int parse_device(const char *text, struct gpu_choice *choice)
+{
+    char *end;
+    long ordinal = strtol(text, &end, 10);
+
+    if (end == text || *end || ordinal < 0 || ordinal > 4095)
+        return complain(EXIT_USAGE, "--device takes a device's number, from 0, not '%.60s'", text);
+    *choice = (struct gpu_choice){.ordinal = (int)ordinal};
+    return EXIT_FINE;
+}
+
+static int apply_selection(int code, struct selection *selection)
+{
+    struct error error;
+    int status = 0;
+
+    if (code == 'p')
+        status = selection_set_preset(selection, optarg, &error);
+    else if (code == 'f')
+        status = selection_set_filter(selection, optarg, &error);
+    else if (code == 'c')
+        selection_add_case(selection, optarg);
+    else
+        status = selection_add_values(selection, (enum axis)(code - FIRST_AXIS_CODE), optarg, &error);
+    return status == 0 ? EXIT_FINE : complain(EXIT_USAGE, "%s", error.message);
+}
+
+static int apply(int code, struct run_options *options)
+{
+    char *end;
+
+    switch (code) {
+    case 'd':
+        return parse_device(optarg, &options->device);
+    case 'H':
+        options->host = optarg;
+        if (!*optarg || strlen(optarg) > HOST_BYTES_MOST)
+            return complain(EXIT_USAGE, "--host takes a name of 1 to %d bytes", HOST_BYTES_MOST);
+        break;
+    case 't':
+        options->timeout = strtod(optarg, &end);
+        if (*end || !(options->timeout > 0 && options->timeout <= TIMEOUT_MOST))
+            return complain(EXIT_USAGE, "--timeout takes seconds, above 0 and up to %d", TIMEOUT_MOST);
+        break;
+    case 'o':
+        options->output = optarg;
+        break;
+    case 'j':
+        options->benchmark_json = optarg;
+        break;
+    case 'a':
+        options->accept = optarg;
+        break;
+    case 'g':
+        options->require_gpu = true;
+        break;
+    case 'F':
+        options->force = true;
+        break;
+    case 's':
+        options->strict = true;
+        break;
+    case 'i':
+        options->in_process = true;
+        break;
+    case 'C':
+        options->claims = true;
+        break;
+    default:
+        return apply_selection(code, &options->selection);
+    }
+    return EXIT_FINE;
+}
+
+int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *options)
+{
+    struct option table[COUNT_OF(known) + AXIS_COUNT + 1] = {0};
+    const char *required = getenv("MEMLENS_REQUIRE_GPU");
+    size_t count = 0;
+
+    *options = (struct run_options){
+        .selection = {.preset = PRESET_DEFAULT},
+        .device = {task_local_rank(), .wrap = true},
+        .timeout = DEFAULT_TIMEOUT,
+        .require_gpu = required && *required && !same_string(required, "0"),
+    };
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (known[i].set & sets)
+            table[count++] = known[i].option;
+    for (enum axis axis = 0; axis < AXIS_COUNT && (sets & OPTIONS_SELECTION); axis++)
+        table[count++] = (struct option){axis_name(axis), required_argument, NULL, FIRST_AXIS_CODE + (int)axis};
+
+    for (int code; (code = getopt_long(argc, argv, sets & OPTIONS_RUN ? ":o:" : ":", table, NULL)) != -1;) {
+        int status = code == '?' || code == ':' ? complain_about_option(code, argv) : apply(code, options);
+
+        if (status != EXIT_FINE)
+            return status;
+    }
+    if (optind < argc)
+        return complain(EXIT_USAGE, "%s takes no argument such as '%s'; see `memlens %s --help`", argv[0], argv[optind],
+                        argv[0]);
+    return EXIT_FINE;
+}
+
+struct fact_count {
+    const struct selection *selection;
+    FILE *out;
+    size_t count;
+};
+
+static void count_fact(void *context, const struct row *row)
+{
+    struct fact_count *facts = context;
+
+    if (selection_has_fact(facts->selection, row->case_id)) {
+        facts->count++;
+        if (facts->out)
+            fprintf(facts->out, "%s\n", row->case_id);
+    }
+}
+
+int select_cases(const struct selection *selection, struct cell_list *cells, size_t *facts, FILE *print_facts_to)
+{
+    struct fact_count counted = {selection, print_facts_to, 0};
+    const struct machine any_machine = {0};
+    const struct row complete = fact_complete(0);
+    struct run_identity identity;
+    struct text asked = {0};
+    struct error error;
+
+    if (selection_cells(selection, &memlens_suite, cells, &error) != 0)
+        return complain(EXIT_USAGE, "%s", error.message);
+    run_identity_start(&identity);
+    facts_each(&identity, &any_machine, count_fact, &counted);
+    count_fact(&counted, &complete);
+    *facts = counted.count;
+    if (cells->count || counted.count)
+        return EXIT_FINE;
+
+    selection_describe(selection, &asked);
+    complain(
+        EXIT_USAGE,
+        "no case matches %s\nIds start with fact, abi, stream, classify, space, hint, window, bandwidth, latency "
+        "or persistence, and `memlens list --preset full` prints them. Some combinations are not cells: shared "
+        "memory takes the hints none and shared, and the CPU takes none and streaming on memory that it can reach.",
+        text_string(&asked));
+    text_free(&asked);
+    return EXIT_USAGE;
+}

@@ -1,0 +1,151 @@
+#include "cli/progress.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "lib/clock.h"
+
+enum { BAR_WIDTH = 20, SECONDS_BETWEEN_LINES = 5 };
+
+static const char *const headline_kernels[HEADLINE_KERNELS] = {"read", "write", "copy", "triad"};
+
+void progress_begin(struct progress *progress, const struct run_options *options, const struct machine *machine,
+                    size_t total)
+{
+    *progress = (struct progress){
+        .options = options,
+        .machine = machine,
+        /* Rows that go to the same terminal would run into the bar. */
+        .on_terminal = isatty(STDERR_FILENO) && !same_string(getenv("TERM"), "dumb") &&
+                       (options->output || !isatty(STDOUT_FILENO)),
+        .total = total,
+        .start = clock_seconds(),
+        .last_line = clock_seconds(),
+    };
+    if (machine->gpu.state == GPU_READY)
+        fprintf(stderr, "%zu cases on %s, driver %s\n", total, machine->gpu.name, machine->gpu.driver);
+    else
+        fprintf(stderr, "%zu cases\n", total);
+}
+
+static void clear_bar(const struct progress *progress)
+{
+    if (progress->on_terminal)
+        fputs("\r\033[K", stderr);
+}
+
+void progress_case_starts(struct progress *progress, const struct cell *cell)
+{
+    struct winsize window = {0};
+    char bar[BAR_WIDTH + 1] = "", line[CASE_ID_BYTES + 64];
+
+    if (progress->on_terminal) {
+        ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+        memset(bar, '#', progress->done * BAR_WIDTH / progress->total);
+        FORMAT_STRING(line, "[%-*s] %zu/%zu %s", BAR_WIDTH, bar, progress->done, progress->total, cell->id);
+        fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
+    } else if (clock_seconds() - progress->last_line >= SECONDS_BETWEEN_LINES) {
+        fprintf(stderr, "%zu/%zu %s\n", progress->done, progress->total, cell->id);
+        progress->last_line = clock_seconds();
+    }
+}
+
+static void keep_headline(struct progress *progress, const struct row *row)
+{
+    bool plain = starts_with(row->case_id, "bandwidth/") && same_string(row->memory, "device") &&
+                 same_string(row->hint, "none") && strstr(row->case_id, "/size=2GiB") &&
+                 !strstr(row->case_id, "/size=2GiB/");
+
+    for (size_t i = 0; plain && i < HEADLINE_KERNELS; i++)
+        if (same_string(row->kernel, headline_kernels[i]))
+            progress->headlines[i] = row->value;
+}
+
+/* A passing row speaks only to say something unusual, such as that a listed defect is gone. */
+void progress_row(struct progress *progress, const struct row *row, const char *accepted)
+{
+    if (accepted) {
+        text_printf(&progress->notes, "accepted: %s [%s] %s: %s\n", row->case_id, row->metric,
+                    status_names[row->status], accepted);
+    } else if (row->status == STATUS_KNOWN || (row->status == STATUS_PASS && *row->detail)) {
+        text_printf(&progress->notes, "%s: %s [%s]: %s\n", row->status == STATUS_KNOWN ? "known" : "note", row->case_id,
+                    row->metric, row->detail);
+    } else if (row->status > STATUS_KNOWN) {
+        clear_bar(progress);
+        fprintf(stderr, "%s: %s [%s]: %s\n", status_names[row->status], row->case_id, row->metric, row->detail);
+    }
+    if (row->status == STATUS_PASS)
+        keep_headline(progress, row);
+}
+
+static void print_rerun(const struct progress *progress, const struct cell *cell)
+{
+    struct text command = {0};
+
+    text_append_shell_word(&command, program_invocation_name);
+    text_append(&command, " run --case ");
+    text_append_shell_word(&command, cell->id);
+    if (progress->machine->gpu.ordinal)
+        text_printf(&command, " --device %d", progress->machine->gpu.ordinal);
+    clear_bar(progress);
+    fprintf(stderr, "  rerun (add --in-process for a debugger): %s\n", text_string(&command));
+    text_free(&command);
+}
+
+void progress_case_ends(struct progress *progress, const struct cell *cell, const struct outcome *outcome,
+                        enum status status)
+{
+    const char *flags = outcome->conditions.flags;
+
+    progress->done++;
+    progress->cases[status]++;
+    progress->measured += status == STATUS_PASS && cell->row_class == CLASS_MEASUREMENT;
+    progress->disturbed += list_contains(flags, ' ', "throttled") || list_contains(flags, ' ', "shared-gpu");
+    progress->without_gpu += needs_gpu(cell->needs) && progress->machine->gpu.state != GPU_READY;
+    if (status >= (progress->options->strict ? STATUS_KNOWN : STATUS_WARN))
+        print_rerun(progress, cell);
+}
+
+static void print_headlines(const struct progress *progress)
+{
+    double peak = gpu_peak_bandwidth(&progress->machine->gpu);
+    bool any = false;
+
+    for (size_t i = 0; i < HEADLINE_KERNELS; i++) {
+        if (progress->headlines[i] > 0) {
+            fprintf(stderr, "%s%s %.0f", any ? ", " : "device memory, GB/s: ", headline_kernels[i],
+                    progress->headlines[i]);
+            any = true;
+        }
+    }
+    if (any && peak > 0)
+        fprintf(stderr, " (peak %.0f)", peak);
+    if (any)
+        fputc('\n', stderr);
+}
+
+void progress_end(struct progress *progress, const char *path)
+{
+    clear_bar(progress);
+    fputs(text_string(&progress->notes), stderr);
+    text_free(&progress->notes);
+    if (progress->without_gpu)
+        fprintf(stderr, "%zu GPU cases skipped: %s\n", progress->without_gpu, progress->machine->gpu.reason);
+    if (progress->disturbed)
+        fprintf(stderr, "%zu cases ran while the GPU was throttled or shared; see the flags column\n",
+                progress->disturbed);
+    print_headlines(progress);
+    if (progress->done < progress->total)
+        fprintf(stderr, "stopped after %zu of ", progress->done);
+    fprintf(stderr, "%zu cases in %.1f s: %zu pass (%zu measured)", progress->total, clock_seconds() - progress->start,
+            progress->cases[STATUS_PASS], progress->measured);
+    for (enum status status = STATUS_SKIP; status < STATUS_COUNT; status++)
+        if (progress->cases[status])
+            fprintf(stderr, ", %zu %s", progress->cases[status], status_names[status]);
+    fputc('\n', stderr);
+    if (path)
+        fprintf(stderr, "results: %s\n", path);
+}

@@ -1,0 +1,34 @@
+/* What `run` says on stderr: progress, each failure with the command that reruns it, and a summary. */
+#ifndef CLI_PROGRESS_H
+#define CLI_PROGRESS_H
+
+#include "cli/options.h"
+#include "harness/trial/outcome.h"
+
+enum { HEADLINE_KERNELS = 4 };
+
+struct progress {
+    const struct run_options *options;
+    const struct machine *machine;
+    bool on_terminal;
+    size_t total, done, cases[STATUS_COUNT], measured, disturbed, without_gpu;
+    double start, last_line;
+    struct text notes;                  /* for the summary */
+    double headlines[HEADLINE_KERNELS]; /* GB/s, unhinted and beyond L2 */
+};
+
+void progress_begin(struct progress *progress, const struct run_options *options, const struct machine *machine,
+                    size_t total);
+void progress_case_starts(struct progress *progress, const struct cell *cell);
+
+/* `accepted` is the accept file's reason for the row's status, or NULL. */
+void progress_row(struct progress *progress, const struct row *row, const char *accepted);
+
+/* `status` leaves out what was accepted. */
+void progress_case_ends(struct progress *progress, const struct cell *cell, const struct outcome *outcome,
+                        enum status status);
+
+/* `path` is NULL for stdout. */
+void progress_end(struct progress *progress, const char *path);
+
+#endif

@@ -1,0 +1,215 @@
+#include "harness/machine/facts.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/random.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "harness/support/text.h"
+#include "kernels/cpu.h"
+#if MEMLENS_HAVE_CUDA
+#include <cuda_runtime_api.h>
+
+#include "kernels/toolkit.h"
+#endif
+
+struct fact_writer {
+    fact_callback *callback;
+    void *context;
+    const char *missing; /* if set, the reason why the facts that follow are not known */
+};
+
+static struct row fact_row(const char *id)
+{
+    struct row row = row_empty();
+
+    row.case_id = id;
+    row.row_class = CLASS_FACT;
+    row.metric = "value";
+    return row;
+}
+
+static void emit(const struct fact_writer *writer, const char *name, const char *text, double value, const char *unit)
+{
+    char id[64];
+
+    FORMAT_STRING(id, "fact/%s", name);
+
+    struct row row = fact_row(id);
+
+    if (writer->missing || (!*text && isnan(value))) {
+        row.status = STATUS_SKIP;
+        row.detail = writer->missing ? writer->missing : "unknown";
+    } else {
+        row.text = text;
+        row.value = value;
+        row.unit = unit;
+    }
+    writer->callback(writer->context, &row);
+}
+
+static void words(const struct fact_writer *writer, const char *name, const char *text)
+{
+    emit(writer, name, text, NAN, "");
+}
+
+static void number(const struct fact_writer *writer, const char *name, double value, const char *unit)
+{
+    emit(writer, name, "", value, unit);
+}
+
+/* For what cannot really be zero. */
+static void positive(const struct fact_writer *writer, const char *name, double value, const char *unit)
+{
+    number(writer, name, value > 0 ? value : NAN, unit);
+}
+
+static void yes_or_no(const struct fact_writer *writer, const char *name, bool yes)
+{
+    words(writer, name, yes ? "yes" : "no");
+}
+
+/* With a word in front, or a spreadsheet would read 12.10 as the number 12.1. */
+static void cuda_level(const struct fact_writer *writer, const char *name, int level)
+{
+    char text[32] = "";
+
+    if (level)
+        FORMAT_STRING(text, "cuda-%d.%d", level / 1000, level % 1000 / 10);
+    words(writer, name, text);
+}
+
+static void toolkit_facts(struct fact_writer writer, const struct run_identity *identity)
+{
+    char cccl[48] = "";
+    int runtime = 0;
+
+#if MEMLENS_HAVE_CUDA
+    struct version version = toolkit_cccl_version();
+
+    FORMAT_STRING(cccl, "cccl-%d.%d.%d", version.major, version.minor, version.patch);
+    runtime = CUDART_VERSION;
+#else
+    writer.missing = "this build has no CUDA";
+#endif
+    cuda_level(&writer, "runtime", runtime);
+    words(&writer, "nvcc", identity->toolkit);
+    words(&writer, "cccl", cccl);
+}
+
+static const char *addressing_mode(const struct gpu *gpu)
+{
+    if (!gpu->pageable_access)
+        return "no pageable access";
+    return gpu->host_page_tables ? "ATS" : "HMM";
+}
+
+static void gpu_facts(struct fact_writer writer, const struct gpu *gpu)
+{
+    char capability[32];
+
+    writer.missing = gpu->state == GPU_READY ? NULL : gpu->reason;
+    FORMAT_STRING(capability, "sm_%d%d", gpu->major, gpu->minor);
+    words(&writer, "driver", gpu->driver);
+    words(&writer, "kernel_driver", gpu->kernel_driver);
+    cuda_level(&writer, "driver_cuda", gpu->driver_cuda);
+    words(&writer, "gpu", gpu->name);
+    words(&writer, "compute_capability", capability);
+    number(&writer, "multiprocessors", gpu->multiprocessors, "");
+    number(&writer, "gpu_memory_bytes", (double)gpu->memory_bytes, "bytes");
+    number(&writer, "gpu_count", gpu->count, "");
+    number(&writer, "device", gpu->ordinal, "");
+    positive(&writer, "peak_bandwidth", gpu_peak_bandwidth(gpu), "GB/s");
+    positive(&writer, "memory_clock", gpu->memory_kilohertz / 1e3, "MHz");
+    positive(&writer, "sm_clock", gpu->sm_kilohertz / 1e3, "MHz");
+    positive(&writer, "bus_width", gpu->bus_bits, "bits");
+    number(&writer, "l2_bytes", (double)gpu->l2_bytes, "bytes");
+    number(&writer, "set_aside_default", (double)gpu->set_aside_default, "bytes");
+    number(&writer, "set_aside_max", (double)gpu->set_aside_max, "bytes");
+    positive(&writer, "set_aside_step", (double)gpu->set_aside_step, "bytes");
+    number(&writer, "window_max", (double)gpu->window_max, "bytes");
+    yes_or_no(&writer, "ecc", gpu->ecc);
+    yes_or_no(&writer, "mig", gpu->mig);
+    yes_or_no(&writer, "mps", gpu->mps);
+    yes_or_no(&writer, "unified_addressing", gpu->unified_addressing);
+    words(&writer, "addressing_mode", addressing_mode(gpu));
+    positive(&writer, "power_limit", gpu->power_limit_watts, "W");
+    words(&writer, "throttle_reasons", gpu->throttle_reasons);
+    words(&writer, "pci_address", gpu->pci_address);
+    words(&writer, "pci_link", gpu->pci_link);
+}
+
+static void host_facts(const struct fact_writer *writer, const struct host *host)
+{
+    const char *preload = getenv("LD_PRELOAD");
+
+    words(writer, "cpu", host->cpu);
+    positive(writer, "cpu_cores", host->cores, "");
+    positive(writer, "cpu_cache_bytes", (double)host->cache_bytes, "bytes");
+    words(writer, "cpu_vector", cpu_best_code()->name);
+    number(writer, "page_bytes", (double)host->page_bytes, "bytes");
+    number(writer, "numa_nodes", host->numa_nodes, "");
+    number(writer, "near_node", host->near_node < 0 ? NAN : (double)host->near_node, "");
+    words(writer, "os", host->os);
+    words(writer, "os_kernel", host->os_kernel);
+    words(writer, "preload", preload && *preload ? preload : "nothing");
+    yes_or_no(writer, "emulated", host->emulated);
+}
+
+void facts_each(const struct run_identity *identity, const struct machine *machine, fact_callback *callback,
+                void *context)
+{
+    const struct fact_writer writer = {callback, context, NULL};
+
+    words(&writer, "version", identity->version);
+    words(&writer, "command", identity->command);
+    words(&writer, "selection", identity->selection);
+    words(&writer, "started", identity->started);
+    toolkit_facts(writer, identity);
+    gpu_facts(writer, &machine->gpu);
+    host_facts(&writer, &machine->host);
+}
+
+struct row fact_complete(size_t rows)
+{
+    struct row row = fact_row("fact/complete");
+
+    row.value = (double)rows;
+    row.unit = "rows";
+    return row;
+}
+
+void run_identity_start(struct run_identity *identity)
+{
+    time_t now = time(NULL);
+    struct tm utc;
+    char compact[20];
+    unsigned suffix;
+
+    *identity = (struct run_identity){.version = "", .command = "", .selection = ""};
+    if (getrandom(&suffix, sizeof suffix, 0) != sizeof suffix)
+        suffix = (unsigned)getpid();
+    gmtime_r(&now, &utc);
+    strftime(identity->started, sizeof identity->started, "%Y-%m-%dT%H:%M:%SZ", &utc);
+    strftime(compact, sizeof compact, "%Y%m%dT%H%M%SZ", &utc);
+    FORMAT_STRING(identity->run, "%s-%08x", compact, suffix);
+#if MEMLENS_HAVE_CUDA
+    struct version nvcc = toolkit_nvcc_version();
+
+    FORMAT_STRING(identity->toolkit, "cuda-%d.%d.%d", nvcc.major, nvcc.minor, nvcc.patch);
+#endif
+}
+
+struct origin run_origin(const struct run_identity *identity, const struct machine *machine)
+{
+    return (struct origin){
+        .run = identity->run,
+        .host = machine->host.name,
+        .arch = machine->host.arch,
+        .gpu = machine->gpu.name,
+        .gpu_uuid = machine->gpu.uuid,
+        .driver = machine->gpu.driver,
+        .toolkit = identity->toolkit,
+    };
+}

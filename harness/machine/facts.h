@@ -1,0 +1,30 @@
+/* The machine and the run, as rows of class `fact`. */
+#ifndef HARNESS_MACHINE_FACTS_H
+#define HARNESS_MACHINE_FACTS_H
+
+#include "harness/machine/machine.h"
+#include "harness/results/row.h"
+
+/* A run's identity, and the facts that are not the machine's. */
+struct run_identity {
+    char run[32], started[32], toolkit[32];
+    const char *version, *command, *selection;
+};
+
+/* Names a run that starts now. The caller sets the three pointers. */
+void run_identity_start(struct run_identity *identity);
+
+/* Points into both arguments. */
+struct origin run_origin(const struct run_identity *identity, const struct machine *machine);
+
+/* The row lives until the callback returns. */
+typedef void fact_callback(void *context, const struct row *row);
+
+/* Every fact but fact/complete. The same ids come whatever the machine is. */
+void facts_each(const struct run_identity *identity, const struct machine *machine, fact_callback *callback,
+                void *context);
+
+/* fact/complete, for a run that has `rows` rows with this one. */
+struct row fact_complete(size_t rows);
+
+#endif

@@ -1,0 +1,191 @@
+#include "harness/machine/gpu.h"
+
+#include <cuda_runtime_api.h>
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/machine/nvml.h"
+#include "harness/support/files.h"
+#include "harness/support/text.h"
+#include "lib/l2.h"
+
+/* Newer than the oldest supported cuda.h. */
+enum { ATTRIBUTE_HOST_NUMA_VMM = 141, ATTRIBUTE_HOST_NUMA_POOLS = 142 };
+
+static void mark_unusable(struct gpu *gpu, const char *call, const char *cause)
+{
+    char level[32] = "an unknown CUDA version";
+
+    if (gpu->driver_cuda)
+        FORMAT_STRING(level, "CUDA %d.%d", gpu->driver_cuda / 1000, gpu->driver_cuda % 1000 / 10);
+    gpu->state = GPU_UNUSABLE;
+    FORMAT_STRING(gpu->reason, "the GPU is unusable: %s%s%s (driver %s supports %s; the runtime is CUDA %d.%d)", call,
+                  *cause ? ": " : "", cause, gpu->driver[0] ? gpu->driver : "of unknown version", level,
+                  CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
+}
+
+static void mark_missing(struct gpu *gpu, const char *symptom)
+{
+    char evidence[300];
+
+    if (gpu_seems_present(evidence, sizeof evidence)) {
+        mark_unusable(gpu, symptom, evidence);
+    } else {
+        gpu->state = GPU_ABSENT;
+        FORMAT_STRING(gpu->reason, "no GPU: %s", symptom);
+    }
+}
+
+/* No call tells the user-mode driver's release, which may differ from the kernel module's. Its file name does. */
+static void name_driver(const struct driver *driver, struct gpu *gpu)
+{
+    static const char stem[] = "libcuda.so.";
+    Dl_info library;
+    char *path = dladdr((void *)driver->cuInit, &library) ? realpath(library.dli_fname, NULL) : NULL;
+    const char *name = path ? strstr(strrchr(path, '/'), stem) : NULL;
+
+    driver->cuDriverGetVersion(&gpu->driver_cuda);
+    if (name && strtol(name + strlen(stem), NULL, 10) > 100)
+        SET_STRING(gpu->driver, name + strlen(stem));
+    else if (gpu->driver_cuda)
+        FORMAT_STRING(gpu->driver, "cuda-%d.%d", gpu->driver_cuda / 1000, gpu->driver_cuda % 1000 / 10);
+    free(path);
+}
+
+static int attribute_or(int otherwise, CUdevice device, int which)
+{
+    int value;
+
+    return driver_open()->cuDeviceGetAttribute(&value, (CUdevice_attribute)which, device) ? otherwise : value;
+}
+
+#define ATTRIBUTE(name) attribute_or(0, device, CU_DEVICE_ATTRIBUTE_##name)
+
+static void read_attributes(CUdevice device, struct gpu *gpu)
+{
+    gpu->major = ATTRIBUTE(COMPUTE_CAPABILITY_MAJOR);
+    gpu->minor = ATTRIBUTE(COMPUTE_CAPABILITY_MINOR);
+    gpu->multiprocessors = ATTRIBUTE(MULTIPROCESSOR_COUNT);
+    gpu->sm_kilohertz = ATTRIBUTE(CLOCK_RATE);
+    gpu->memory_kilohertz = ATTRIBUTE(MEMORY_CLOCK_RATE);
+    gpu->bus_bits = ATTRIBUTE(GLOBAL_MEMORY_BUS_WIDTH);
+    gpu->l2_bytes = (size_t)ATTRIBUTE(L2_CACHE_SIZE);
+    gpu->set_aside_max = (size_t)ATTRIBUTE(MAX_PERSISTING_L2_CACHE_SIZE);
+    gpu->window_max = (size_t)ATTRIBUTE(MAX_ACCESS_POLICY_WINDOW_SIZE);
+    gpu->shared_bytes = (size_t)ATTRIBUTE(MAX_SHARED_MEMORY_PER_BLOCK);
+    gpu->host_numa_id = attribute_or(-1, device, CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID);
+    gpu->ecc = ATTRIBUTE(ECC_ENABLED);
+    gpu->mps = ATTRIBUTE(MPS_ENABLED);
+    gpu->integrated = ATTRIBUTE(INTEGRATED);
+    gpu->unified_addressing = ATTRIBUTE(UNIFIED_ADDRESSING);
+    gpu->managed = ATTRIBUTE(MANAGED_MEMORY);
+    gpu->concurrent_managed = ATTRIBUTE(CONCURRENT_MANAGED_ACCESS);
+    gpu->pageable_access = ATTRIBUTE(PAGEABLE_MEMORY_ACCESS);
+    gpu->host_page_tables = ATTRIBUTE(PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES);
+    gpu->host_native_atomics = ATTRIBUTE(HOST_NATIVE_ATOMIC_SUPPORTED);
+    gpu->host_register = ATTRIBUTE(HOST_REGISTER_SUPPORTED);
+    gpu->pools = ATTRIBUTE(MEMORY_POOLS_SUPPORTED);
+    gpu->vmm = ATTRIBUTE(VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED);
+    gpu->host_vmm = attribute_or(0, device, ATTRIBUTE_HOST_NUMA_VMM);
+    gpu->host_pools = attribute_or(0, device, ATTRIBUTE_HOST_NUMA_POOLS);
+    gpu->managed_pools = CUDART_VERSION >= 13000 && gpu->driver_cuda >= 13000 && gpu->concurrent_managed;
+}
+
+/* In nvidia-smi's spelling. */
+static void name_uuid(const CUuuid *uuid, struct gpu *gpu)
+{
+    char *next = stpcpy(gpu->uuid, gpu->mig ? "MIG" : "GPU");
+
+    for (size_t i = 0; i < sizeof uuid->bytes; i++)
+        next += sprintf(next, "%s%02x", i == 0 || (i >= 4 && i <= 10 && i % 2 == 0) ? "-" : "",
+                        (unsigned char)uuid->bytes[i]);
+}
+
+static bool succeeds(struct gpu *gpu, const char *call, CUresult result)
+{
+    if (result != CUDA_SUCCESS)
+        mark_unusable(gpu, call, driver_error_name(result));
+    return result == CUDA_SUCCESS;
+}
+
+#define DRIVER_CALL(name, ...) succeeds(gpu, #name, driver->name(__VA_ARGS__))
+
+static void identify_device(const struct driver *driver, struct gpu *gpu)
+{
+    CUdevice device;
+    CUuuid uuid;
+
+    if (!DRIVER_CALL(cuDeviceGet, &device, gpu->ordinal) ||
+        !DRIVER_CALL(cuDeviceGetName, gpu->name, sizeof gpu->name, device) ||
+        !DRIVER_CALL(cuDeviceGetPCIBusId, gpu->pci_address, sizeof gpu->pci_address, device) ||
+        !DRIVER_CALL(cuDeviceGetUuid_v2, &uuid, device))
+        return;
+    gpu->mig = strstr(gpu->name, " MIG ") != NULL;
+    name_uuid(&uuid, gpu);
+    read_attributes(device, gpu);
+    gpu->state = GPU_READY;
+}
+
+void gpu_identify(struct gpu_choice choice, struct gpu *gpu)
+{
+    const struct driver *driver = driver_open();
+
+    *gpu = (struct gpu){.ordinal = choice.ordinal, .peer = -1, .host_numa_id = -1};
+    file_field("/sys/module/nvidia/version", "", gpu->kernel_driver, sizeof gpu->kernel_driver);
+    if (!driver) {
+        mark_missing(gpu, "the CUDA driver, libcuda.so.1, cannot be loaded");
+        return;
+    }
+    name_driver(driver, gpu);
+
+    CUresult started = driver->cuInit(0);
+
+    if (started == CUDA_ERROR_STUB_LIBRARY) {
+        mark_missing(gpu, "libcuda.so.1 is the toolkit's stub");
+        return;
+    }
+    if (started != CUDA_ERROR_NO_DEVICE &&
+        !(succeeds(gpu, "cuInit", started) && DRIVER_CALL(cuDeviceGetCount, &gpu->count)))
+        return;
+    if (gpu->count == 0) {
+        mark_missing(gpu, "the CUDA driver finds no device");
+        return;
+    }
+    if (choice.wrap)
+        gpu->ordinal %= gpu->count;
+    identify_device(driver, gpu);
+}
+
+static void find_peer(struct gpu *gpu)
+{
+    for (int step = 1; step < gpu->count && gpu->peer < 0; step++) {
+        int other = (gpu->ordinal + step) % gpu->count, reachable = 0;
+
+        if (cudaDeviceCanAccessPeer(&reachable, gpu->ordinal, other) == cudaSuccess && reachable)
+            gpu->peer = other;
+    }
+}
+
+void gpu_describe(struct gpu *gpu)
+{
+    struct nvml *nvml = nvml_open(gpu);
+    struct workbench bench;
+
+    nvml_describe(nvml, gpu);
+    nvml_close(nvml);
+
+    cudaError_t result = cudaSetDevice(gpu->ordinal);
+
+    if (result == cudaSuccess)
+        result = cudaMemGetInfo(&gpu->free_bytes, &gpu->memory_bytes);
+    if (result != cudaSuccess) {
+        mark_unusable(gpu, "creating a context", cudaGetErrorName(result));
+        return;
+    }
+    find_peer(gpu);
+    if (!workbench_open(&bench) || (!gpu->mig && !(l2_get_set_aside(&bench, &gpu->set_aside_default) &&
+                                                   l2_set_aside_step(&bench, &gpu->set_aside_step))))
+        mark_unusable(gpu, bench.failure, "");
+    workbench_close(&bench);
+}

@@ -1,0 +1,21 @@
+/* Learns about the GPU. These initialise CUDA, so only a worker calls them. Trouble goes to gpu->state and reason. */
+#ifndef HARNESS_MACHINE_GPU_H
+#define HARNESS_MACHINE_GPU_H
+
+#include "harness/machine/machine.h"
+
+struct gpu_choice {
+    int ordinal;
+    bool wrap; /* the ordinal is a task's local rank, to be taken modulo the visible devices */
+};
+
+/* Finds the device and reads its attributes, without creating a context that could disturb another run. */
+void gpu_identify(struct gpu_choice choice, struct gpu *gpu);
+
+/* Adds what needs a context, and proves that this build's kernels load. */
+void gpu_describe(struct gpu *gpu);
+
+/* Whether the system shows an NVIDIA GPU that CUDA ought to find; if so, `evidence` says how. */
+bool gpu_seems_present(char *evidence, size_t capacity);
+
+#endif

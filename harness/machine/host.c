@@ -1,0 +1,99 @@
+#include "harness/machine/host.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "harness/machine/topology.h"
+#include "harness/support/files.h"
+#include "harness/support/text.h"
+
+/* A user-mode emulator changes uname's answer, but not what the kernel says of itself under /proc. */
+static bool is_emulated(const char *arch)
+{
+    const char *emulator = getenv("MEMLENS_EMULATOR");
+    char value[64];
+
+    if (emulator && *emulator)
+        return true;
+    if (file_field("/proc/sys/kernel/arch", "", value, sizeof value))
+        return !same_string(value, arch);
+    return file_field("/proc/cpuinfo", "vendor_id", value, sizeof value) != same_string(arch, "x86_64");
+}
+
+/* Arm processors give numbers in place of a name. */
+static void name_cpu(struct host *host)
+{
+    char implementer[16], part[16];
+
+    if (!file_field("/proc/cpuinfo", "model name", host->cpu, sizeof host->cpu) &&
+        file_field("/proc/cpuinfo", "CPU implementer", implementer, sizeof implementer) &&
+        file_field("/proc/cpuinfo", "CPU part", part, sizeof part))
+        FORMAT_STRING(host->cpu, "implementer %s part %s", implementer, part);
+}
+
+int host_describe(struct machine *machine, struct error *error)
+{
+    struct host *host = &machine->host;
+    struct utsname system;
+
+    if (uname(&system) != 0)
+        return error_from_errno(error, "uname");
+    SET_STRING(host->name, system.nodename);
+    SET_STRING(host->arch, system.machine);
+    SET_STRING(host->os_kernel, system.release);
+    file_field("/etc/os-release", "PRETTY_NAME", host->os, sizeof host->os);
+    name_cpu(host);
+    host->page_bytes = (size_t)sysconf(_SC_PAGESIZE);
+    host->emulated = is_emulated(host->arch);
+
+    struct topology *topology = topology_open(machine->gpu.state == GPU_READY, error);
+
+    if (!topology)
+        return -1;
+    topology_describe(topology, &machine->gpu, host);
+    topology_close(topology);
+    return 0;
+}
+
+/* SIZE_MAX if the field is missing or not a number, such as "max". */
+static size_t number_in(const char *folder, const char *file, const char *key)
+{
+    char path[1200], value[64], *end;
+
+    FORMAT_STRING(path, "%s/%s", folder, file);
+    file_field(path, key, value, sizeof value);
+
+    size_t number = strtoull(value, &end, 10);
+
+    return end == value ? SIZE_MAX : number;
+}
+
+/* The page cache counts towards a group's usage but gives way, so only anonymous memory is taken off. */
+static size_t room_in_control_group(void)
+{
+    char group[1024], folder[1100];
+    size_t room = SIZE_MAX;
+
+    file_field("/proc/self/cgroup", "0::", group, sizeof group);
+    for (size_t end = 0;; end++) {
+        if (group[end] == '/' || !group[end]) {
+            FORMAT_STRING(folder, "/sys/fs/cgroup%.*s", (int)end, group);
+
+            size_t limit = number_in(folder, "memory.max", ""), used = number_in(folder, "memory.stat", "anon ");
+
+            if (limit != SIZE_MAX && used <= limit && limit - used < room)
+                room = limit - used;
+        }
+        if (!group[end])
+            return room;
+    }
+}
+
+size_t host_available_bytes(void)
+{
+    size_t kibibytes = number_in("/proc", "meminfo", "MemAvailable"), room = room_in_control_group();
+
+    return kibibytes != SIZE_MAX && kibibytes * KIB < room ? kibibytes * KIB : room;
+}

@@ -1,0 +1,14 @@
+/* Learns about the CPU, the operating system and host memory. Never touches CUDA. */
+#ifndef HARNESS_MACHINE_HOST_H
+#define HARNESS_MACHINE_HOST_H
+
+#include "harness/machine/machine.h"
+#include "harness/support/error.h"
+
+/* Fills in machine->host. Describe the GPU first: it decides which NUMA node is near. */
+int host_describe(struct machine *machine, struct error *error);
+
+/* What can be allocated now without swapping or passing the control group's limit. */
+size_t host_available_bytes(void);
+
+#endif

@@ -1,0 +1,48 @@
+#include "harness/machine/machine.h"
+
+#include "harness/support/common.h"
+
+bool needs_gpu(unsigned needs)
+{
+    return (needs & ~(unsigned)NEEDS_FRESH_PROCESS) != 0;
+}
+
+const char *machine_lacks(const struct machine *machine, unsigned needs)
+{
+    const struct gpu *gpu = &machine->gpu;
+    const struct {
+        unsigned needs;
+        bool met;
+        const char *reason;
+    } offers[] = {
+        {~(unsigned)NEEDS_FRESH_PROCESS, gpu->state == GPU_READY, gpu->reason},
+        {NEEDS_CACHE_HINTS | NEEDS_WINDOW | NEEDS_SET_ASIDE, gpu->major >= 8, "L2 hints need compute capability 8.0"},
+        {NEEDS_WINDOW, gpu->window_max > 0, "this GPU has no access-policy window"},
+        {NEEDS_SET_ASIDE, !gpu->mig, "MIG disables the L2 set-aside"},
+        {NEEDS_SET_ASIDE, !gpu->mps, "under MPS the server fixes the L2 set-aside"},
+        {NEEDS_SET_ASIDE, gpu->set_aside_max > 0, "this GPU has no L2 set-aside"},
+        {NEEDS_CLUSTERS, gpu->major >= 9, "clusters need compute capability 9.0"},
+        {NEEDS_MANAGED | NEEDS_CONCURRENT_MANAGED, gpu->managed, "this GPU has no managed memory"},
+        {NEEDS_CONCURRENT_MANAGED, gpu->concurrent_managed, "this GPU has no concurrent managed access"},
+        {NEEDS_PAGEABLE_ACCESS, gpu->pageable_access, "this GPU cannot reach pageable memory (no ATS or HMM)"},
+        {NEEDS_HOST_REGISTER, gpu->host_register, "this GPU cannot register host memory"},
+        {NEEDS_POOLS | NEEDS_HOST_POOLS | NEEDS_MANAGED_POOLS, gpu->pools, "this GPU has no memory pools"},
+        {NEEDS_VMM | NEEDS_HOST_VMM, gpu->vmm, "this GPU has no virtual memory management"},
+        {NEEDS_HOST_VMM, gpu->host_vmm, "the driver announces no virtual memory management for host memory"},
+        {NEEDS_HOST_POOLS, gpu->host_pools, "the driver announces no host memory pools"},
+        {NEEDS_MANAGED_POOLS, gpu->managed_pools, "managed pools need CUDA 13 and concurrent managed access"},
+        {NEEDS_SECOND_GPU | NEEDS_PEER, gpu->count > 1, "only one GPU is visible"},
+        {NEEDS_PEER, gpu->peer >= 0, "no other GPU offers peer access"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(offers); i++)
+        if ((needs & offers[i].needs) && !offers[i].met)
+            return offers[i].reason;
+    return NULL;
+}
+
+/* An integrated GPU reports clocks that are not those of the system memory it uses. */
+double gpu_peak_bandwidth(const struct gpu *gpu)
+{
+    return gpu->integrated ? 0 : 2.0 * gpu->memory_kilohertz * 1e3 * gpu->bus_bits / 8 / 1e9;
+}

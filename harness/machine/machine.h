@@ -1,0 +1,80 @@
+/* A description of the machine. Plain data: it travels to workers, and tests write their own. */
+#ifndef HARNESS_MACHINE_MACHINE_H
+#define HARNESS_MACHINE_MACHINE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum gpu_state { GPU_ABSENT, GPU_UNUSABLE, GPU_READY };
+
+/* An empty string, or 0 for a quantity, means unknown. */
+struct gpu {
+    enum gpu_state state;
+    char reason[512]; /* why it is not ready */
+
+    int ordinal, count;
+    int peer; /* a device whose memory this one can reach, or -1 */
+    char name[128], uuid[48], pci_address[32];
+    char driver[32], kernel_driver[32];
+    int driver_cuda; /* 1000 * major + 10 * minor */
+
+    int major, minor, multiprocessors;
+    int sm_kilohertz, memory_kilohertz, bus_bits;
+    size_t memory_bytes, free_bytes;
+    size_t l2_bytes, set_aside_max, set_aside_default, set_aside_step, window_max;
+    size_t shared_bytes; /* per block, without opting in to more */
+    int host_numa_id;    /* the driver's idea of the nearest node, or -1 */
+
+    bool ecc, mig, mps, integrated, unified_addressing;
+    bool managed, concurrent_managed, pageable_access, host_page_tables, host_native_atomics;
+    bool host_register, pools, vmm, host_vmm, host_pools, managed_pools;
+
+    char pci_link[48], throttle_reasons[128];
+    double power_limit_watts;
+};
+
+struct host {
+    char name[256], arch[32], cpu[128], os[128], os_kernel[128];
+    int cores; /* those this process may use */
+    int numa_nodes;
+    int near_node, far_node; /* operating-system indexes; far_node is -1 where all nodes are near */
+    size_t page_bytes, cache_bytes;
+    bool emulated;
+};
+
+struct machine {
+    struct host host;
+    struct gpu gpu;
+};
+
+/* What a case asks of the machine. Each of those from NEEDS_CACHE_HINTS on implies NEEDS_GPU. */
+enum needs {
+    /* A process of its own in which nothing has touched CUDA. With NEEDS_GPU, the case initialises CUDA itself. */
+    NEEDS_FRESH_PROCESS = 1 << 0,
+    NEEDS_GPU = 1 << 1,
+    NEEDS_CACHE_HINTS = 1 << 2,
+    NEEDS_WINDOW = 1 << 3,
+    NEEDS_SET_ASIDE = 1 << 4,
+    NEEDS_CLUSTERS = 1 << 5,
+    NEEDS_MANAGED = 1 << 6,
+    NEEDS_CONCURRENT_MANAGED = 1 << 7,
+    NEEDS_PAGEABLE_ACCESS = 1 << 8,
+    NEEDS_HOST_REGISTER = 1 << 9,
+    NEEDS_POOLS = 1 << 10,
+    NEEDS_VMM = 1 << 11,
+    NEEDS_HOST_VMM = 1 << 12,
+    NEEDS_HOST_POOLS = 1 << 13,
+    NEEDS_MANAGED_POOLS = 1 << 14,
+    NEEDS_SECOND_GPU = 1 << 15,
+    NEEDS_PEER = 1 << 16,
+};
+
+bool needs_gpu(unsigned needs);
+
+/* The reason for the first unmet need, or NULL. */
+const char *machine_lacks(const struct machine *machine, unsigned needs);
+
+/* In GB/s, from the memory clock and bus width; 0 if either is unknown or does not describe the memory. */
+double gpu_peak_bandwidth(const struct gpu *gpu);
+
+#endif

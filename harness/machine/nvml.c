@@ -1,0 +1,129 @@
+#include "harness/machine/nvml.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/support/text.h"
+
+/* Not every toolkit ships nvml.h, so the few signatures and constants in use are declared here. */
+enum { NVML_OK = 0, NVML_BUFFER_TOO_SMALL = 7 };
+
+struct nvml {
+    void *library, *device;
+};
+
+static const struct {
+    unsigned long long bit;
+    const char *name;
+    bool disturbs;
+} throttle_reasons[] = {
+    {0x04, "power-cap", false},       {0x08, "hardware-slowdown", true}, {0x20, "software-thermal", true},
+    {0x40, "hardware-thermal", true}, {0x80, "power-brake", true},
+};
+
+#define FIND(nvml, name, ...) ((int (*)(__VA_ARGS__))dlsym((nvml)->library, name))
+
+struct nvml *nvml_open(const struct gpu *gpu)
+{
+    struct nvml found = {.library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL)};
+
+    if (!found.library)
+        return NULL;
+
+    int (*initialise)(void) = FIND(&found, "nvmlInit_v2", void);
+    int (*by_address)(const char *, void **) = FIND(&found, "nvmlDeviceGetHandleByPciBusId_v2", const char *, void **);
+    struct nvml *nvml = malloc(sizeof *nvml);
+
+    if (!nvml || !initialise || !by_address || initialise() != NVML_OK) {
+        free(nvml);
+        dlclose(found.library);
+        return NULL;
+    }
+    *nvml = found;
+    if (by_address(gpu->pci_address, &nvml->device) == NVML_OK)
+        return nvml;
+    nvml_close(nvml);
+    return NULL;
+}
+
+void nvml_close(struct nvml *nvml)
+{
+    int (*shut_down)(void) = nvml ? FIND(nvml, "nvmlShutdown", void) : NULL;
+
+    if (shut_down)
+        shut_down();
+    free(nvml);
+}
+
+/* 0 if refused. */
+static unsigned query(const struct nvml *nvml, const char *name)
+{
+    int (*get)(void *, unsigned *) = FIND(nvml, name, void *, unsigned *);
+    unsigned value;
+
+    return get && get(nvml->device, &value) == NVML_OK ? value : 0;
+}
+
+static bool query_throttling(const struct nvml *nvml, unsigned long long *bits)
+{
+    int (*get)(void *, unsigned long long *) =
+        FIND(nvml, "nvmlDeviceGetCurrentClocksThrottleReasons", void *, unsigned long long *);
+
+    return get && get(nvml->device, bits) == NVML_OK;
+}
+
+static void name_throttling(unsigned long long bits, struct gpu *gpu)
+{
+    struct text names = {0};
+
+    for (size_t i = 0; i < COUNT_OF(throttle_reasons); i++)
+        if (bits & throttle_reasons[i].bit)
+            text_printf(&names, "%s%s", names.length ? " " : "", throttle_reasons[i].name);
+    SET_STRING(gpu->throttle_reasons, names.length ? text_string(&names) : "not throttled");
+    text_free(&names);
+}
+
+void nvml_describe(const struct nvml *nvml, struct gpu *gpu)
+{
+    if (!nvml)
+        return;
+
+    int (*mig_mode)(void *, unsigned *, unsigned *) =
+        FIND(nvml, "nvmlDeviceGetMigMode", void *, unsigned *, unsigned *);
+    /* The current generation drops while the GPU idles; a narrow link stays narrow. */
+    unsigned generation = query(nvml, "nvmlDeviceGetMaxPcieLinkGeneration");
+    unsigned lanes = query(nvml, "nvmlDeviceGetCurrPcieLinkWidth");
+    unsigned current, pending;
+    unsigned long long bits;
+
+    if (mig_mode && mig_mode(nvml->device, &current, &pending) == NVML_OK && current)
+        gpu->mig = true;
+    if (generation && lanes)
+        FORMAT_STRING(gpu->pci_link, "gen%u x%u", generation, lanes);
+    gpu->power_limit_watts = query(nvml, "nvmlDeviceGetEnforcedPowerLimit") / 1000.0;
+    if (query_throttling(nvml, &bits))
+        name_throttling(bits, gpu);
+}
+
+/* Processes are counted, not identified: inside a container their ids are not ours. */
+static bool has_other_process(const struct nvml *nvml)
+{
+    int (*list)(void *, unsigned *, void *) =
+        FIND(nvml, "nvmlDeviceGetComputeRunningProcesses_v3", void *, unsigned *, void *);
+    unsigned long long one_entry[8];
+    unsigned capacity = 1;
+
+    return list && list(nvml->device, &capacity, one_entry) == NVML_BUFFER_TOO_SMALL;
+}
+
+struct disturbance nvml_disturbance(const struct nvml *nvml)
+{
+    struct disturbance disturbance = {.shared_gpu = nvml && has_other_process(nvml)};
+    unsigned long long bits;
+
+    if (nvml && query_throttling(nvml, &bits))
+        for (size_t i = 0; i < COUNT_OF(throttle_reasons); i++)
+            disturbance.throttled |= throttle_reasons[i].disturbs && (bits & throttle_reasons[i].bit);
+    return disturbance;
+}

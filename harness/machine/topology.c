@@ -1,0 +1,170 @@
+#include "harness/machine/topology.h"
+
+#include <hwloc.h>
+#include <stdlib.h>
+
+#include "harness/support/text.h"
+
+struct topology {
+    hwloc_topology_t hwloc;
+    hwloc_cpuset_t usable; /* a scheduler or taskset may have narrowed it */
+};
+
+static void want_pci_only(hwloc_topology_t hwloc)
+{
+    /* These plug-ins would start GPU drivers in a process that must stay clear of them. */
+    static const char *const unwanted[] = {"cuda", "nvml", "opencl", "gl", "rsmi", "levelzero"};
+
+    for (size_t i = 0; i < COUNT_OF(unwanted); i++)
+        hwloc_topology_set_components(hwloc, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, unwanted[i]);
+    hwloc_topology_set_type_filter(hwloc, HWLOC_OBJ_PCI_DEVICE, HWLOC_TYPE_FILTER_KEEP_IMPORTANT);
+}
+
+struct topology *topology_open(bool with_pci, struct error *error)
+{
+    struct topology *topology = calloc(1, sizeof *topology);
+
+    if (!topology || hwloc_topology_init(&topology->hwloc) != 0) {
+        error_from_errno(error, "hwloc_topology_init");
+        free(topology);
+        return NULL;
+    }
+    if (with_pci)
+        want_pci_only(topology->hwloc);
+    topology->usable = hwloc_bitmap_alloc();
+    if (!topology->usable || hwloc_topology_load(topology->hwloc) != 0) {
+        error_from_errno(error, "hwloc_topology_load");
+        topology_close(topology);
+        return NULL;
+    }
+    if (hwloc_get_cpubind(topology->hwloc, topology->usable, HWLOC_CPUBIND_THREAD) != 0)
+        hwloc_bitmap_fill(topology->usable);
+    hwloc_bitmap_and(topology->usable, topology->usable, hwloc_topology_get_allowed_cpuset(topology->hwloc));
+    return topology;
+}
+
+void topology_close(struct topology *topology)
+{
+    if (topology) {
+        hwloc_bitmap_free(topology->usable);
+        hwloc_topology_destroy(topology->hwloc);
+        free(topology);
+    }
+}
+
+static bool is_host_memory(hwloc_obj_t node)
+{
+    return node && node->attr->numanode.local_memory > 0 && !same_string(node->subtype, "GPUMemory");
+}
+
+static hwloc_obj_t find_node(const struct topology *topology, int node)
+{
+    return node < 0 ? NULL : hwloc_get_numanode_obj_by_os_index(topology->hwloc, (unsigned)node);
+}
+
+static hwloc_obj_t next_host_node(const struct topology *topology, hwloc_obj_t node)
+{
+    do
+        node = hwloc_get_next_obj_by_type(topology->hwloc, HWLOC_OBJ_NUMANODE, node);
+    while (node && !is_host_memory(node));
+    return node;
+}
+
+bool topology_has_host_node(const struct topology *topology, int node)
+{
+    return is_host_memory(find_node(topology, node));
+}
+
+/* The processors that the GPU hangs off; without a GPU, those of this process. */
+static hwloc_const_cpuset_t locality(const struct topology *topology, const struct gpu *gpu)
+{
+    hwloc_obj_t named = gpu->state == GPU_READY ? find_node(topology, gpu->host_numa_id) : NULL;
+    hwloc_obj_t device = hwloc_get_pcidev_by_busidstring(topology->hwloc, gpu->pci_address);
+
+    if (device)
+        return hwloc_get_non_io_ancestor_obj(topology->hwloc, device)->cpuset;
+    return named ? named->cpuset : topology->usable;
+}
+
+/* The last level, as one core sees it. */
+static size_t cache_bytes(const struct topology *topology)
+{
+    size_t bytes = 0;
+
+    for (hwloc_obj_t above = hwloc_get_obj_by_type(topology->hwloc, HWLOC_OBJ_PU, 0); above; above = above->parent)
+        if (hwloc_obj_type_is_dcache(above->type))
+            bytes = above->attr->cache.size;
+    return bytes;
+}
+
+void topology_describe(const struct topology *topology, const struct gpu *gpu, struct host *host)
+{
+    hwloc_const_cpuset_t beside_gpu = locality(topology, gpu);
+
+    host->numa_nodes = 0;
+    host->near_node = host->far_node = -1;
+    for (hwloc_obj_t node = NULL; (node = next_host_node(topology, node)); host->numa_nodes++) {
+        if (!hwloc_bitmap_intersects(node->cpuset, beside_gpu))
+            host->far_node = (int)node->os_index;
+        else if (host->near_node < 0)
+            host->near_node = (int)node->os_index;
+    }
+    if (host->near_node < 0) { /* the near ones are forbidden to this process */
+        host->near_node = host->far_node;
+        host->far_node = -1;
+    }
+    host->cores = topology_core_count(topology, -1);
+    host->cache_bytes = cache_bytes(topology);
+}
+
+int topology_bind_memory(const struct topology *topology, int node, struct error *error)
+{
+    hwloc_obj_t found = find_node(topology, node);
+    hwloc_const_nodeset_t nodes = found ? found->nodeset : hwloc_topology_get_topology_nodeset(topology->hwloc);
+
+    /* One node needs no policy, and containers often forbid setting one. */
+    if (hwloc_get_nbobjs_by_type(topology->hwloc, HWLOC_OBJ_NUMANODE) == 1)
+        return 0;
+    if (hwloc_set_membind(topology->hwloc, nodes, found ? HWLOC_MEMBIND_BIND : HWLOC_MEMBIND_DEFAULT,
+                          HWLOC_MEMBIND_THREAD | HWLOC_MEMBIND_BYNODESET) != 0)
+        return error_from_errno(error, "cannot bind memory to NUMA node %d", node);
+    return 0;
+}
+
+static hwloc_obj_t next_core(const struct topology *topology, int node, hwloc_obj_t core)
+{
+    hwloc_obj_t found = find_node(topology, node);
+    bool local = found && hwloc_bitmap_intersects(found->cpuset, topology->usable);
+    int depth = hwloc_get_type_or_below_depth(topology->hwloc, HWLOC_OBJ_CORE);
+
+    do
+        core = hwloc_get_next_obj_by_depth(topology->hwloc, depth, core);
+    while (core && !(hwloc_bitmap_intersects(core->cpuset, topology->usable) &&
+                     (!local || hwloc_bitmap_intersects(core->cpuset, found->cpuset))));
+    return core;
+}
+
+int topology_core_count(const struct topology *topology, int node)
+{
+    int count = 0;
+
+    for (hwloc_obj_t core = NULL; (core = next_core(topology, node, core));)
+        count++;
+    return count;
+}
+
+int topology_bind_thread(const struct topology *topology, int node, int index, struct error *error)
+{
+    hwloc_obj_t core = next_core(topology, node, NULL);
+    hwloc_cpuset_t one = hwloc_bitmap_alloc();
+
+    for (int i = 0; core && i < index; i++)
+        core = next_core(topology, node, core);
+
+    bool bound = core && one && hwloc_bitmap_and(one, core->cpuset, topology->usable) == 0 &&
+                 hwloc_bitmap_singlify(one) == 0 && hwloc_set_cpubind(topology->hwloc, one, HWLOC_CPUBIND_THREAD) == 0;
+    int result = bound ? 0 : error_from_errno(error, "cannot bind a thread to core %d of NUMA node %d", index, node);
+
+    hwloc_bitmap_free(one);
+    return result;
+}

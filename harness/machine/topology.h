@@ -1,0 +1,29 @@
+/* NUMA nodes and cores, through hwloc. Nodes are named by their operating-system index. */
+#ifndef HARNESS_MACHINE_TOPOLOGY_H
+#define HARNESS_MACHINE_TOPOLOGY_H
+
+#include "harness/machine/machine.h"
+#include "harness/support/error.h"
+
+struct topology;
+
+/* Of this machine, or of the one that HWLOC_XMLFILE describes. Only topology_describe needs the PCI devices. */
+struct topology *topology_open(bool with_pci, struct error *error);
+void topology_close(struct topology *topology);
+
+/* Fills in the cores, the cache, the nodes, and which node is near to and far from the GPU. */
+void topology_describe(const struct topology *topology, const struct gpu *gpu, struct host *host);
+
+/* False for a node that is missing, forbidden to this process, or a GPU's own memory. */
+bool topology_has_host_node(const struct topology *topology, int node);
+
+/* Makes the calling thread's new pages come from `node`; -1 restores the default. */
+int topology_bind_memory(const struct topology *topology, int node, struct error *error);
+
+/* How many cores threads may use beside `node`: its own, or all where this process has none of those. */
+int topology_core_count(const struct topology *topology, int node);
+
+/* Binds the calling thread to the `index`th of those cores. */
+int topology_bind_thread(const struct topology *topology, int node, int index, struct error *error);
+
+#endif

@@ -1,0 +1,47 @@
+/* From options to the list of cells. It does not depend on the machine. */
+#ifndef HARNESS_MATRIX_SELECTION_H
+#define HARNESS_MATRIX_SELECTION_H
+
+#include <regex.h>
+
+#include "harness/matrix/cell.h"
+#include "harness/support/text.h"
+
+/* The most cells that the product of the axis lists may ask for. */
+enum { SELECTION_COMBINATIONS_MOST = 5000 };
+
+/* Starts as {PRESET_DEFAULT}. */
+struct selection {
+    enum preset preset;
+    struct text lists[AXIS_COUNT]; /* comma lists, in the spelling of ids; empty where any value will do */
+    struct text cases;             /* a comma list of ids, which replaces the preset */
+    const char *filter;
+    regex_t compiled_filter;
+};
+
+struct cell_list {
+    struct cell *cells;
+    size_t count, capacity;
+    bool failed; /* out of memory */
+};
+
+int selection_set_preset(struct selection *selection, const char *name, struct error *error);
+int selection_set_filter(struct selection *selection, const char *pattern, struct error *error);
+int selection_add_values(struct selection *selection, enum axis axis, const char *list, struct error *error);
+void selection_add_case(struct selection *selection, const char *id);
+void selection_free(struct selection *selection);
+
+/* As options, spelled alike for selections that are alike. */
+void selection_describe(const struct selection *selection, struct text *out);
+
+/* Whether the selection takes in a fact's id. */
+bool selection_has_fact(const struct selection *selection, const char *id);
+
+/*
+ * The axis lists narrow the preset. Each combination of their values that a benchmark's slices lack is added, with
+ * the other axes at their defaults. The filter comes last. The caller frees list->cells.
+ */
+int selection_cells(const struct selection *selection, const struct suite *suite, struct cell_list *list,
+                    struct error *error);
+
+#endif

@@ -1,0 +1,12 @@
+/* The stream-ordered allocator, on a host NUMA node. */
+#include "harness/memory/cuda_memory.h"
+
+static int allocate(struct buffer *buffer, const struct gpu *gpu, struct error *error)
+{
+    struct cudaMemLocation node = {cudaMemLocationTypeHostNuma, buffer->node};
+
+    (void)gpu;
+    return pool_allocate(buffer, cudaMemAllocationTypePinned, node, error);
+}
+
+const struct memory_operations host_pool_operations = {.allocate = allocate, .release = pool_release};

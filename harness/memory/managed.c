@@ -1,0 +1,40 @@
+/* cudaMallocManaged: prefetched to the side that uses it, or advised to stay on the host. */
+#include "harness/memory/cuda_memory.h"
+
+/* CUDA 13 gave the plain names to the calls that take a location. */
+#if CUDART_VERSION < 13000
+#define cudaMemAdvise cudaMemAdvise_v2
+#define cudaMemPrefetchAsync cudaMemPrefetchAsync_v2
+#endif
+
+static struct cudaMemLocation location(const struct buffer *buffer, bool host)
+{
+    if (host)
+        return (struct cudaMemLocation){cudaMemLocationTypeHostNuma, buffer->node};
+    return (struct cudaMemLocation){cudaMemLocationTypeDevice, buffer->ordinal};
+}
+
+static int allocate(struct buffer *buffer, const struct gpu *gpu, struct error *error)
+{
+    (void)gpu;
+    RUNTIME_STEP(cudaMallocManaged, &buffer->device, buffer->bytes, cudaMemAttachGlobal);
+    buffer->host = buffer->device;
+    if (buffer->kind->place == PLACE_HOST) {
+        RUNTIME_STEP(cudaMemAdvise, buffer->host, buffer->bytes, cudaMemAdviseSetPreferredLocation,
+                     location(buffer, true));
+        RUNTIME_STEP(cudaMemAdvise, buffer->host, buffer->bytes, cudaMemAdviseSetAccessedBy, location(buffer, false));
+    }
+    return 0;
+}
+
+/* Without concurrent access there is no prefetch: the driver moves the pages at each launch. */
+int managed_settle(const struct buffer *buffer, const struct gpu *gpu, bool for_cpu, struct error *error)
+{
+    if (gpu->concurrent_managed)
+        RUNTIME_STEP(cudaMemPrefetchAsync, buffer->device, buffer->bytes,
+                     location(buffer, for_cpu || buffer->kind->place == PLACE_HOST), 0, cudaStreamPerThread);
+    RUNTIME_STEP(cudaDeviceSynchronize, );
+    return 0;
+}
+
+const struct memory_operations managed_operations = {allocate, device_release, managed_settle};

@@ -1,0 +1,17 @@
+/* Managed memory from the stream-ordered allocator, which CUDA 13 added. */
+#include "harness/memory/cuda_memory.h"
+
+static int allocate(struct buffer *buffer, const struct gpu *gpu, struct error *error)
+{
+#if CUDART_VERSION >= 13000
+    struct cudaMemLocation device = {cudaMemLocationTypeDevice, gpu->ordinal};
+
+    return pool_allocate(buffer, cudaMemAllocationTypeManaged, device, error);
+#else
+    (void)buffer;
+    (void)gpu;
+    return error_set(error, "managed pools need CUDA 13");
+#endif
+}
+
+const struct memory_operations managed_pool_operations = {allocate, pool_release, managed_settle};

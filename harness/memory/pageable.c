@@ -1,0 +1,28 @@
+/* Ordinary host memory that CUDA was not told about. */
+#include <string.h>
+#include <sys/mman.h>
+
+#include "harness/memory/kind.h"
+
+/* Mapped, not taken from the heap, so that its pages are new and follow the NUMA policy in force. */
+static int allocate(struct buffer *buffer, const struct gpu *gpu, struct error *error)
+{
+    void *pages = mmap(NULL, buffer->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+    if (pages == MAP_FAILED) {
+        error_from_errno(error, "mmap");
+        return MEMORY_NO_ROOM;
+    }
+    memset(pages, 0xA5, buffer->bytes);
+    buffer->host = pages;
+    buffer->device = gpu->pageable_access ? pages : NULL;
+    return 0;
+}
+
+static void release(struct buffer *buffer)
+{
+    if (buffer->host)
+        munmap(buffer->host, buffer->bytes);
+}
+
+const struct memory_operations pageable_operations = {.allocate = allocate, .release = release};

@@ -1,0 +1,40 @@
+/* The stream-ordered allocator, on the device. */
+#include "harness/memory/cuda_memory.h"
+
+int pool_allocate(struct buffer *buffer, enum cudaMemAllocationType type, struct cudaMemLocation location,
+                  struct error *error)
+{
+    struct cudaMemPoolProps properties = {.allocType = type, .location = location};
+    struct cudaMemAccessDesc access = {{cudaMemLocationTypeDevice, buffer->ordinal}, cudaMemAccessFlagsProtReadWrite};
+    cudaMemPool_t pool;
+
+    RUNTIME_STEP(cudaMemPoolCreate, &pool, &properties);
+    buffer->pool = pool;
+    if (location.type != cudaMemLocationTypeDevice) /* a new host pool is not device-accessible */
+        RUNTIME_STEP(cudaMemPoolSetAccess, pool, &access, 1);
+    RUNTIME_STEP(cudaMallocFromPoolAsync, &buffer->device, buffer->bytes, pool, cudaStreamPerThread);
+    RUNTIME_STEP(cudaStreamSynchronize, cudaStreamPerThread);
+    if (memory_kind_has_cpu_access(buffer->kind))
+        buffer->host = buffer->device;
+    return 0;
+}
+
+void pool_release(struct buffer *buffer)
+{
+    if (buffer->device) {
+        cudaDeviceSynchronize();
+        cudaFreeAsync(buffer->device, cudaStreamPerThread);
+        cudaStreamSynchronize(cudaStreamPerThread);
+    }
+    if (buffer->pool)
+        cudaMemPoolDestroy(buffer->pool);
+}
+
+static int allocate(struct buffer *buffer, const struct gpu *gpu, struct error *error)
+{
+    struct cudaMemLocation device = {cudaMemLocationTypeDevice, gpu->ordinal};
+
+    return pool_allocate(buffer, cudaMemAllocationTypePinned, device, error);
+}
+
+const struct memory_operations pool_operations = {.allocate = allocate, .release = pool_release};

@@ -1,0 +1,29 @@
+/* A file that is written piece by piece and is whole after every piece, whatever happens next. */
+#ifndef HARNESS_RESULTS_OUTPUT_H
+#define HARNESS_RESULTS_OUTPUT_H
+
+#include <sys/types.h>
+
+#include "harness/support/error.h"
+#include "harness/support/text.h"
+
+/* Starts as {0}, which is closed. */
+struct output {
+    const char *path; /* the caller's */
+    int descriptor;
+    off_t length;
+    bool to_stdout;
+};
+
+/* Fails if opening would destroy something. A device or pipe, such as /dev/null, is no obstacle. */
+int output_check_free(const char *path, struct error *error);
+
+/* NULL and "-" mean stdout. Without `force` an existing file is left alone. */
+int output_open(struct output *output, const char *path, bool force, struct error *error);
+
+/* Writes and clears `piece`. After a failure the file ends with the last whole piece. */
+int output_write(struct output *output, struct text *piece, struct error *error);
+
+int output_close(struct output *output, struct error *error);
+
+#endif

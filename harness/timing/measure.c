@@ -1,0 +1,98 @@
+#include "harness/timing/measure.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "harness/timing/shim.h"
+#include "lib/clock.h"
+
+#define CELL_SECONDS_MOST 3.0
+
+const struct metric metric_bandwidth = {"bandwidth", "GB/s", BETTER_HIGHER};
+const struct metric metric_latency = {"latency", "ns", BETTER_LOWER};
+const struct metric metric_speedup = {"speedup", "x", BETTER_HIGHER};
+const struct metric metric_resident = {"resident", "share", BETTER_HIGHER};
+
+struct sampler {
+    struct trial *t;
+    sample_function *sample;
+    void *context;
+    size_t next;
+};
+
+static double repeat(void *context)
+{
+    struct sampler *sampler = context;
+    double seconds;
+
+    if (!sampler->sample(sampler->context, sampler->next++, &seconds))
+        return -1;
+    if (seconds > 0 && isfinite(seconds))
+        return seconds;
+    trial_skip(sampler->t, "the work is too short for the timer; use a larger size");
+    return -1;
+}
+
+static void take_json(void *context, const char *json)
+{
+    const struct sampler *sampler = context;
+
+    text_append(&sampler->t->outcome->benchmark_json, json);
+}
+
+bool trial_time(struct trial *t, sample_function *sample, void *context, size_t repetitions, struct samples *seconds)
+{
+    struct sampler sampler = {t, sample, context, 0};
+    double start = clock_seconds(), ignored;
+
+    if (!sample(context, 0, &ignored))
+        return false;
+
+    double affordable = CELL_SECONDS_MOST / (clock_seconds() - start);
+
+    if (affordable < (double)repetitions)
+        repetitions = affordable < 2 ? 2 : (size_t)affordable;
+    if (repetitions < SAMPLES_FOR_INTERVAL)
+        conditions_add_flag(&t->outcome->conditions, "capped");
+
+    struct shim_job job = {t->cell->id, (int)repetitions, repeat,
+                           t->workshop->setup.wants_benchmark_json ? take_json : NULL, &sampler};
+
+    seconds->count = repetitions;
+    return shim_run(&job, seconds->values) || trial_error(t, "Google Benchmark did not run every repetition");
+}
+
+struct finding *report_samples(struct trial *t, const struct metric *metric, const struct samples *samples)
+{
+    struct finding *finding = trial_report(t, metric->name, STATUS_PASS, "%s", "");
+    struct summary summary = summarise(samples->values, samples->count);
+
+    if (finding) {
+        finding->metric = *metric;
+        finding->row_class = CLASS_MEASUREMENT;
+        finding->value = summary.median;
+        finding->low = summary.low;
+        finding->high = summary.high;
+        finding->sample_count = samples->count;
+        memcpy(finding->samples, samples->values, samples->count * sizeof *samples->values);
+    }
+    return finding;
+}
+
+struct finding *report_bandwidth(struct trial *t, double bytes_moved, const struct samples *seconds)
+{
+    struct samples rates = *seconds;
+
+    for (size_t i = 0; i < rates.count; i++)
+        rates.values[i] = bytes_moved / seconds->values[i] / 1e9;
+    return report_samples(t, &metric_bandwidth, &rates);
+}
+
+struct finding *report_latency(struct trial *t, const struct samples *seconds)
+{
+    struct samples nanoseconds = *seconds;
+
+    for (size_t i = 0; i < nanoseconds.count; i++)
+        nanoseconds.values[i] *= 1e9;
+    return report_samples(t, &metric_latency, &nanoseconds);
+}

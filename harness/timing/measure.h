@@ -1,0 +1,28 @@
+/* Repeats a timed step, and turns the samples into rows. */
+#ifndef HARNESS_TIMING_MEASURE_H
+#define HARNESS_TIMING_MEASURE_H
+
+#include "harness/trial/trial.h"
+
+extern const struct metric metric_bandwidth, metric_latency, metric_speedup, metric_resident;
+
+/* Gives the seconds for one unit of work, such as one pass or one load. False after ending the case. */
+typedef bool sample_function(void *context, size_t repetition, double *seconds);
+
+struct samples {
+    size_t count;
+    double values[SAMPLES_MOST];
+};
+
+/*
+ * Calls `sample` once to warm up, as repetition 0, and then `repetitions` times through Google Benchmark; fewer
+ * times if that would pass the cell's wall-clock cap. False after ending the case.
+ */
+bool trial_time(struct trial *t, sample_function *sample, void *context, size_t repetitions, struct samples *seconds);
+
+/* A measurement row. Report only after the output has been verified. NULL if the case has ended. */
+struct finding *report_samples(struct trial *t, const struct metric *metric, const struct samples *samples);
+struct finding *report_bandwidth(struct trial *t, double bytes_moved, const struct samples *seconds);
+struct finding *report_latency(struct trial *t, const struct samples *seconds);
+
+#endif

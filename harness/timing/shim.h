@@ -1,0 +1,29 @@
+/* Google Benchmark, for C. */
+#ifndef HARNESS_TIMING_SHIM_H
+#define HARNESS_TIMING_SHIM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct shim_job {
+    const char *name;
+    int repetitions;
+    /* One repetition, which times itself. A negative time is a failure, after which it is not called again. */
+    double (*repeat)(void *context);
+    /* Optional. Gets the reported runs as JSON objects separated by commas, named exactly `name`. */
+    void (*take_json)(void *context, const char *json);
+    void *context;
+};
+
+/* Fills `seconds` with the time that Google Benchmark reports for each repetition. False unless all ran. */
+bool shim_run(const struct shim_job *job, double *seconds);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

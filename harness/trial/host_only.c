@@ -1,0 +1,29 @@
+/* A build without CUDA finds no GPU, so every case that needs one is skipped before it gets to a station. */
+#include "harness/machine/gpu.h"
+#include "harness/trial/station.h"
+
+void gpu_identify(struct gpu_choice choice, struct gpu *gpu)
+{
+    *gpu = (struct gpu){.state = GPU_ABSENT, .ordinal = choice.ordinal, .peer = -1, .host_numa_id = -1};
+    gpu_describe(gpu);
+}
+
+void gpu_describe(struct gpu *gpu)
+{
+    SET_STRING(gpu->reason, "no GPU: this is a host-only build, made without nvcc");
+}
+
+bool station_begin_case(struct trial *t)
+{
+    return trial_skip(t, "%s", t->machine->gpu.reason);
+}
+
+void station_end_case(struct trial *t)
+{
+    (void)t;
+}
+
+void station_close(struct gpu_station *station)
+{
+    (void)station;
+}

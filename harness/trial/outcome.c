@@ -1,0 +1,112 @@
+#include "harness/trial/outcome.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+void conditions_add_param(struct conditions *conditions, const char *key, const char *value)
+{
+    size_t length = strlen(conditions->params);
+
+    snprintf(conditions->params + length, sizeof conditions->params - length, "%s%s=%s", length ? " " : "", key, value);
+}
+
+void conditions_add_flag(struct conditions *conditions, const char *flag)
+{
+    size_t length = strlen(conditions->flags);
+
+    if (!list_contains(conditions->flags, ' ', flag))
+        snprintf(conditions->flags + length, sizeof conditions->flags - length, "%s%s", length ? " " : "", flag);
+}
+
+void outcome_start(struct outcome *outcome, const struct cell *cell)
+{
+    *outcome = (struct outcome){.conditions = {.bytes = NAN, .set_aside = NAN}};
+    for (enum axis axis = AXIS_NODE; axis < AXIS_COUNT; axis++)
+        if (cell->axes[axis][0])
+            conditions_add_param(&outcome->conditions, axis_name(axis), cell->axes[axis]);
+}
+
+void outcome_free(struct outcome *outcome)
+{
+    free(outcome->findings);
+    text_free(&outcome->benchmark_json);
+    outcome->findings = NULL;
+    outcome->count = 0;
+}
+
+struct finding *outcome_finding(struct outcome *outcome, const char *metric, enum row_class row_class)
+{
+    struct finding added = {.row_class = row_class, .value = NAN, .low = NAN, .high = NAN};
+
+    SET_STRING(added.metric.name, metric);
+    for (size_t i = 0; i < outcome->count; i++)
+        if (same_string(outcome->findings[i].metric.name, added.metric.name))
+            return &outcome->findings[i];
+
+    struct finding *findings = realloc(outcome->findings, (outcome->count + 1) * sizeof *findings);
+
+    if (!findings)
+        return NULL;
+    outcome->findings = findings;
+    findings[outcome->count] = added;
+    return &findings[outcome->count++];
+}
+
+void outcome_replace(struct outcome *outcome, const struct cell *cell, enum status status, const char *detail)
+{
+    outcome_free(outcome);
+
+    struct finding *finding = outcome_finding(outcome, "result", cell->row_class);
+
+    if (finding) {
+        finding->status = status;
+        SET_STRING(finding->detail, detail);
+    }
+}
+
+enum status outcome_status(const struct outcome *outcome)
+{
+    enum status worst = STATUS_PASS;
+    bool passed = false;
+
+    for (size_t i = 0; i < outcome->count; i++) {
+        passed |= outcome->findings[i].status == STATUS_PASS;
+        if (outcome->findings[i].status > worst)
+            worst = outcome->findings[i].status;
+    }
+    if (!outcome->count)
+        return STATUS_ERROR;
+    return worst == STATUS_SKIP && passed ? STATUS_PASS : worst;
+}
+
+struct row outcome_row(const struct outcome *outcome, const struct cell *cell, size_t index)
+{
+    const struct finding *finding = &outcome->findings[index];
+    struct row row = row_empty();
+
+    row.case_id = cell->id;
+    row.revision = cell->revision;
+    row.row_class = finding->row_class;
+    row.agent = cell->axes[AXIS_AGENT];
+    row.kernel = cell->axes[AXIS_KERNEL];
+    row.memory = cell->axes[AXIS_MEMORY];
+    row.hint = cell->axes[AXIS_HINT];
+    row.route = cell->axes[AXIS_ROUTE];
+    row.bytes = outcome->conditions.bytes;
+    row.set_aside = outcome->conditions.set_aside;
+    row.params = outcome->conditions.params;
+    row.flags = outcome->conditions.flags;
+    row.metric = finding->metric.name;
+    row.unit = finding->metric.unit;
+    row.better = finding->metric.better;
+    row.value = finding->value;
+    row.low = finding->low;
+    row.high = finding->high;
+    row.samples = finding->samples;
+    row.sample_count = finding->sample_count;
+    row.text = finding->text;
+    row.status = finding->status;
+    row.detail = finding->detail;
+    return row;
+}

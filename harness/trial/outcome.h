@@ -1,0 +1,57 @@
+/* What one case found. Plain data, so that a worker can send it to the parent. */
+#ifndef HARNESS_TRIAL_OUTCOME_H
+#define HARNESS_TRIAL_OUTCOME_H
+
+#include "harness/matrix/cell.h"
+#include "harness/support/text.h"
+#include "lib/statistics.h"
+
+struct metric {
+    char name[96], unit[16];
+    enum better better;
+};
+
+/* Becomes one row. */
+struct finding {
+    struct metric metric;
+    enum row_class row_class;
+    enum status status;
+    double value, low, high;
+    double samples[SAMPLES_MOST];
+    size_t sample_count;
+    char text[256], detail[1024];
+};
+
+/* The columns that all of a case's rows share. */
+struct conditions {
+    double bytes, set_aside;
+    char params[256], flags[64];
+};
+
+struct outcome {
+    struct conditions conditions;
+    struct finding *findings;
+    size_t count;
+    struct text benchmark_json; /* Google Benchmark's entries for the case, separated by commas */
+};
+
+/* No findings yet, and the cell's minor axes as params. */
+void outcome_start(struct outcome *outcome, const struct cell *cell);
+void outcome_free(struct outcome *outcome);
+
+/* The finding with this metric, which is added, passing and empty, if there is none. NULL if out of memory. */
+struct finding *outcome_finding(struct outcome *outcome, const char *metric, enum row_class row_class);
+
+/* Replaces everything found with one row for the case as a whole. */
+void outcome_replace(struct outcome *outcome, const struct cell *cell, enum status status, const char *detail);
+
+/* The worst status, except that a case with a passing row was not skipped. */
+enum status outcome_status(const struct outcome *outcome);
+
+/* Points into both arguments, and has no origin yet. */
+struct row outcome_row(const struct outcome *outcome, const struct cell *cell, size_t index);
+
+void conditions_add_param(struct conditions *conditions, const char *key, const char *value);
+void conditions_add_flag(struct conditions *conditions, const char *flag);
+
+#endif

@@ -1,0 +1,74 @@
+/* One case while it runs: what it may ask for, and how it reports. trial/gpu.h adds the CUDA side. */
+#ifndef HARNESS_TRIAL_TRIAL_H
+#define HARNESS_TRIAL_TRIAL_H
+
+#include <stdint.h>
+
+#include "harness/trial/workshop.h"
+
+enum { TRIAL_CLEANUPS = 64 };
+
+struct trial {
+    const struct cell *cell;
+    const struct machine *machine;
+    struct workshop *workshop;
+    struct outcome *outcome;
+
+    bool ended; /* by a skip or an error, after which reports are ignored */
+    struct {
+        void (*release)(void *resource);
+        void *resource;
+    } cleanups[TRIAL_CLEANUPS];
+    size_t cleanup_count;
+};
+
+/* The element of the check's table that this case stands for. */
+static inline const void *trial_input(const struct trial *t)
+{
+    return t->cell->input;
+}
+
+/* These end the case with one row, in place of anything reported so far. They return false. */
+bool trial_skip(struct trial *t, const char *format, ...) PRINTF_LIKE(2);
+bool trial_error(struct trial *t, const char *format, ...) PRINTF_LIKE(2);
+
+/* The same for output that did not verify: the case fails and gives no figure. */
+bool trial_wrong_output(struct trial *t, const char *format, ...) PRINTF_LIKE(2);
+
+/*
+ * Statements, each a row with `what` as its metric. Of several with the same `what`, the first of the worst is kept.
+ * Unmet, they fail, or warn in a case whose strength is an expectation. They return whether they were met.
+ * expect_that's message says what was expected and what came instead.
+ */
+bool expect_that(struct trial *t, const char *what, bool met, const char *format, ...) PRINTF_LIKE(4);
+bool expect_equal(struct trial *t, const char *what, intmax_t got, intmax_t expected);
+bool expect_text(struct trial *t, const char *what, const char *got, const char *expected);
+
+/* A row with any status, such as a skip of one part or a known defect. NULL if it was not the one kept. */
+struct finding *trial_report(struct trial *t, const char *what, enum status status, const char *format, ...)
+    PRINTF_LIKE(4);
+
+/* Rows of class `observation`, in a case of any strength. They must be the same in every run on one machine. */
+void observe_text(struct trial *t, const char *what, const char *format, ...) PRINTF_LIKE(3);
+void observe_number(struct trial *t, const char *what, double value, const char *unit);
+
+/* Calls release(resource) when the case is over, latest first. */
+void trial_defer(struct trial *t, void (*release)(void *resource), void *resource);
+
+/* Zeroed host memory that the trial frees. NULL after ending the case. */
+void *trial_allocate(struct trial *t, size_t bytes);
+
+/*
+ * Buffers of a memory kind, which the trial releases; NULL after ending the case. trial_buffer is a new allocation
+ * of exactly this size. trial_array may be an earlier, larger one, and is where the cell's agent should find it.
+ */
+const struct buffer *trial_buffer(struct trial *t, const char *kind, size_t bytes);
+const struct buffer *trial_array(struct trial *t, const char *kind, size_t bytes);
+
+/* The cell's size in bytes, which goes to the `bytes` column. 0 after ending the case. */
+size_t trial_size(struct trial *t);
+
+/* The NUMA node that the cell asks for, by default the near one. -1 after ending the case. */
+int trial_node(struct trial *t);
+
+#endif

@@ -1,0 +1,33 @@
+/* Messages between the parent and a worker. Both are the same program, so structs travel as they are. */
+#ifndef HARNESS_WORKER_CHANNEL_H
+#define HARNESS_WORKER_CHANNEL_H
+
+#include <signal.h>
+
+#include "harness/trial/outcome.h"
+
+/* The worker's end. */
+enum { CHANNEL_DESCRIPTOR = 3 };
+
+enum request {
+    REQUEST_IDENTIFY, /* then a gpu_choice; answered by a gpu */
+    REQUEST_DESCRIBE, /* then a gpu; answered by a gpu */
+    REQUEST_SETUP,    /* then a workshop_setup */
+    REQUEST_CASE,     /* then CASE_ID_BYTES of id; answered by an outcome */
+};
+
+enum receipt { RECEIVED, RECEIPT_CLOSED, RECEIPT_LATE, RECEIPT_INTERRUPTED };
+
+/* The signal that asked the parent to stop, or 0. The command that installs the handler sets it. */
+extern volatile sig_atomic_t stop_signal;
+
+bool channel_send(int channel, const void *bytes, size_t length);
+bool channel_request(int channel, enum request request, const void *bytes, size_t length);
+
+/* `deadline` is on clock_seconds, and may be INFINITY. */
+enum receipt channel_receive(int channel, void *bytes, size_t length, double deadline);
+
+bool channel_send_outcome(int channel, const struct outcome *outcome);
+enum receipt channel_receive_outcome(int channel, struct outcome *outcome, double deadline);
+
+#endif

@@ -1,0 +1,127 @@
+#include "harness/worker/runner.h"
+
+#include "harness/machine/host.h"
+#include "harness/worker/channel.h"
+#include "lib/clock.h"
+
+/* Starting the driver can take a minute on a large node without persistence mode. */
+enum { SECONDS_TO_EXIT = 10, SECONDS_TO_DESCRIBE = 180 };
+
+static void retire_worker(struct runner *runner, double patience, struct error *fate)
+{
+    worker_stop(&runner->worker, patience, fate);
+    runner->worker_is_set_up = false;
+}
+
+/* Ends a worker that gave no answer, and says what became of it. */
+static void bury_worker(struct runner *runner, enum receipt receipt, double timeout, struct error *error)
+{
+    struct error fate;
+
+    retire_worker(runner, receipt == RECEIPT_CLOSED ? SECONDS_TO_EXIT : 0, &fate);
+    if (receipt == RECEIPT_LATE)
+        error_set(error, "the worker gave no answer in %g s and %s", timeout, fate.message);
+    else
+        error_set(error, "the worker %s", fate.message);
+}
+
+static void ask_about_gpu(struct runner *runner, enum request request, const void *bytes, size_t length)
+{
+    struct gpu *gpu = &runner->setup.machine.gpu, answer;
+    enum receipt receipt = RECEIPT_CLOSED;
+    struct error error;
+
+    if (channel_request(runner->worker.channel, request, bytes, length))
+        receipt =
+            channel_receive(runner->worker.channel, &answer, sizeof answer, clock_seconds() + SECONDS_TO_DESCRIBE);
+    if (receipt == RECEIVED) {
+        *gpu = answer;
+        return;
+    }
+    bury_worker(runner, receipt, SECONDS_TO_DESCRIBE, &error);
+    gpu->state = GPU_UNUSABLE;
+    FORMAT_STRING(gpu->reason, "the GPU is unusable: while starting CUDA, %s", error.message);
+}
+
+int runner_describe(struct runner *runner, struct gpu_choice choice, bool take_turn, struct error *error)
+{
+    struct gpu *gpu = &runner->setup.machine.gpu;
+
+    if (worker_start(&runner->worker, error) != 0)
+        return -1;
+    ask_about_gpu(runner, REQUEST_IDENTIFY, &choice, sizeof choice);
+    if (gpu->state == GPU_READY && (!take_turn || turns_take_gpu(&runner->turns, gpu)))
+        ask_about_gpu(runner, REQUEST_DESCRIBE, gpu, sizeof *gpu);
+    if (stop_signal)
+        return error_set(error, "interrupted");
+    /* An idle context would count as another user of the GPU. */
+    if (runner->in_process || !take_turn)
+        retire_worker(runner, SECONDS_TO_EXIT, NULL);
+    return host_describe(&runner->setup.machine, error);
+}
+
+static enum receipt exchange(struct runner *runner, const struct cell *cell, struct outcome *outcome)
+{
+    int channel = runner->worker.channel;
+
+    if (!runner->worker_is_set_up && !channel_request(channel, REQUEST_SETUP, &runner->setup, sizeof runner->setup))
+        return RECEIPT_CLOSED;
+    runner->worker_is_set_up = true;
+    if (!channel_request(channel, REQUEST_CASE, cell->id, sizeof cell->id))
+        return RECEIPT_CLOSED;
+    return channel_receive_outcome(channel, outcome, clock_seconds() + runner->timeout);
+}
+
+static void run_in_worker(struct runner *runner, const struct cell *cell, struct outcome *outcome)
+{
+    bool fresh = cell->needs & NEEDS_FRESH_PROCESS;
+    struct error error;
+
+    if (fresh)
+        retire_worker(runner, SECONDS_TO_EXIT, NULL);
+    if (!runner->worker.pid && worker_start(&runner->worker, &error) != 0) {
+        outcome_replace(outcome, cell, STATUS_ERROR, error.message);
+        return;
+    }
+    worker_clear_log(&runner->worker);
+
+    enum receipt receipt = exchange(runner, cell, outcome);
+
+    if (receipt != RECEIVED) {
+        bury_worker(runner, receipt, runner->timeout, &error);
+        outcome_replace(outcome, cell, STATUS_ERROR, error.message);
+    } else if (fresh || outcome_status(outcome) == STATUS_ERROR) { /* CUDA errors can stick to a process */
+        retire_worker(runner, SECONDS_TO_EXIT, NULL);
+    }
+}
+
+static void run_in_process(struct runner *runner, const struct cell *cell, struct outcome *outcome)
+{
+    struct error error;
+
+    if (!runner->workshop.topology && workshop_open(&runner->workshop, &runner->setup, &error) != 0)
+        outcome_replace(outcome, cell, STATUS_ERROR, error.message);
+    else
+        workshop_run(&runner->workshop, cell, outcome);
+}
+
+bool runner_run(struct runner *runner, const struct cell *cell, struct outcome *outcome)
+{
+    const char *lack = machine_lacks(&runner->setup.machine, cell->needs);
+
+    outcome_start(outcome, cell);
+    if (lack)
+        outcome_replace(outcome, cell, STATUS_SKIP, lack);
+    else if (turns_prepare_for(&runner->turns, cell))
+        (runner->in_process ? run_in_process : run_in_worker)(runner, cell, outcome);
+    if (runner->setup.machine.host.emulated)
+        conditions_add_flag(&outcome->conditions, "emulated");
+    return !stop_signal;
+}
+
+void runner_close(struct runner *runner)
+{
+    retire_worker(runner, stop_signal ? 0 : SECONDS_TO_EXIT, NULL);
+    workshop_close(&runner->workshop);
+    turns_release(&runner->turns);
+}

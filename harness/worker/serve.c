@@ -1,0 +1,74 @@
+#include "harness/worker/serve.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+
+#include "harness/machine/gpu.h"
+#include "harness/trial/workshop.h"
+#include "harness/worker/channel.h"
+
+static bool receive(void *bytes, size_t length)
+{
+    return channel_receive(CHANNEL_DESCRIPTOR, bytes, length, INFINITY) == RECEIVED;
+}
+
+static bool serve_case(const struct suite *suite, struct workshop *workshop)
+{
+    char id[CASE_ID_BYTES];
+    struct outcome outcome;
+    struct cell cell;
+
+    if (!receive(id, sizeof id) || !workshop->topology || !cell_from_id(suite, id, &cell))
+        return false;
+    workshop_run(workshop, &cell, &outcome);
+
+    bool sent = channel_send_outcome(CHANNEL_DESCRIPTOR, &outcome);
+
+    outcome_free(&outcome);
+    return sent;
+}
+
+static bool serve(const struct suite *suite, enum request request, struct workshop *workshop, struct error *error)
+{
+    struct workshop_setup setup;
+    struct gpu_choice choice;
+    struct gpu gpu;
+
+    switch (request) {
+    case REQUEST_IDENTIFY:
+        if (!receive(&choice, sizeof choice))
+            return false;
+        gpu_identify(choice, &gpu);
+        return channel_send(CHANNEL_DESCRIPTOR, &gpu, sizeof gpu);
+    case REQUEST_DESCRIBE:
+        if (!receive(&gpu, sizeof gpu))
+            return false;
+        gpu_describe(&gpu);
+        return channel_send(CHANNEL_DESCRIPTOR, &gpu, sizeof gpu);
+    case REQUEST_SETUP:
+        return receive(&setup, sizeof setup) && workshop_open(workshop, &setup, error) == 0;
+    default:
+        return serve_case(suite, workshop);
+    }
+}
+
+int worker_serve(const struct suite *suite, struct error *error)
+{
+    struct workshop workshop = {0};
+    struct stat channel;
+    enum request request;
+    bool fine = true;
+
+    if (fstat(CHANNEL_DESCRIPTOR, &channel) != 0 || !S_ISSOCK(channel.st_mode))
+        return error_set(error, "a worker is started by `memlens run`, not by hand");
+    fcntl(CHANNEL_DESCRIPTOR, F_SETFD, FD_CLOEXEC);
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* a parent that died before this line has closed the channel */
+
+    error_set(error, "the worker got a request that it cannot serve");
+    while (fine && receive(&request, sizeof request))
+        fine = serve(suite, request, &workshop, error);
+    workshop_close(&workshop);
+    return fine ? 0 : -1;
+}

@@ -1,0 +1,79 @@
+#include "kernels/cpu.h"
+
+#include <string.h>
+
+const struct cpu_code *cpu_best_code(void)
+{
+    const struct cpu_code *const *code = cpu_codes;
+
+    while ((*code)->runs_here && !(*code)->runs_here())
+        code++;
+    return *code;
+}
+
+/* The written value skips a step at every 2^32nd word, which the vector loop does not know. */
+static void write_blocks(const struct cpu_code *code, const struct stream_job *job, struct cpu_part part,
+                         bool streaming)
+{
+    const size_t period = (size_t)4 << 32;
+
+    for (size_t begin = part.begin, end; begin < part.end; begin = end) {
+        end = (begin / period + 1) * period < part.end ? (begin / period + 1) * period : part.end;
+        code->write((char *)job->out + begin, end - begin, stream_result(STREAM_WRITE, 0, 0, begin / 4), streaming);
+    }
+}
+
+uint32_t cpu_stream_run(const struct cpu_code *code, const struct stream_job *job, struct cpu_part part, bool streaming)
+{
+    size_t bytes = part.end - part.begin, in_blocks = bytes / CPU_BLOCK_BYTES * CPU_BLOCK_BYTES;
+    uint32_t sum = 0;
+
+    switch (job->kernel) {
+    case STREAM_MEMCPY:
+        memcpy((char *)job->out + part.begin, (char *)job->a + part.begin, bytes);
+        return 0;
+    case STREAM_MEMSET:
+        memset((char *)job->out + part.begin, MEMSET_BYTE, bytes);
+        return 0;
+    case STREAM_WRITE:
+        write_blocks(code, job, (struct cpu_part){part.begin, part.begin + in_blocks}, streaming);
+        break;
+    case STREAM_COPY:
+        code->copy((char *)job->out + part.begin, (char *)job->a + part.begin, in_blocks, streaming);
+        break;
+    default:
+        sum = code->read((char *)job->a + part.begin, in_blocks, streaming);
+    }
+    for (uint64_t index = (part.begin + in_blocks) / 4; index < word_count(part.end); index++) {
+        uint32_t a = stream_inputs(job->kernel) ? word_load(job->a, job->bytes, index) : 0;
+
+        if (stream_writes(job->kernel))
+            word_store(job->out, job->bytes, index, stream_result(job->kernel, a, 0, index));
+        else
+            sum += a;
+    }
+    return sum;
+}
+
+void cpu_stream_prepare(const struct stream_job *job, struct cpu_part part)
+{
+    const struct stream_job local = *job; /* the stores cannot alias a copy */
+
+    for (uint64_t index = part.begin / 4; index < word_count(part.end); index++)
+        stream_prepare_word(&local, index);
+}
+
+struct audit cpu_stream_audit(const struct stream_job *job, struct cpu_part part)
+{
+    struct audit audit = {0};
+
+    for (uint64_t index = part.begin / 4; index < word_count(part.end); index++) {
+        if (!stream_writes(job->kernel)) {
+            audit.expected_sum += stream_expected(job, index);
+        } else if (stream_word_is_wrong(job, index)) {
+            audit.wrong_words++;
+            audit.last_wrong_word = index;
+        }
+    }
+    return audit;
+}

@@ -1,0 +1,84 @@
+// The kernels that libmemlens loads through the driver API.
+#include "kernels/probe.h"
+
+static __device__ uint64_t nanoseconds()
+{
+    uint64_t now;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    return now;
+}
+
+// Keeps the stream busy while the host queues the work to be timed.
+extern "C" __global__ void hold(uint64_t duration_ns)
+{
+    const uint64_t start = nanoseconds();
+    while (nanoseconds() - start < duration_ns) {
+    }
+}
+
+// Reads SWEEP_BLOCK_BYTES a block. The store, which keeps the loads alive, goes to scratch memory.
+extern "C" __global__ void sweep(uint4 *scratch)
+{
+    constexpr unsigned per_block = SWEEP_BLOCK_BYTES / sizeof(uint4);
+    uint4 *mine = scratch + size_t{blockIdx.x} * per_block + threadIdx.x;
+    uint32_t sum = 0;
+
+#pragma unroll
+    for (unsigned i = 0; i < per_block; i += SWEEP_THREADS) {
+        const uint4 vector = __ldcg(mine + i);
+        sum += vector.x + vector.y + vector.z + vector.w;
+    }
+    if (sum == 0x5EED5EEDu)
+        mine->x = 0;
+}
+
+// The store to shared memory cannot issue before the load returns, and the clock is read after it.
+static __device__ uint32_t timed_load(uint64_t address, volatile uint32_t *sink)
+{
+    uint32_t before, after, word;
+
+    asm volatile("mov.u32 %0, %%clock;" : "=r"(before)::"memory");
+    asm volatile("ld.global.cg.u32 %0, [%1];" : "=r"(word) : "l"(address) : "memory");
+    *sink = word;
+    asm volatile("mov.u32 %0, %%clock;" : "=r"(after)::"memory");
+    return after - before;
+}
+
+// One thread a block. The first block to reach a multiprocessor times all of that multiprocessor's samples, because
+// the distance from a multiprocessor to a line's slice of L2 is part of its latency.
+extern "C" __global__ void probe(probe_plan plan, probe_record *record)
+{
+    __shared__ uint32_t sink;
+    __shared__ uint32_t cycles[PROBE_SAMPLES];
+    uint32_t self, count;
+
+    asm volatile("mov.u32 %0, %%smid;" : "=r"(self));
+    asm volatile("mov.u32 %0, %%nsmid;" : "=r"(count));
+    if (self >= PROBE_MULTIPROCESSORS || atomicExch(&record->claimed[self], 1))
+        return;
+
+    const uint32_t first = (self + plan.shift) % count;
+    const uint64_t start_ns = nanoseconds();
+    const long long start_cycle = clock64();
+
+#pragma unroll 1
+    for (uint32_t sample = first; sample < plan.samples; sample += count) {
+        const uint64_t address = probe_address(&plan, sample);
+
+        // One loop body serves both loads, so the timed one never waits for its instructions either.
+#pragma unroll 1
+        for (uint64_t away = PROBE_UNIT_BYTES / 2;; away = 0) {
+            cycles[sample] = timed_load(address ^ away, &sink);
+            if (!away)
+                break;
+        }
+    }
+    for (uint32_t sample = first; sample < plan.samples; sample += count)
+        record->cycles[sample] = cycles[sample];
+
+    if (atomicExch(&record->clock_claimed, 1) == 0) {
+        while (nanoseconds() - start_ns < PROBE_CLOCK_NS) {
+        }
+        record->megahertz = (clock64() - start_cycle) * 1000 / (nanoseconds() - start_ns);
+    }
+}

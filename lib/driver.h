@@ -1,0 +1,68 @@
+/* The CUDA driver, opened at run time so that programs start without one. */
+#ifndef LIB_DRIVER_H
+#define LIB_DRIVER_H
+
+#include <cuda.h>
+
+/* cuda.h renames some of these to their current version, here and in callers alike. */
+#define DRIVER_FUNCTIONS(X)                                                                                            \
+    X(cuCtxGetCurrent)                                                                                                 \
+    X(cuCtxGetDevice)                                                                                                  \
+    X(cuCtxGetLimit)                                                                                                   \
+    X(cuCtxPopCurrent)                                                                                                 \
+    X(cuCtxPushCurrent)                                                                                                \
+    X(cuCtxResetPersistingL2Cache)                                                                                     \
+    X(cuCtxSetLimit)                                                                                                   \
+    X(cuDeviceGet)                                                                                                     \
+    X(cuDeviceGetAttribute)                                                                                            \
+    X(cuDeviceGetCount)                                                                                                \
+    X(cuDeviceGetName)                                                                                                 \
+    X(cuDeviceGetPCIBusId)                                                                                             \
+    X(cuDeviceGetUuid_v2)                                                                                              \
+    X(cuDriverGetVersion)                                                                                              \
+    X(cuEventCreate)                                                                                                   \
+    X(cuEventDestroy)                                                                                                  \
+    X(cuEventElapsedTime)                                                                                              \
+    X(cuEventRecord)                                                                                                   \
+    X(cuEventSynchronize)                                                                                              \
+    X(cuGetErrorName)                                                                                                  \
+    X(cuInit)                                                                                                          \
+    X(cuLaunchKernel)                                                                                                  \
+    X(cuMemAddressFree)                                                                                                \
+    X(cuMemAddressReserve)                                                                                             \
+    X(cuMemAlloc)                                                                                                      \
+    X(cuMemCreate)                                                                                                     \
+    X(cuMemFree)                                                                                                       \
+    X(cuMemGetAllocationGranularity)                                                                                   \
+    X(cuMemMap)                                                                                                        \
+    X(cuMemRelease)                                                                                                    \
+    X(cuMemSetAccess)                                                                                                  \
+    X(cuMemUnmap)                                                                                                      \
+    X(cuMemcpyDtoDAsync)                                                                                               \
+    X(cuMemcpyDtoHAsync)                                                                                               \
+    X(cuMemsetD8Async)                                                                                                 \
+    X(cuModuleGetFunction)                                                                                             \
+    X(cuModuleLoadData)                                                                                                \
+    X(cuModuleUnload)                                                                                                  \
+    X(cuPointerGetAttributes)                                                                                          \
+    X(cuStreamCreate)                                                                                                  \
+    X(cuStreamDestroy)                                                                                                 \
+    X(cuStreamGetAttribute)                                                                                            \
+    X(cuStreamIsCapturing)                                                                                             \
+    X(cuStreamSetAttribute)                                                                                            \
+    X(cuStreamSynchronize)
+
+/* A function that this driver lacks answers CUDA_ERROR_NOT_FOUND. */
+struct driver {
+#define DECLARE(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
+    DRIVER_FUNCTIONS(DECLARE)
+#undef DECLARE
+};
+
+/* NULL where libcuda is not installed. Thread-safe, and does not initialise CUDA. */
+const struct driver *driver_open(void);
+
+/* Such as "CUDA_ERROR_INVALID_VALUE". Never NULL. */
+const char *driver_error_name(CUresult result);
+
+#endif

@@ -1,0 +1,16 @@
+/* Times work in a stream, on the GPU's clock. */
+#ifndef LIB_TIMER_H
+#define LIB_TIMER_H
+
+#include "lib/workbench.h"
+
+/* The stream is held for a moment first, so that the time the host takes to queue the work is not counted. */
+bool timer_start(struct workbench *bench, CUstream stream);
+
+/* Waits for the work. */
+bool timer_stop(struct workbench *bench, CUstream stream, double *seconds);
+
+/* What the timer shows for a kernel that does nothing. */
+bool timer_launch_overhead(struct workbench *bench, CUstream stream, double *seconds);
+
+#endif
