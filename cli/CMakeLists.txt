@@ -1,11 +1,18 @@
 # Objects, so that tests can link the real commands to a suite of their own.
 add_library(memlens_cli OBJECT
+    compare.c
+    compare_csv.c
+    compare_print.c
     complain.c
+    fleet.c
+    fleet_print.c
     info.c
+    judging.c
     list.c
     machine.c
     main.c
     options.c
+    page.c
     progress.c
     run.c
     worker.c

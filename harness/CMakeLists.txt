@@ -1,5 +1,17 @@
 add_library(memlens_harness STATIC
     compare/accept.c
+    compare/cards.c
+    compare/compare.c
+    compare/digest.c
+    compare/fleet.c
+    compare/fleet_answers.c
+    compare/fleet_slow.c
+    compare/inference.c
+    compare/judge_measurement.c
+    compare/judge_status.c
+    compare/noise.c
+    compare/pairing.c
+    compare/summarise.c
     machine/facts.c
     machine/host.c
     machine/machine.c
@@ -8,9 +20,9 @@ add_library(memlens_harness STATIC
     matrix/cell.c
     matrix/quantity.c
     matrix/selection.c
-    memory/stock.c
     memory/kinds.c
     memory/pageable.c
+    memory/stock.c
     results/format.c
     results/output.c
     results/read.c

@@ -28,3 +28,4 @@ function(memlens_script_test name script)
 endfunction()
 
 add_subdirectory(unit)
+add_subdirectory(compare)

@@ -127,7 +127,7 @@ void accept_free(struct accept_list *list)
     *list = (struct accept_list){0};
 }
 
-struct change {
+struct request {
     const char *case_id, *metric;
     enum allowance kind;
     enum status status;
@@ -136,43 +136,43 @@ struct change {
     double loss, value;
 };
 
-static bool no_worse_than(const char *bound, const struct change *change)
+static bool no_worse_than(const char *bound, const struct request *request)
 {
     struct spelled_number number;
     const char *end = number_read(bound, &number);
 
     if (!end || *end)
         return false;
-    return change->better == BETTER_LOWER ? change->value <= number.value : change->value >= number.value;
+    return request->better == BETTER_LOWER ? request->value <= number.value : request->value >= number.value;
 }
 
-static bool allows(const struct accept_entry *entry, const struct change *change)
+static bool allows(const struct accept_entry *entry, const struct request *request)
 {
-    if (change->kind == ALLOW_LOSS && entry->allowance == ALLOW_VALUE)
-        return no_worse_than(entry->value, change);
-    if (change->kind != entry->allowance)
+    if (request->kind == ALLOW_LOSS && entry->allowance == ALLOW_VALUE)
+        return no_worse_than(entry->value, request);
+    if (request->kind != entry->allowance)
         return false;
-    switch (change->kind) {
+    switch (request->kind) {
     case ALLOW_STATUS:
-        return change->status != STATUS_PASS && change->status <= entry->status;
+        return request->status != STATUS_PASS && request->status <= entry->status;
     case ALLOW_LOSS:
-        return change->loss <= entry->loss + 1e-5; /* figures have six digits */
+        return request->loss <= entry->loss + 1e-5; /* figures have six digits */
     case ALLOW_VALUE:
-        return same_string(entry->value, change->text);
+        return same_string(entry->value, request->text);
     default:
         return true;
     }
 }
 
-static const char *reason_for(struct accept_list *list, struct change change)
+static const char *reason_for(struct accept_list *list, struct request request)
 {
     const char *reason = NULL;
 
     for (size_t i = 0; i < list->count; i++) {
         struct accept_entry *entry = &list->entries[i];
 
-        if (!allows(entry, &change) || fnmatch(entry->case_pattern, change.case_id, 0) != 0 ||
-            (!same_string(entry->metric_pattern, change.metric) && fnmatch(entry->metric_pattern, change.metric, 0)))
+        if (!allows(entry, &request) || fnmatch(entry->case_pattern, request.case_id, 0) != 0 ||
+            (!same_string(entry->metric_pattern, request.metric) && fnmatch(entry->metric_pattern, request.metric, 0)))
             continue;
         entry->used = true;
         if (!reason)
@@ -183,24 +183,24 @@ static const char *reason_for(struct accept_list *list, struct change change)
 
 const char *accept_status(struct accept_list *list, const struct row *row)
 {
-    return reason_for(list, (struct change){row->case_id, row->metric, .kind = ALLOW_STATUS, .status = row->status});
+    return reason_for(list, (struct request){row->case_id, row->metric, .kind = ALLOW_STATUS, .status = row->status});
 }
 
 const char *accept_missing(struct accept_list *list, const char *case_id, const char *metric)
 {
-    return reason_for(list, (struct change){case_id, metric, .kind = ALLOW_MISSING});
+    return reason_for(list, (struct request){case_id, metric, .kind = ALLOW_MISSING});
 }
 
 const char *accept_observation(struct accept_list *list, const char *case_id, const char *metric, const char *text)
 {
-    return reason_for(list, (struct change){case_id, metric, .kind = ALLOW_VALUE, .text = text});
+    return reason_for(list, (struct request){case_id, metric, .kind = ALLOW_VALUE, .text = text});
 }
 
 const char *accept_loss(struct accept_list *list, const char *case_id, const char *metric, enum better better,
                         double loss, double value)
 {
     return reason_for(
-        list, (struct change){case_id, metric, .kind = ALLOW_LOSS, .better = better, .loss = loss, .value = value});
+        list, (struct request){case_id, metric, .kind = ALLOW_LOSS, .better = better, .loss = loss, .value = value});
 }
 
 const struct accept_entry *accept_next_unused(const struct accept_list *list, const struct accept_entry *previous,

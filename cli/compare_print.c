@@ -1,0 +1,249 @@
+/* A comparison for people: the machines, what changed, and the verdict. */
+#include "cli/judging.h"
+
+struct view {
+    struct page page;
+    const struct comparison *comparison;
+    const struct judging *judging;
+};
+
+static const char *or_none(const char *string)
+{
+    return *string ? string : "(none)";
+}
+
+static void print_machines(struct view *view)
+{
+    const struct comparison *comparison = view->comparison;
+    const struct origin *first = comparison->cards->origin;
+    struct page *page = &view->page;
+    size_t limit = judging_limit(view->judging, 12), runs[2] = {0}, cards[2] = {0};
+
+    for (size_t i = 0; i < comparison->card_count; i++) {
+        runs[comparison->cards[i].side] += comparison->cards[i].run_count;
+        cards[comparison->cards[i].side]++;
+    }
+    page_heading(page, "Machines");
+    if (cards[SIDE_OLD] == 1)
+        page_line(page, "OLD is %s on %s%s%s", *first->gpu ? first->gpu : "the CPU", first->host,
+                  *first->driver ? ", driver " : "", first->driver);
+    if (comparison->digest.run_count > 2)
+        page_line(page, "Runs: %zu old, %zu new. Cards: %zu old, %zu new.", runs[SIDE_OLD], runs[SIDE_NEW],
+                  cards[SIDE_OLD], cards[SIDE_NEW]);
+    if (!comparison->difference_count)
+        page_line(page, "No difference in driver, toolkit or hardware.");
+    page_table(page, "what|old|new|unit|where");
+    for (size_t i = 0; i < comparison->difference_count && i < limit; i++) {
+        const struct difference *difference = &comparison->differences[i];
+
+        page_cell(page, "%s", difference->name);
+        page_cell(page, "%s", or_none(difference->old));
+        page_cell(page, "%s", or_none(difference->new));
+        page_cell(page, "%s", difference->unit);
+        if (difference->pair_count > 1)
+            page_cell(page, "%zu cards", difference->pair_count);
+        else
+            page_cell(page, "%s", comparison->pair_count > 1 ? difference->first_pair->new->origin->host : "");
+    }
+    page_end_table(page);
+    print_left_out(page, comparison->difference_count, limit);
+}
+
+static void print_card(struct page *page, const struct pair *pair)
+{
+    const struct origin *origin = (pair->new ? pair->new : pair->old)->origin;
+
+    page_cell(page, "%s", pair->failures ? "FAIL" : "");
+    page_cell(page, "%s", origin->host);
+    page_cell(page, "%s", origin->gpu_uuid);
+    if (!pair->new)
+        page_cell(page, "missing from NEW%s%s", pair->accepted ? "; accepted: " : "",
+                  pair->accepted ? pair->accepted : "");
+    else if (!pair->old)
+        page_cell(page, "not compared: OLD has no %s", *origin->gpu ? origin->gpu : "run without a GPU");
+    else
+        page_cell(page, "%zu of %zu cells", pair->failures, pair->compared);
+}
+
+static void print_cards(struct view *view)
+{
+    const struct comparison *comparison = view->comparison;
+    size_t limit = judging_limit(view->judging, 10), count = 0;
+
+    if (comparison->pair_count == 1)
+        return;
+    page_table(&view->page, "gate|host|GPU|finding");
+    for (int unpaired = 1; unpaired >= 0; unpaired--) {
+        for (const struct pair *pair = comparison->pairs; pair < comparison->pairs + comparison->pair_count; pair++) {
+            if ((!pair->old || !pair->new) != unpaired || (!unpaired && !pair->failures))
+                continue;
+            if (!count)
+                page_heading(&view->page, "Cards");
+            if (count++ < limit)
+                print_card(&view->page, pair);
+        }
+    }
+    page_end_table(&view->page);
+    print_left_out(&view->page, count, limit);
+}
+
+static void print_hosts(struct view *view, const struct change *change)
+{
+    size_t limit = view->comparison->pair_count > 1 ? judging_limit(view->judging, 5) : 0;
+    struct text hosts = {0};
+
+    for (size_t i = 0; i < change->count && i < limit; i++)
+        text_printf(&hosts, "%s%s", i ? " " : "", change->findings[i]->pair->new->origin->host);
+    if (limit && change->count > limit)
+        text_printf(&hosts, " and %zu more", change->count - limit);
+    page_cell(&view->page, "%s", text_string(&hosts));
+    text_free(&hosts);
+}
+
+static void print_change(struct view *view, const struct change *change)
+{
+    const struct finding *finding = change->findings[0];
+    const struct cell *cell = finding->cell;
+    const char *detail = finding->new ? finding->new->detail : "";
+    bool metric_is_plain = starts_with(cell->case_id, cell->metric) || same_string(cell->metric, "result");
+    struct page *page = &view->page;
+
+    page_cell(page, "%s%s", finding->fails ? "FAIL " : "", finding_label(finding));
+    if (finding->measured) {
+        page_cell(page, "%+.1f%s (%+.1f to %+.1f)", 100 * finding->change, change_unit(cell), 100 * finding->low,
+                  100 * finding->high);
+        page_cell(page, "%.5g", finding->old_value);
+        page_cell(page, "%.5g %s", finding->new_value, cell->unit);
+    } else {
+        page_cell(page, "%s", "");
+        page_cell(page, "%s", entry_words(finding->old));
+        page_cell(page, "%s", entry_words(finding->new));
+    }
+    page_cell(page, "%s%s%s", cell->case_id, metric_is_plain ? "" : " ", metric_is_plain ? "" : cell->metric);
+    print_hosts(view, change);
+    if (finding->accepted)
+        page_cell(page, "accepted: %s", finding->accepted);
+    else
+        page_cell(page, "%s%s%s", finding->note, *finding->note && *detail ? "; " : "", detail);
+}
+
+enum section { SECTION_NONE, SECTION_STATUS, SECTION_OBSERVATIONS, SECTION_MEASUREMENTS };
+
+/* What says nothing either way is only counted, unless everything was asked for. */
+static enum section section_of(const struct finding *finding, bool all)
+{
+    bool excused_absence = finding->verdict == VERDICT_MISSING && *finding->note;
+
+    if (!all && (finding->verdict == VERDICT_NOT_COMPARABLE || finding->verdict == VERDICT_ADDED || excused_absence ||
+                 (finding->verdict == VERDICT_INCONCLUSIVE && !finding->gating)))
+        return SECTION_NONE;
+    if (finding->measured)
+        return SECTION_MEASUREMENTS;
+    if (finding->cell->row_class == CLASS_OBSERVATION && finding->verdict == VERDICT_CHANGED)
+        return SECTION_OBSERVATIONS;
+    return SECTION_STATUS;
+}
+
+static void print_section(struct view *view, enum section section, const char *title, size_t screenful)
+{
+    const struct comparison *comparison = view->comparison;
+    size_t limit = judging_limit(view->judging, screenful), count = 0;
+
+    page_table(&view->page, "verdict|change (interval)|old|new|case|hosts|note");
+    for (size_t i = 0; i < comparison->change_count; i++)
+        if (section_of(comparison->changes[i].findings[0], view->judging->all) == section && count++ < limit)
+            print_change(view, &comparison->changes[i]);
+    if (count)
+        page_heading(&view->page, "%s", title);
+    page_end_table(&view->page);
+    print_left_out(&view->page, count, limit);
+}
+
+static void print_means(struct view *view)
+{
+    const struct comparison *comparison = view->comparison;
+    static const enum verdict counted[] = {VERDICT_REGRESSION, VERDICT_IMPROVEMENT, VERDICT_SAME, VERDICT_INCONCLUSIVE};
+    struct page *page = &view->page;
+
+    if (comparison->mean_count)
+        page_heading(page, "Groups");
+    page_table(page, "group|metric|geometric mean|worse|better|same|in doubt");
+    for (const struct group_mean *mean = comparison->means; mean && mean < comparison->means + comparison->mean_count;
+         mean++) {
+        page_cell(page, "%s", mean->group);
+        page_cell(page, "%s", mean->metric);
+        page_cell(page, "%+.2f%s", 100 * mean->change, mean->in_points ? " points" : "%");
+        for (size_t i = 0; i < COUNT_OF(counted); i++)
+            page_cell(page, "%zu", mean->verdicts[counted[i]]);
+    }
+    page_end_table(page);
+}
+
+/* Counts the rows that were not compared, by the reason. */
+static void print_uncompared(struct view *view)
+{
+    struct {
+        const char *label, *note;
+        size_t count;
+    } reasons[16] = {0};
+
+    for (size_t i = 0; i < view->comparison->change_count; i++) {
+        const struct change *change = &view->comparison->changes[i];
+        const struct finding *finding = change->findings[0];
+        size_t at = 0;
+
+        if (section_of(finding, false) != SECTION_NONE || finding->verdict == VERDICT_INCONCLUSIVE)
+            continue;
+        while (at + 1 < COUNT_OF(reasons) && reasons[at].count && !same_string(reasons[at].note, finding->note))
+            at++;
+        reasons[at].label = finding->verdict == VERDICT_MISSING ? "only in OLD" : "not comparable";
+        reasons[at].note = finding->note;
+        reasons[at].count += change->count;
+    }
+    for (size_t i = 0; i < COUNT_OF(reasons) && reasons[i].count; i++) {
+        if (*reasons[i].note)
+            page_line(&view->page, "Rows %s: %zu (%s).", reasons[i].label, reasons[i].count, reasons[i].note);
+        else
+            page_line(&view->page, "Rows only in NEW: %zu.", reasons[i].count);
+    }
+}
+
+static void print_verdict(struct view *view)
+{
+    const struct comparison *comparison = view->comparison;
+    struct page *page = &view->page;
+    size_t compared = 0;
+
+    for (size_t i = 0; i < comparison->pair_count; i++)
+        compared += comparison->pairs[i].compared;
+    if (comparison->outcome == OUTCOME_FINDING)
+        page_heading(page, "FAIL: %zu finding%s", comparison->failures, comparison->failures == 1 ? "" : "s");
+    else
+        page_heading(page, comparison->outcome == OUTCOME_FINE ? "PASS: nothing fails the gate" : "NO VERDICT");
+    print_doubts(page, view->judging, &comparison->doubts);
+    page_line(page, "Rows compared: %zu. Gating measurements: %zu at a threshold of %g%%, of which inconclusive: %zu.",
+              compared, comparison->gating, 100 * comparison->options.threshold, comparison->inconclusive);
+    if (comparison->needing_repeats)
+        page_line(page,
+                  "Too noisy to gate without more repeats (CPU, host memory): %zu. Compare folders of three or "
+                  "more runs.",
+                  comparison->needing_repeats);
+    if (comparison->between_models)
+        page_line(page, "Timings between GPU models or MIG profiles are shown and do not gate.");
+    print_uncompared(view);
+}
+
+bool print_comparison(const struct comparison *comparison, const struct judging *judging)
+{
+    struct view view = {{.markdown = judging->format == FORMAT_MARKDOWN}, comparison, judging};
+
+    print_machines(&view);
+    print_cards(&view);
+    print_section(&view, SECTION_STATUS, "Checks and statuses", 8);
+    print_section(&view, SECTION_OBSERVATIONS, "Observations", 12);
+    print_section(&view, SECTION_MEASUREMENTS, "Measurements", 10);
+    print_means(&view);
+    print_unused_entries(&view.page, judging);
+    print_verdict(&view);
+    return page_print(&view.page);
+}

@@ -1,0 +1,41 @@
+#include "cli/commands.h"
+#include "cli/judging.h"
+
+static int judge_cards(const struct judging *judging)
+{
+    struct fleet fleet;
+    struct error error;
+    int status;
+
+    if (!judging->path_count)
+        return complain(EXIT_USAGE, "fleet takes results files or folders; see `memlens fleet --help`");
+    if (judging->options.strict)
+        return complain(EXIT_USAGE, "fleet has no option --strict: any answer unlike the majority's fails it");
+    if (fleet_survey(&fleet, judging->paths, judging->path_count, &judging->options, &error) != 0)
+        status = complain(EXIT_USAGE, "%s", error.message);
+    else
+        status = judging_finish(judging,
+                                judging->format == FORMAT_CSV ? print_fleet_csv(&fleet) : print_fleet(&fleet, judging),
+                                fleet.outcome, &fleet.doubts);
+    fleet_free(&fleet);
+    return status;
+}
+
+static int survey(int argc, char **argv)
+{
+    return judging_run(argc, argv, judge_cards);
+}
+
+const struct command fleet_command = {
+    .name = "fleet",
+    .summary = "name the cards that are slower than their like, or answer differently",
+    .help = "Usage: memlens fleet FILE|DIR... [OPTION...]\n\n"
+            "Groups cards by GPU model, CPU, driver and toolkit, and holds each against its group's median and\n"
+            "majority. A group needs three cards.\n\n" JUDGING_OPTIONS_HELP "\n"
+            "Example:\n"
+            "  srun --gpus-per-task=1 memlens run -o runs/%h-%u.csv\n"
+            "  memlens fleet runs\n\n"
+            "Exit status: 0 fine; 1 an outlier; 2 bad usage or input;\n"
+            "3 no verdict (an unfinished run, an error, no three like cards).\n",
+    .run = survey,
+};

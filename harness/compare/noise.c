@@ -1,0 +1,70 @@
+#include "harness/compare/noise.h"
+
+#include <math.h>
+
+#include "harness/compare/inference.h"
+#include "harness/support/text.h"
+
+/* docs/comparing.md says how to derive these from repeats. */
+const struct noise_floor noise_floors[NOISE_CLASS_COUNT] = {
+    [NOISE_DRAM_BANDWIDTH] = {"dram-bandwidth", 0.003, GATES_ALWAYS},
+    [NOISE_CACHE_BANDWIDTH] = {"cache-bandwidth", 0.01, GATES_ALWAYS},
+    [NOISE_DRAM_LATENCY] = {"dram-latency", 0.003, GATES_ALWAYS},
+    [NOISE_CACHE_LATENCY] = {"cache-latency", 0.01, GATES_ALWAYS},
+    [NOISE_PERSISTENCE] = {"persistence", 0.01, GATES_ALWAYS},
+    [NOISE_RESIDENT] = {"resident", 0.01, GATES_ALWAYS},
+    [NOISE_SPEEDUP] = {"speedup", 0.01, GATES_NEVER},
+    [NOISE_LINK_BANDWIDTH] = {"link-bandwidth", 0.03, GATES_WITH_REPEATS},
+    [NOISE_LINK_LATENCY] = {"link-latency", 0.03, GATES_WITH_REPEATS},
+    [NOISE_CPU_BANDWIDTH] = {"cpu-bandwidth", 0.05, GATES_WITH_REPEATS},
+    [NOISE_CPU_LATENCY] = {"cpu-latency", 0.05, GATES_WITH_REPEATS},
+};
+
+enum noise_class noise_class_of(const struct row *row)
+{
+    bool latency = same_string(row->metric, "latency");
+
+    if (same_string(row->metric, "speedup"))
+        return NOISE_SPEEDUP;
+    if (same_string(row->metric, "resident"))
+        return NOISE_RESIDENT;
+    if (same_string(row->agent, "cpu"))
+        return latency ? NOISE_CPU_LATENCY : NOISE_CPU_BANDWIDTH;
+    /* A memory kind that is not listed is taken for the noisier sort. */
+    if (*row->memory && !list_contains("device pool vmm managed managed-pool shared", ' ', row->memory))
+        return latency ? NOISE_LINK_LATENCY : NOISE_LINK_BANDWIDTH;
+    if (row->bytes >= (double)(256 * MIB)) /* beyond any L2 */
+        return latency ? NOISE_DRAM_LATENCY : NOISE_DRAM_BANDWIDTH;
+    if (starts_with(row->case_id, "persistence/"))
+        return NOISE_PERSISTENCE;
+    return latency ? NOISE_CACHE_LATENCY : NOISE_CACHE_BANDWIDTH;
+}
+
+double level_of(enum noise_class noise, double value)
+{
+    /* The bounds keep a zero or an absurd figure finite through every later step. */
+    value = fmin(fmax(value, 1e-12), 1e18);
+    return noise == NOISE_RESIDENT ? value : log(value);
+}
+
+double value_at(enum noise_class noise, double level)
+{
+    return noise == NOISE_RESIDENT ? level : exp(level);
+}
+
+double change_of(enum noise_class noise, double difference)
+{
+    return noise == NOISE_RESIDENT ? difference : expm1(fmin(difference, 100));
+}
+
+double own_noise_margin(enum noise_class noise, double deviation, double freedom, double scale, double critical)
+{
+    /* Runs made back to back can agree more closely than a machine agrees with itself a day later. */
+    double least = fmin(noise_floors[noise].deviation, 0.01);
+
+    /*
+     * `critical` is right if cells vary independently. If a whole class moves together from run to run, there is one
+     * test and not thousands, but only `freedom` degrees to make it with. The margin covers both.
+     */
+    return fmax(deviation, least) * scale * fmax(critical, student_quantile(0.001, freedom));
+}

@@ -1,0 +1,52 @@
+/* Classes of cells that are alike in how much they move from one run to the next. */
+#ifndef HARNESS_COMPARE_NOISE_H
+#define HARNESS_COMPARE_NOISE_H
+
+#include <stdbool.h>
+
+#include "harness/results/row.h"
+
+enum noise_class {
+    NOISE_DRAM_BANDWIDTH,
+    NOISE_CACHE_BANDWIDTH,
+    NOISE_DRAM_LATENCY,
+    NOISE_CACHE_LATENCY,
+    NOISE_PERSISTENCE,
+    NOISE_RESIDENT,
+    NOISE_SPEEDUP,
+    NOISE_LINK_BANDWIDTH,
+    NOISE_LINK_LATENCY,
+    NOISE_CPU_BANDWIDTH,
+    NOISE_CPU_LATENCY,
+    NOISE_CLASS_COUNT
+};
+
+enum gating { GATES_ALWAYS, GATES_WITH_REPEATS, GATES_NEVER };
+
+struct noise_floor {
+    const char *name;
+    double deviation; /* between runs of one card, in levels */
+    enum gating gating;
+};
+
+extern const struct noise_floor noise_floors[NOISE_CLASS_COUNT];
+
+/* Two cards of one model differ by more than two runs of one card: an allowance, as a multiple of the floor. */
+#define OTHER_CARD_FACTOR 2.0
+
+enum noise_class noise_class_of(const struct row *row);
+
+/* The scale on which noise adds: a share is its own level, and any other value has its logarithm. */
+double level_of(enum noise_class noise, double value);
+double value_at(enum noise_class noise, double level);
+
+/* A difference of levels as people read it: in absolute points for a share, otherwise relative. 0.05 is 5%. */
+double change_of(enum noise_class noise, double difference);
+
+/*
+ * The half-width of an interval where the data at hand supply the noise: `deviation`, known to `freedom` degrees,
+ * replaces the class's floor. `scale` turns one run's deviation into that of the difference.
+ */
+double own_noise_margin(enum noise_class noise, double deviation, double freedom, double scale, double critical);
+
+#endif
