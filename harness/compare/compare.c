@@ -173,12 +173,13 @@ static size_t count_intervals(const struct comparison *comparison)
 
 static int judge_pairs(struct comparison *comparison, struct error *error)
 {
-    struct critical_values critical = critical_values_for(count_intervals(comparison));
+    struct critical_values corrected = critical_values_for(count_intervals(comparison)), plain = {.tail = 0.005};
     struct accept_list nothing = {0};
     struct judge judge = {.digest = &comparison->digest,
                           .options = &comparison->options,
                           .accept = comparison->options.accept ? comparison->options.accept : &nothing,
-                          .critical = &critical};
+                          .corrected = &corrected,
+                          .plain = &plain};
     bool any_paired = false;
 
     for (judge.pair = comparison->pairs; judge.pair < comparison->pairs + comparison->pair_count; judge.pair++) {

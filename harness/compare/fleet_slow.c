@@ -97,7 +97,8 @@ static double class_limit(struct survey *survey, enum noise_class noise)
     if (floor->gating == GATES_ALWAYS)
         margin = critical * fmax(spread.deviation, OTHER_CARD_FACTOR * floor->deviation);
     else if (cards >= OWN_NOISE_CARDS_LEAST)
-        margin = own_noise_margin(noise, spread.deviation, robust_freedom(cards), OTHER_CARD_FACTOR, critical);
+        margin = OTHER_CARD_FACTOR * own_noise(noise, spread.deviation) *
+                 own_noise_critical(&survey->per_class, robust_freedom(cards));
     else
         margin = critical * OTHER_CARD_FACTOR * fmax(spread.deviation, floor->deviation);
     return spread.median + fmax(margin, survey->fleet->options.threshold);

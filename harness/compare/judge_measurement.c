@@ -21,22 +21,32 @@ static size_t spare_runs(const struct pooled *old, const struct pooled *new)
     return old->figures + new->figures - 2;
 }
 
-/* The half-width of the corrected interval, in levels. */
-static double margin_of(const struct judge *judge, enum noise_class noise, const struct pooled *old,
-                        const struct pooled *new)
+/* Half-widths, in levels. */
+struct margins {
+    double corrected; /* to claim a change, which any of thousands of cells could do by chance */
+    double plain;     /* to rule one out, which must succeed for the very cell that changed */
+};
+
+static struct margins margins_of(const struct judge *judge, enum noise_class noise, const struct pooled *old,
+                                 const struct pooled *new)
 {
     const struct noise_floor *floor = &noise_floors[noise];
     double freedom = (double)spare_runs(old, new), weight = 1 / (double)old->figures + 1 / (double)new->figures;
     double own = freedom > 0 ? fmax(judge->own_noise[noise], sqrt((old->squares + new->squares) / freedom)) : 0;
     struct variance variance = {old->sampling.total + new->sampling.total, old->sampling.doubt + new->sampling.doubt};
 
-    if (floor->gating == GATES_WITH_REPEATS && freedom >= SPARE_RUNS_LEAST && judge->same_card)
-        return own_noise_margin(noise, fmax(own, sqrt(variance.total / weight)), freedom, sqrt(weight),
-                                critical_value(judge->critical, INFINITY));
+    if (floor->gating == GATES_WITH_REPEATS && freedom >= SPARE_RUNS_LEAST && judge->same_card) {
+        double deviation = fmax(own_noise(noise, own) * sqrt(weight), sqrt(variance.total));
+
+        return (struct margins){deviation * own_noise_critical(judge->corrected, freedom),
+                                deviation * critical_value(judge->plain, freedom)};
+    }
     variance_add(&variance, pow(fmax(own, floor->deviation), 2) * weight, INFINITY);
     if (!judge->same_card) /* which no number of repeats averages away */
         variance_add(&variance, 2 * pow(floor->deviation, 2) * (pow(OTHER_CARD_FACTOR, 2) - 1), INFINITY);
-    return sqrt(variance.total) * critical_value(judge->critical, variance_freedom(&variance));
+    freedom = variance_freedom(&variance);
+    return (struct margins){sqrt(variance.total) * critical_value(judge->corrected, freedom),
+                            sqrt(variance.total) * critical_value(judge->plain, freedom)};
 }
 
 /* NULL if the cell gates. */
@@ -57,14 +67,14 @@ static const char *why_not_gating(const struct judge *judge, const struct cell *
     return spare < SPARE_RUNS_LEAST ? note_needs_repeats : NULL;
 }
 
-static enum verdict verdict_of(const struct finding *finding, double threshold)
+static enum verdict verdict_of(const struct finding *finding, double plain_margin, double threshold)
 {
     double loss = loss_of(finding->cell, finding->change);
     double least = fmin(loss_of(finding->cell, finding->low), loss_of(finding->cell, finding->high));
     double most = fmax(loss_of(finding->cell, finding->low), loss_of(finding->cell, finding->high));
 
     if (fabs(loss) <= threshold + 1e-9)
-        return most <= fmax(LOSS_RULED_OUT, 2 * threshold) ? VERDICT_SAME : VERDICT_INCONCLUSIVE;
+        return loss + plain_margin <= fmax(LOSS_RULED_OUT, 2 * threshold) ? VERDICT_SAME : VERDICT_INCONCLUSIVE;
     if (least > 0)
         return VERDICT_REGRESSION;
     return most < 0 ? VERDICT_IMPROVEMENT : VERDICT_INCONCLUSIVE;
@@ -102,16 +112,17 @@ void judge_measurement(const struct judge *judge, const struct pooled *old, cons
         return;
     }
 
-    double difference = new->level - old->level, margin = margin_of(judge, cell->noise, old, new);
+    double difference = new->level - old->level;
+    struct margins margins = margins_of(judge, cell->noise, old, new);
     const char *excuse = why_not_gating(judge, cell, spare_runs(old, new));
 
     finding->measured = true;
     finding->old_value = value_at(cell->noise, old->level);
     finding->new_value = value_at(cell->noise, new->level);
     finding->change = change_of(cell->noise, difference);
-    finding->low = change_of(cell->noise, difference - margin);
-    finding->high = change_of(cell->noise, difference + margin);
-    finding->verdict = verdict_of(finding, judge->options->threshold);
+    finding->low = change_of(cell->noise, difference - margins.corrected);
+    finding->high = change_of(cell->noise, difference + margins.corrected);
+    finding->verdict = verdict_of(finding, margins.plain, judge->options->threshold);
     finding->gating = !excuse;
 
     const char *disturbed = disturbance(finding->verdict, old->marks, new->marks);

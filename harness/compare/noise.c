@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "harness/compare/inference.h"
 #include "harness/support/text.h"
 
 /* docs/comparing.md says how to derive these from repeats. */
@@ -57,14 +56,17 @@ double change_of(enum noise_class noise, double difference)
     return noise == NOISE_RESIDENT ? difference : expm1(fmin(difference, 100));
 }
 
-double own_noise_margin(enum noise_class noise, double deviation, double freedom, double scale, double critical)
+/* Runs made back to back can agree more closely than a machine agrees with itself a day later. */
+double own_noise(enum noise_class noise, double deviation)
 {
-    /* Runs made back to back can agree more closely than a machine agrees with itself a day later. */
-    double least = fmin(noise_floors[noise].deviation, 0.01);
+    return fmax(deviation, fmin(noise_floors[noise].deviation, 0.01));
+}
 
-    /*
-     * `critical` is right if cells vary independently. If a whole class moves together from run to run, there is one
-     * test and not thousands, but only `freedom` degrees to make it with. The margin covers both.
-     */
-    return fmax(deviation, least) * scale * fmax(critical, student_quantile(0.001, freedom));
+/*
+ * If cells vary independently, their class's deviation is well known and there are thousands of tests. If they move
+ * together from run to run, there is one test, but only `freedom` degrees to make it with. This covers both.
+ */
+double own_noise_critical(struct critical_values *corrected, double freedom)
+{
+    return fmax(critical_value(corrected, INFINITY), student_quantile(0.001, freedom));
 }

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "harness/compare/inference.h"
 #include "harness/results/row.h"
 
 enum noise_class {
@@ -43,10 +44,8 @@ double value_at(enum noise_class noise, double level);
 /* A difference of levels as people read it: in absolute points for a share, otherwise relative. 0.05 is 5%. */
 double change_of(enum noise_class noise, double difference);
 
-/*
- * The half-width of an interval where the data at hand supply the noise: `deviation`, known to `freedom` degrees,
- * replaces the class's floor. `scale` turns one run's deviation into that of the difference.
- */
-double own_noise_margin(enum noise_class noise, double deviation, double freedom, double scale, double critical);
+/* What replaces a noisy class's floor, and the critical value that goes with it, where the data show `deviation`. */
+double own_noise(enum noise_class noise, double deviation);
+double own_noise_critical(struct critical_values *corrected, double freedom);
 
 #endif

@@ -11,7 +11,7 @@ struct judge {
     const struct digest *digest;
     const struct compare_options *options;
     struct accept_list *accept;
-    struct critical_values *critical;
+    struct critical_values *corrected, *plain;
     struct pair *pair;
     bool same_card;
     const char *unlike_gpu, *unlike_host; /* why timings that depend on that part cannot gate, or NULL */

@@ -45,6 +45,7 @@ static const char *fact_words(const struct card *card, size_t cell)
 static bool note_pair(struct comparison *comparison, struct names *seen, const struct pair *pair)
 {
     const struct origin *old = pair->old->origin, *new = pair->new->origin;
+    bool alone = comparison->pair_count == 1; /* among many, a line for each name would bury the rest */
     const char *const named[][3] = {
         {"driver", old->driver, new->driver},
         {"toolkit", old->toolkit, new->toolkit},
@@ -52,8 +53,9 @@ static bool note_pair(struct comparison *comparison, struct names *seen, const s
         {"arch", old->arch, new->arch},
         {"throttled", disturbed_rows(pair->old, MARK_THROTTLED), disturbed_rows(pair->new, MARK_THROTTLED)},
         {"shared-gpu", disturbed_rows(pair->old, MARK_SHARED), disturbed_rows(pair->new, MARK_SHARED)},
-        {"host", old->host, new->host},
-        {"gpu_uuid", old->gpu_uuid, new->gpu_uuid},
+        {"host", alone ? old->host : "", alone ? new->host : ""},
+        {"gpu_uuid", alone ? old->gpu_uuid : "", alone ? new->gpu_uuid : ""},
+        {"card", "as recorded", alone || card_order(old, new) == 0 ? "as recorded" : "another of its model"},
     };
     bool noted = true;
 

@@ -1,2 +1,11 @@
-add_executable(simulate simulate.c)
-target_link_libraries(simulate PRIVATE memlens_harness)
+foreach(tool simulate floors targets)
+    add_executable(${tool} ${tool}.c)
+    target_link_libraries(${tool} PRIVATE memlens_harness)
+endforeach()
+
+memlens_unit_test(inference SOURCES inference.c)
+memlens_unit_test(reader SOURCES reader.c)
+foreach(topic accept fleet folders reading verdicts)
+    memlens_script_test(compare.${topic} ${topic}.sh $<TARGET_FILE:simulate>)
+endforeach()
+memlens_script_test(compare.tools tools.sh $<TARGET_FILE:simulate> $<TARGET_FILE:floors> $<TARGET_FILE:targets>)
