@@ -9,3 +9,7 @@ foreach(topic accept fleet folders reading verdicts)
     memlens_script_test(compare.${topic} ${topic}.sh $<TARGET_FILE:simulate>)
 endforeach()
 memlens_script_test(compare.tools tools.sh $<TARGET_FILE:simulate> $<TARGET_FILE:floors> $<TARGET_FILE:targets>)
+
+foreach(topic gate mpirun slurm)
+    memlens_script_test(compare.${topic} ${topic}.sh)
+endforeach()

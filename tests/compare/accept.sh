@@ -1,0 +1,46 @@
+# Accept files allow what they name and nothing worse.
+# shellcheck shell=bash source=tests/compare/runs.sh
+. "$(dirname "$0")/runs.sh"
+
+simulate a
+old=a/node1-1.csv
+
+# allow STATUS ENTRIES PROGRAM: compares the run with its edited self.
+allow() {
+    printf '%b\n' "$2" >accept.csv
+    edit "$old" "$3" >new.csv
+    expect_exit "$1" memlens compare "$old" new.csv --accept accept.csv --strict
+}
+
+slower="is(\"$dram\") { scale(0.9) }"
+allow 0 '# A comment, with "one quote\ncase,metric,allow,reason\n\nbandwidth/kernel1/*,bandwidth,10%,new ECC mode, agreed' "$slower"
+expect_match out 'regression .*accepted: new ECC mode, agreed'
+expect_no_match out Unused
+allow 0 '\xEF\xBB\xBFCase;Metric;Allow;Reason\r\nbandwidth/*;*;10,5 %;from a spreadsheet\r' "$slower"
+allow 1 'bandwidth/*,bandwidth,9%,too little' "$slower"
+allow 1 'bandwidth/*,latency,50%,another metric' "$slower"
+expect_match out '^  1 +bandwidth/\* +latency +another metric'
+allow 1 'bandwidth/kernel1,*,50%,not the whole id' "$slower"
+allow 0 'bandwidth/*,*,value=2500,at least this' "$slower"
+allow 1 'bandwidth/*,*,value=2800,at least this' "$slower"
+allow 0 'latency/*,*,value=500,at most this' 'is("^latency") { scale(1.1) }'
+allow 1 'latency/*,*,value=410,at most this' 'is("^latency") { scale(1.1) }'
+
+allow 0 'classify/*,type,warn,listed' "is(\"$check\") { set(\"status\", \"known\") }"
+allow 1 'classify/*,type,warn,listed' "is(\"$check\") { set(\"status\", \"fail\") }"
+allow 3 'classify/*,*,fail,listed' "is(\"$check\") { set(\"status\", \"error\") }"
+allow 0 'classify/*,*,error,listed' "is(\"$check\") { set(\"status\", \"error\") }"
+allow 1 '*,*,99%,a loss is no status' "is(\"$check\") { set(\"status\", \"fail\") }"
+allow 0 'classify/*,*,missing,dropped' "is(\"$check\") { next }"
+allow 0 'abi/detail2,answer,value=4,narrower' "is(\"$answer\") { set(\"text\", \"4\") }"
+allow 1 'abi/detail2,answer,value=4,narrower' "is(\"$answer\") { set(\"text\", \"2\") }"
+
+allow 0 'a,b,skip,stale' ''
+expect_match out 'Unused entries in accept.csv'
+expect_exit 0 memlens compare "$old" "$old" --accept accept.csv --format csv
+expect_match err 'accept.csv:1: this entry was not used'
+
+for entry in 'a,b,5%' 'a,b,5%,' 'a,b,5,why' 'a,b,-5%,why' 'a,b,pass,why' ',b,skip,why' 'a b 5% why'; do
+    allow 2 "# first\n$entry" ''
+    expect_match err '^memlens: accept.csv:2: '
+done

@@ -1,0 +1,71 @@
+# Folders: cards are paired, and one card's repeats are pooled.
+# shellcheck shell=bash source=tests/compare/runs.sh
+. "$(dirname "$0")/runs.sh"
+
+simulate before cards=6
+simulate after cards=6 seed=2 slow=2 loss=0.1 driver=2.0 >/dev/null
+expect_exit 1 memlens compare before after
+expect_match out '^  driver +1\.0 +2\.0 +6 cards'
+expect_match out 'FAIL regression .* (node3 node6|node6 node3)$'
+expect_no_match out 'node[1245]'
+
+simulate after cards=6 seed=2 driver=2.0
+expect_exit 0 memlens compare before after
+cat after/*.csv >together.csv
+expect_exit 0 memlens compare before together.csv
+expect_exit 0 memlens compare before/node1-1.csv after
+expect_match out 'Cards: 1 old, 6 new'
+
+mv after/node2-1.csv spare.csv
+expect_exit 1 memlens compare before after
+expect_match out 'FAIL +node2 +GPU-00000002.* missing from NEW'
+echo 'card/GPU-00000002-*,*,missing,sent for repair' >accept.csv
+expect_exit 0 memlens compare before after --accept accept.csv
+edit spare.csv '{ set("gpu_uuid", "GPU-replacement") }' >after/node2-1.csv
+expect_exit 0 memlens compare before after
+edit spare.csv '{ set("gpu_uuid", "GPU-elsewhere"); set("host", "node99") }' >after/node2-1.csv
+expect_exit 1 memlens compare before after
+cp spare.csv after/node2-1.csv
+edit spare.csv '{ set("run", "x"); set("gpu_uuid", "GPU-x"); set("gpu", "Other model") }' >after/extra.csv
+expect_exit 0 memlens compare before after
+expect_match out 'not compared: OLD has no Other model'
+cp before/node1-1.csv after/extra.csv
+expect_exit 2 memlens compare before after
+expect_match err 'NEW holds GPU-00000001.* driver 1\.0 .* driver 2\.0'
+mkdir empty
+expect_exit 2 memlens compare before empty
+
+# edit_all FROM TO PROGRAM
+edit_all() {
+    mkdir -p "$2"
+    for file in "$1"/*.csv; do edit "$file" "$3" >"$2/${file##*/}"; done
+}
+
+simulate old repeats=4 noise=0.3
+simulate new repeats=4 noise=0.3 seed=2
+expect_exit 0 memlens compare old new
+expect_no_match out 'Too noisy'
+edit_all new slower 'is("agent=cpu") { scale(0.8) }'
+expect_exit 1 memlens compare old slower
+expect_match out 'FAIL regression .*agent=cpu'
+expect_exit 0 memlens compare old/node1-1.csv slower/node1-1.csv
+
+# A card that is known to wander is not failed for wandering, and one throttled repeat is left out.
+edit_all old wandering "is(\"$dram\") { scale(FILENAME ~ /[12].csv/ ? 1.1 : 0.95) }"
+edit_all new wandered "is(\"$dram\") { scale(0.95) }"
+expect_exit 0 memlens compare wandering wandered
+expect_exit 1 memlens compare old wandered
+edit_all new throttled 'FILENAME ~ /4.csv/ && is(" bandwidth$") { scale(0.5); set("flags", "throttled") }'
+expect_exit 0 memlens compare old throttled
+expect_match out 'inconclusive: 0\.'
+
+edit_all new flaky "FILENAME ~ /3.csv/ && is(\"$check\") { set(\"status\", \"fail\") }"
+expect_exit 1 memlens compare old flaky
+edit_all old varying "FILENAME ~ /3.csv/ && is(\"$answer\") { set(\"text\", \"4\") }"
+expect_exit 0 memlens compare varying new --strict
+expect_exit 1 memlens compare new varying --strict
+
+# A noisy host does not cost the GPU its verdict, but alone it has none.
+edit_all old restless 'is("agent=cpu|pinned") { scale(FILENAME ~ /[12].csv/ ? 1.3 : 0.7) }'
+expect_exit 0 memlens compare restless new
+expect_exit 3 memlens compare restless new --filter agent=cpu

@@ -1,0 +1,64 @@
+# srun and the example batch script, on a one-node Slurm cluster of this test's own. It lives in private network and
+# process namespaces, so nothing can reach it and its daemons end with the test.
+# shellcheck shell=bash
+PATH=$PATH:/usr/sbin
+isolate=(unshare --net --uts --pid --fork --kill-child --mount-proc)
+if [ $$ != 1 ] && [ "$(id -u)" = 0 ] && "${isolate[@]}" true 2>/dev/null; then
+    exec "${isolate[@]}" bash "$0"
+fi
+# shellcheck source=tests/compare/tasks.sh
+. "$(dirname "$0")/tasks.sh"
+
+for program in slurmctld slurmd srun sbatch munged mungekey ip; do
+    command -v $program >/dev/null || skip "$program is not installed"
+done
+[ $$ = 1 ] && [ "$(id -u)" = 0 ] || skip "a private cluster takes root and the right to make namespaces"
+
+hostname localhost
+ip link set lo up
+ip address add 127.0.0.2/8 dev lo # with only 127.0.0.1, the resolver tells Slurm that there is no IPv4
+mkdir state spool
+chmod 755 .
+unset "${!SLURM_@}" "${!SBATCH_@}"
+export SLURM_CONF=$scratch/slurm.conf
+cat >slurm.conf <<END
+ClusterName=memlens
+SlurmctldHost=localhost(127.0.0.1)
+SlurmUser=root
+AuthInfo=socket=$scratch/munge.socket
+StateSaveLocation=$scratch/state
+SlurmdSpoolDir=$scratch/spool
+SlurmctldPidFile=$scratch/slurmctld.pid
+SlurmdPidFile=$scratch/slurmd.pid
+ProctrackType=proctrack/pgid
+TaskPlugin=task/none
+MpiDefault=none
+MailProg=/bin/true
+SelectType=select/cons_tres
+SlurmdParameters=config_overrides
+SchedulerParameters=batch_sched_delay=0,sched_interval=1
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
+PartitionName=all Nodes=ALL Default=YES
+END
+
+mungekey --create --keyfile munge.key
+munged --foreground --force --key-file "$scratch/munge.key" --socket "$scratch/munge.socket" \
+    --pid-file "$scratch/munge.pid" --seed-file "$scratch/munge.seed" >>err 2>&1 &
+await munged test -S munge.socket
+slurmctld -D >>err 2>&1 &
+slurmd -D >>err 2>&1 &
+node_is_idle() { [ "$(sinfo --noheader --format %t)" = idle ]; }
+await "the node" node_is_idle
+
+expect_turns srun --ntasks 2
+
+# This cluster has no GPU to ask for.
+grep -v '^#SBATCH --gpus' "$source_root/examples/slurm/memlens.sbatch" >job.sbatch
+job() { MEMLENS_RUN_OPTIONS=${cpu_cells[*]} sbatch --wait --ntasks-per-node 2 --output job.log job.sbatch "$@"; }
+
+expect_exit 3 job before
+expect_match job.log 'no 3 like cards'
+expect_equal "$(find before -name 'localhost-*-[01].csv' | wc -l)" 2
+mv before/*-0.csv baseline.csv
+expect_exit 0 job after baseline.csv
+expect_match job.log 'Runs: 1 old, 2 new'

@@ -1,0 +1,64 @@
+/* A libFuzzer target: any bytes as an accept file and as results, and then through compare and fleet. */
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "cli/judging.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void judge_runs(const struct runs *runs, const struct judging *judging)
+{
+    struct comparison comparison;
+    struct error error;
+
+    if (compare_runs(&comparison, runs->items, &runs->items[runs->count - 1], &judging->options, &error) == 0) {
+        print_comparison(&comparison, judging);
+        print_comparison_csv(&comparison);
+    }
+    comparison_free(&comparison);
+}
+
+static void judge_file(const char *path, const struct judging *judging)
+{
+    struct comparison comparison;
+    struct fleet fleet;
+    struct error error;
+
+    /* Whatever a file holds, it is no worse than itself. */
+    if (compare_paths(&comparison, path, path, &judging->options, &error) == 0 && comparison.failures)
+        abort();
+    comparison_free(&comparison);
+    if (fleet_survey(&fleet, &path, 1, &judging->options, &error) == 0) {
+        print_fleet(&fleet, judging);
+        print_fleet_csv(&fleet);
+    }
+    fleet_free(&fleet);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct judging judging = {.options = {.threshold = DEFAULT_THRESHOLD, .strict = true},
+                              .format = size % 2 ? FORMAT_TEXT : FORMAT_MARKDOWN};
+    struct runs runs;
+    struct error error;
+    char path[64];
+    int file = memfd_create("input", 0);
+
+    if (file < 0 || write(file, data, size) != (ssize_t)size)
+        abort();
+    FORMAT_STRING(path, "/proc/self/fd/%d", file);
+    if (accept_load(&judging.accept, path, &error) == 0) {
+        accept_missing(&judging.accept, "group/case", "metric");
+        accept_free(&judging.accept);
+    }
+    if (runs_load(&runs, (const char *[]){path}, 1, &error) == 0) {
+        judge_runs(&runs, &judging);
+        runs_free(&runs);
+        judge_file(path, &judging);
+    }
+    close(file);
+    return 0;
+}
