@@ -8,6 +8,7 @@ endif()
 
 target_sources(memlens_internal PRIVATE
     $<TARGET_OBJECTS:memlens_embedded>
+    classify.c
     driver.c
     l2.c
     timer.c

@@ -19,6 +19,7 @@
     X(cuDeviceGetName)                                                                                                 \
     X(cuDeviceGetPCIBusId)                                                                                             \
     X(cuDeviceGetUuid_v2)                                                                                              \
+    X(cuDevicePrimaryCtxGetState)                                                                                      \
     X(cuDriverGetVersion)                                                                                              \
     X(cuEventCreate)                                                                                                   \
     X(cuEventDestroy)                                                                                                  \
@@ -33,9 +34,13 @@
     X(cuMemAlloc)                                                                                                      \
     X(cuMemCreate)                                                                                                     \
     X(cuMemFree)                                                                                                       \
+    X(cuMemGetAccess)                                                                                                  \
+    X(cuMemGetAddressRange)                                                                                            \
     X(cuMemGetAllocationGranularity)                                                                                   \
+    X(cuMemGetAllocationPropertiesFromHandle)                                                                          \
     X(cuMemMap)                                                                                                        \
     X(cuMemRelease)                                                                                                    \
+    X(cuMemRetainAllocationHandle)                                                                                     \
     X(cuMemSetAccess)                                                                                                  \
     X(cuMemUnmap)                                                                                                      \
     X(cuMemcpyDtoDAsync)                                                                                               \
@@ -44,10 +49,14 @@
     X(cuModuleGetFunction)                                                                                             \
     X(cuModuleLoadData)                                                                                                \
     X(cuModuleUnload)                                                                                                  \
+    X(cuPointerGetAttribute)                                                                                           \
     X(cuPointerGetAttributes)                                                                                          \
+    X(cuPointerSetAttribute)                                                                                           \
     X(cuStreamCreate)                                                                                                  \
     X(cuStreamDestroy)                                                                                                 \
     X(cuStreamGetAttribute)                                                                                            \
+    X(cuStreamGetCtx)                                                                                                  \
+    X(cuStreamGetId)                                                                                                   \
     X(cuStreamIsCapturing)                                                                                             \
     X(cuStreamSetAttribute)                                                                                            \
     X(cuStreamSynchronize)
