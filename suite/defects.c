@@ -1,0 +1,47 @@
+#include "suite/defects.h"
+
+#include <stdarg.h>
+
+#define RELEASE(major, minor) ((major)*1000 + (minor))
+
+static const struct {
+    int first, last; /* CCCL releases, both included; a release that has not been tried stays out */
+    const char *symptom, *workaround, *reproducer;
+} defects[DEFECT_COUNT] = {
+    [DEFECT_FRACTION_IGNORED] = {RELEASE(2, 3), RELEASE(3, 0), "cuda::access_property ignores its fraction",
+                                 "use a range property, a window's hitRatio or PTX createpolicy.fractional",
+                                 "docs/defects/fraction_ignored.cu"},
+    [DEFECT_HOST_PROPERTY_LOST] = {RELEASE(3, 1), RELEASE(3, 2),
+                                   "a cuda::access_property built on the host at run time is lost",
+                                   "declare the property constexpr, or build it in the kernel",
+                                   "docs/defects/host_property_lost.cu"},
+};
+
+bool defect_is_listed(enum defect defect, struct version cccl)
+{
+    int release = RELEASE(cccl.major, cccl.minor);
+
+    return defects[defect].first <= release && release <= defects[defect].last;
+}
+
+struct finding *report_defect(struct trial *t, const char *what, enum defect defect, bool showed, const char *evidence,
+                              ...)
+{
+    struct version cccl = toolkit_cccl_version();
+    bool listed = defect_is_listed(defect, cccl);
+    char seen[400];
+    va_list arguments;
+
+    va_start(arguments, evidence);
+    vsnprintf(seen, sizeof seen, evidence, arguments);
+    va_end(arguments);
+    if (showed)
+        return trial_report(t, what, listed ? STATUS_KNOWN : STATUS_WARN,
+                            "%s (%s CCCL %d.%d.%d): %s; workaround: %s; reproducer: %s", defects[defect].symptom,
+                            listed ? "a known defect of" : "not listed for", cccl.major, cccl.minor, cccl.patch, seen,
+                            defects[defect].workaround, defects[defect].reproducer);
+    if (listed)
+        return trial_report(t, what, STATUS_PASS, "a defect listed for CCCL %d.%d.%d no longer shows (%s): %s",
+                            cccl.major, cccl.minor, cccl.patch, defects[defect].symptom, seen);
+    return trial_report(t, what, STATUS_PASS, "%s", "");
+}
