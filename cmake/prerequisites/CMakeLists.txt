@@ -1,0 +1,15 @@
+# For scripts/parts/setup.sh: names the libraries that are missing, searching as the real build does.
+cmake_minimum_required(VERSION 3.25)
+project(prerequisites LANGUAGES CXX)
+
+find_package(benchmark 1.7.1 QUIET)
+if(NOT benchmark_FOUND)
+    message(STATUS "missing: benchmark")
+endif()
+foreach(name hwloc cmocka)
+    find_path(${name}_header ${name}.h)
+    find_library(${name}_library ${name})
+    if(NOT ${name}_header OR NOT ${name}_library)
+        message(STATUS "missing: ${name}")
+    endif()
+endforeach()
