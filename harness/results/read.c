@@ -84,6 +84,20 @@ static int check_origin(const struct origin *first, const struct row *row, const
     return 0;
 }
 
+/* A spreadsheet that expects decimal commas can take 3046.12 for 304612. It leaves the samples alone, as text. */
+static int check_magnitude(const struct row *row, const struct row_place *place, struct error *error)
+{
+    double largest = 0;
+
+    for (size_t i = 0; i < row->sample_count; i++)
+        largest = row->samples[i] > largest ? row->samples[i] : largest;
+    if (largest > 0 && row->value > 9 * largest)
+        return error_at(error, place->path, place->line,
+                        "value is %g and no sample is above %g; has a spreadsheet dropped the decimal point?",
+                        row->value, largest);
+    return 0;
+}
+
 static int admit_row(void *context, const struct row *row, size_t line, struct error *error)
 {
     struct reading *reading = context;
@@ -104,7 +118,7 @@ static int admit_row(void *context, const struct row *row, size_t line, struct e
     *slot = (struct sighting){(uint32_t)key, (uint32_t)reading->file, (uint32_t)line};
     run->count++;
     place.run_number = (size_t)(run - reading->runs);
-    if (check_origin(&run->origin, row, &place, error) != 0)
+    if (check_origin(&run->origin, row, &place, error) != 0 || check_magnitude(row, &place, error) != 0)
         return -1;
     return reading->visit(reading->context, row, &place, error);
 }

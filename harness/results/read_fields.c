@@ -126,7 +126,7 @@ int fields_split_record(struct fields *fields, struct lines *lines, char separat
         if (fields->storage.failed)
             return error_at(error, lines->path, line, "out of memory");
         return error_at(error, lines->path, line, "over the limit of %zu KiB for a field or %zu MiB for a row",
-                        READ_FIELD_MOST / KIB, READ_ROW_MOST / MIB);
+                        READ_FIELD_MOST / KIB, READ_ROW_MOST >> 20);
     }
 }
 

@@ -121,7 +121,7 @@ static int take_from_block(struct lines *lines, struct error *error)
     lines->position += length;
     if (lines->line.length > READ_ROW_MOST)
         return error_at(error, lines->path, lines->number + 1, "the line is over the limit of %zu MiB",
-                        READ_ROW_MOST / MIB);
+                        READ_ROW_MOST >> 20);
     if (lines->position == lines->block.length)
         return 0;
     if (!start[length])

@@ -1,5 +1,6 @@
 # A results file gives the same verdicts however it was saved, and a damaged one is refused with its line.
-# shellcheck shell=bash source=tests/compare/runs.sh
+# shellcheck shell=bash disable=SC2016 # awk programs hold dollars
+# shellcheck source=tests/compare/runs.sh
 . "$(dirname "$0")/runs.sh"
 
 simulate a
@@ -55,6 +56,7 @@ columns 'NR == 7 { $23 = "\"3,046\"" }' | refused "7: '3,046' could be a decimal
 for number in '"3,046.5"' '12 GB/s' inf 1e999 0x10; do
     columns "NR == 7 { \$23 = \"${number//\"/\\\"}\" }" | refused '7: value is .*not a plain number'
 done
+columns 'NR == 7 { sub(/\./, "", $23) }' | refused '7: .*dropped the decimal point'
 columns 'NR == 7 { $26 = "1 2 x" }' | refused '7: samples holds'
 columns 'NR == 7 { $29 = "ok\033" }' | refused "7: status is 'ok\?', which is none of: pass, "
 columns 'NR == 7 { $9 = "" }' | refused '7: case is empty'

@@ -12,7 +12,7 @@ fi
 for program in slurmctld slurmd srun sbatch munged mungekey ip; do
     command -v $program >/dev/null || skip "$program is not installed"
 done
-[ $$ = 1 ] && [ "$(id -u)" = 0 ] || skip "a private cluster takes root and the right to make namespaces"
+[[ $$ = 1 && $(id -u) = 0 ]] || skip "a private cluster takes root and the right to make namespaces"
 
 hostname localhost
 ip link set lo up

@@ -1,5 +1,6 @@
 # What compare says of two runs, and how it exits.
-# shellcheck shell=bash source=tests/compare/runs.sh
+# shellcheck shell=bash disable=SC2016 # awk programs hold dollars
+# shellcheck source=tests/compare/runs.sh
 . "$(dirname "$0")/runs.sh"
 
 simulate a
