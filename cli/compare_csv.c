@@ -48,7 +48,7 @@ bool print_comparison_csv(const struct comparison *comparison)
                    NULL, "", "");
     }
     for (const struct pair *pair = comparison->pairs; pair < comparison->pairs + comparison->pair_count; pair++) {
-        const struct card *card = pair->new ? pair->new : pair->old;
+        const struct card *card = pair->card;
         char case_id[256];
 
         FORMAT_STRING(case_id, "card/%s", card_name(card));

@@ -51,7 +51,7 @@ static void print_machines(struct view *view)
 
 static void print_card(struct page *page, const struct pair *pair)
 {
-    const struct origin *origin = (pair->new ? pair->new : pair->old)->origin;
+    const struct origin *origin = pair->card->origin;
 
     page_cell(page, "%s", pair->failures ? "FAIL" : "");
     page_cell(page, "%s", origin->host);

@@ -29,3 +29,4 @@ endfunction()
 
 add_subdirectory(unit)
 add_subdirectory(compare)
+add_subdirectory(fuzz)

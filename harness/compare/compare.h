@@ -33,6 +33,7 @@ extern const char *const verdict_names[VERDICT_COUNT];
 
 struct pair {
     const struct card *old, *new; /* `new` is NULL for a card that is missing, and `old` for one with no like */
+    const struct card *card;      /* the one to name it by: `new`, or else `old` */
     const char *accepted;         /* why it may be missing, or NULL */
     size_t compared;              /* cells that say something about both sides */
     size_t gating, inconclusive;  /* measurements that can fail the comparison, and those of them in doubt */

@@ -82,7 +82,7 @@ int pair_cards(struct comparison *comparison, struct error *error)
         return error_set(error, "out of memory");
     }
     for (size_t i = 0; i < pairing.new_count; i++)
-        pairing.pairs[i].new = &comparison->cards[pairing.old_count + i];
+        pairing.pairs[i].card = pairing.pairs[i].new = &comparison->cards[pairing.old_count + i];
     comparison->pair_count = pairing.new_count;
 
     if (pairing.old_count == 1 && pairing.new_count == 1) {
@@ -98,7 +98,7 @@ int pair_cards(struct comparison *comparison, struct error *error)
     }
     for (size_t i = 0; i < pairing.old_count; i++)
         if (!pairing.spoken_for[i])
-            pairing.pairs[comparison->pair_count++].old = &pairing.old[i];
+            pairing.pairs[comparison->pair_count++] = (struct pair){.old = &pairing.old[i], .card = &pairing.old[i]};
     free(pairing.spoken_for);
     return 0;
 }
