@@ -76,7 +76,7 @@ static double class_limit(struct survey *survey, enum noise_class noise)
 
     for (size_t member = 0; member < survey->group->count; member++) {
         size_t cells = 0;
-        struct pooled pooled;
+        struct pooled pooled = {0};
 
         for (size_t cell = 0; cell < survey->fleet->digest.cell_count; cell++) {
             survey->scratch[cells] = shortfall_of(survey, member, cell, noise, &pooled);
@@ -148,7 +148,7 @@ static bool survey_class(struct survey *survey, enum noise_class noise)
 
     for (size_t member = 0; member < survey->group->count; member++) {
         for (size_t cell = 0; cell < survey->fleet->digest.cell_count; cell++) {
-            struct pooled pooled;
+            struct pooled pooled = {0};
             double shortfall = shortfall_of(survey, member, cell, noise, &pooled);
 
             if (!(shortfall > 0))

@@ -188,7 +188,7 @@ int average_groups(struct comparison *comparison, struct error *error)
             failed = error_set(error, "out of memory");
         }
     }
-    for (size_t i = 0; i < comparison->mean_count; i++) {
+    for (size_t i = 0; comparison->means && i < comparison->mean_count; i++) {
         struct group_mean *mean = &comparison->means[i];
 
         mean->change /= (double)mean->cells;
