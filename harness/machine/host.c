@@ -17,6 +17,9 @@ static bool is_emulated(const char *arch)
 
     if (emulator && *emulator)
         return true;
+    /* Arm reserves this implementer for software. It gives away qemu's own /proc/cpuinfo on kernels before 6.1. */
+    if (file_field("/proc/cpuinfo", "CPU implementer", value, sizeof value) && same_string(value, "0x00"))
+        return true;
     if (file_field("/proc/sys/kernel/arch", "", value, sizeof value))
         return !same_string(value, arch);
     return file_field("/proc/cpuinfo", "vendor_id", value, sizeof value) != same_string(arch, "x86_64");

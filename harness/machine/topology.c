@@ -75,15 +75,34 @@ bool topology_has_host_node(const struct topology *topology, int node)
     return is_host_memory(find_node(topology, node));
 }
 
-/* The processors that the GPU hangs off; without a GPU, those of this process. */
-static hwloc_const_cpuset_t locality(const struct topology *topology, const struct gpu *gpu)
+size_t topology_node_bytes(const struct topology *topology, int node)
+{
+    hwloc_obj_t found = find_node(topology, node);
+
+    return found ? (size_t)found->attr->numanode.local_memory : 0;
+}
+
+/*
+ * The part of the machine that the GPU hangs off, or NULL. Firmware and hypervisors often put a PCI device under the
+ * whole machine, so the driver's node is taken wherever PCI does not contradict it.
+ */
+static hwloc_obj_t gpu_locality(const struct topology *topology, const struct gpu *gpu)
 {
     hwloc_obj_t named = gpu->state == GPU_READY ? find_node(topology, gpu->host_numa_id) : NULL;
     hwloc_obj_t device = hwloc_get_pcidev_by_busidstring(topology->hwloc, gpu->pci_address);
+    hwloc_obj_t above = device ? hwloc_get_non_io_ancestor_obj(topology->hwloc, device) : NULL;
 
-    if (device)
-        return hwloc_get_non_io_ancestor_obj(topology->hwloc, device)->cpuset;
-    return named ? named->cpuset : topology->usable;
+    if (is_host_memory(named) && (!above || hwloc_bitmap_intersects(named->nodeset, above->nodeset)))
+        return named->parent;
+    return above;
+}
+
+/* By nodes, because a job may be given the memory beside its GPU and none of the processors there. */
+static bool is_near(const struct topology *topology, hwloc_obj_t node, hwloc_obj_t locality)
+{
+    if (locality)
+        return hwloc_bitmap_intersects(node->nodeset, locality->nodeset);
+    return hwloc_bitmap_intersects(node->cpuset, topology->usable);
 }
 
 /* The last level, as one core sees it. */
@@ -99,12 +118,12 @@ static size_t cache_bytes(const struct topology *topology)
 
 void topology_describe(const struct topology *topology, const struct gpu *gpu, struct host *host)
 {
-    hwloc_const_cpuset_t beside_gpu = locality(topology, gpu);
+    hwloc_obj_t locality = gpu_locality(topology, gpu);
 
     host->numa_nodes = 0;
     host->near_node = host->far_node = -1;
     for (hwloc_obj_t node = NULL; (node = next_host_node(topology, node)); host->numa_nodes++) {
-        if (!hwloc_bitmap_intersects(node->cpuset, beside_gpu))
+        if (!is_near(topology, node, locality))
             host->far_node = (int)node->os_index;
         else if (host->near_node < 0)
             host->near_node = (int)node->os_index;

@@ -17,6 +17,9 @@ void topology_describe(const struct topology *topology, const struct gpu *gpu, s
 /* False for a node that is missing, forbidden to this process, or a GPU's own memory. */
 bool topology_has_host_node(const struct topology *topology, int node);
 
+/* All of the node's memory, free or not; 0 for a missing node. */
+size_t topology_node_bytes(const struct topology *topology, int node);
+
 /* Makes the calling thread's new pages come from `node`; -1 restores the default. */
 int topology_bind_memory(const struct topology *topology, int node, struct error *error);
 

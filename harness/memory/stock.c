@@ -28,6 +28,17 @@ void stock_release(struct stock *stock)
     release_idle(stock);
 }
 
+/* What does not fit on the node would go to another, perhaps a GPU's, and be reported under the wrong name. */
+static bool overfills_node(const struct stock *stock, struct buffer_request request)
+{
+    size_t capacity = stock->topology ? topology_node_bytes(stock->topology, request.node) : 0, bytes = request.bytes;
+
+    for (const struct buffer *held = stock->buffers; held < stock->buffers + STOCK_BUFFERS; held++)
+        if (held->kind && held->kind->place == PLACE_HOST && held->node == request.node)
+            bytes += held->bytes;
+    return request.kind->place == PLACE_HOST && capacity && bytes > capacity;
+}
+
 /* Linux and managed memory both promise more than there is, and then kill the process or stall the GPU. */
 const char *stock_refusal(const struct stock *stock, struct buffer_request request, size_t host_available)
 {
@@ -41,6 +52,8 @@ const char *stock_refusal(const struct stock *stock, struct buffer_request reque
         return "managed buffers are kept within a quarter of free device memory";
     if ((memory_kind_has_cpu_access(request.kind) || gpu->integrated) && request.bytes > host_available / 2)
         return "a buffer is kept within half of the available host memory";
+    if (overfills_node(stock, request))
+        return "the buffers do not fit on their NUMA node";
     return NULL;
 }
 

@@ -1,0 +1,5 @@
+memlens_unit_test(described_needs SOURCES needs.c described.c)
+memlens_unit_test(described_placement SOURCES placement.c described.c)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+    memlens_script_test(machines.emulated emulated.sh)
+endif()
