@@ -27,6 +27,8 @@ function(memlens_script_test name script)
         ENVIRONMENT "MEMLENS=$<TARGET_FILE:memlens>;MEMLENS_EMULATOR=${emulator}")
 endfunction()
 
+add_subdirectory(machines)
+add_subdirectory(package)
 add_subdirectory(unit)
 add_subdirectory(compare)
 add_subdirectory(fuzz)

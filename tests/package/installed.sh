@@ -1,0 +1,62 @@
+# An installed tree does everything that a user needs of it, with no help from the checkout or the build folder.
+# usage: installed.sh PREFIX
+# shellcheck shell=bash source=tests/script.sh
+. "$(dirname "$0")/../script.sh"
+prefix=$(realpath "$1")
+MEMLENS=$prefix/bin/memlens
+selection=(--preset quick --filter '^(fact|abi)/|^bandwidth/.*agent=cpu.*memory=pageable')
+
+env -u LD_LIBRARY_PATH ldd "$MEMLENS" >libraries
+expect_no_match libraries 'not found|libcuda'
+expect_equal "$(grep -E 'lib(benchmark|hwloc)' libraries | grep -vF "=> $prefix/")" ""
+readelf --dynamic "$MEMLENS" >dynamic
+expect_no_match dynamic 'R(UN)?PATH.*(\[|:)/'
+
+expect_exit 0 memlens run "${selection[@]}" -o run.csv
+expect_match run.csv ',bandwidth/.*,GB/s,.*,pass,'
+expect_exit 0 memlens compare run.csv run.csv --filter '^(fact|abi)/'
+expect_exit 0 memlens report run.csv -o run.html
+expect_match run.html '<table'
+! command -v gnuplot >/dev/null || expect_match run.html '<svg'
+
+for file in "$source_root"/results/*.csv "$source_root"/plots/*.gp; do
+    [ ! -f "$file" ] || cmp "$file" "$prefix/share/memlens/${file#"$source_root"/}" || fail "$file is not installed"
+done
+
+for command in run list info compare fleet report; do
+    expect_match "$prefix/share/man/man1/memlens.1" "^Usage: memlens $command"
+done
+if command -v groff >/dev/null; then
+    expect_exit 0 groff -man -ww -z -Tutf8 "$prefix/share/man/man1/memlens.1"
+    expect_equal "$(cat err)" ""
+fi
+
+expect_exit 0 "$prefix/bin/memlens-ctest" -N -L suite
+expect_match out '^Total Tests: 10$'
+expect_exit 0 "$prefix/bin/memlens-ctest" -R 'suite\.(fact|abi)'
+expect_match out 'suite\.fact .* Passed'
+expect_match memlens-tests/suite-fact.csv ',fact/complete,'
+# Where there is no GPU a group skips, unless one is required.
+CUDA_VISIBLE_DEVICES='' MEMLENS_REQUIRE_GPU=0 expect_exit 0 "$prefix/bin/memlens-ctest" -L persistence
+expect_match out 'suite\.persistence .*Skipped'
+CUDA_VISIBLE_DEVICES='' MEMLENS_REQUIRE_GPU=1 expect_exit 8 "$prefix/bin/memlens-ctest" -L persistence
+expect_match out 'a GPU is required'
+
+if grep -q 'memlens_host_only ON' "$prefix/share/memlens/ctest/CTestTestfile.cmake"; then
+    exit 0 # such a build has no library
+fi
+cp -r "$source_root/tests/package/consumer" .
+expect_exit 0 cmake -S consumer -B consumer-build "-DCMAKE_PREFIX_PATH=$prefix"
+expect_exit 0 cmake --build consumer-build
+programs=(consumer-build/with_shared consumer-build/with_static)
+if command -v pkg-config >/dev/null; then
+    libraries=$(dirname "$(find "$prefix" -name libmemlens.a)")
+    # shellcheck disable=SC2162 # pkg-config escapes spaces with backslashes
+    read -a flags < <(PKG_CONFIG_PATH=$libraries/pkgconfig pkg-config --cflags --libs memlens)
+    expect_exit 0 "${CC:-cc}" consumer/main.c "${flags[@]}" "-Wl,-rpath,$libraries" -o with_pkg_config
+    programs+=(./with_pkg_config)
+fi
+for program in "${programs[@]}"; do
+    expect_exit 0 "$program"
+    expect_equal "$(cat out)" unknown
+done
