@@ -3,11 +3,17 @@ if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$")
 endif()
 add_library(memlens_kernels STATIC cpu.c cpu_${CMAKE_SYSTEM_PROCESSOR}.c)
 memlens_layer(memlens_kernels)
+# For libmemlens, which must not link the CUDA runtime that the launch functions bring.
+add_library(memlens_kernel_headers INTERFACE)
+target_include_directories(memlens_kernel_headers INTERFACE ${PROJECT_BINARY_DIR}/layers/kernels)
 if(NOT MEMLENS_HAVE_CUDA)
     return()
 endif()
 
 target_sources(memlens_kernels PRIVATE
+    chase.cu
+    gpu_stream.cu
+    reuse.cu
     toolkit.cu
 )
 target_link_libraries(memlens_kernels PUBLIC ${MEMLENS_CUDART})

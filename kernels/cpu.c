@@ -55,25 +55,56 @@ uint32_t cpu_stream_run(const struct cpu_code *code, const struct stream_job *jo
     return sum;
 }
 
+/*
+ * Filling and checking take longer than measuring. With the kernel a constant and the words known to be whole, the
+ * shared definitions fold into plain loops.
+ */
+#define FOLDED static inline __attribute__((always_inline))
+
+FOLDED void visit_word(const struct stream_job *job, uint64_t index, struct audit *audit)
+{
+    if (!audit) {
+        stream_prepare_word(job, index);
+    } else if (!stream_writes(job->kernel)) {
+        audit->expected_sum += stream_expected(job, index);
+    } else if (stream_word_is_wrong(job, index)) {
+        audit->wrong_words++;
+        audit->last_wrong_word = index;
+    }
+}
+
+FOLDED void visit_as(enum stream_kernel kernel, struct stream_job job, struct cpu_part part, struct audit *audit)
+{
+    struct stream_job whole = {kernel, job.a, job.b, job.out, part.end};
+
+    for (uint64_t index = part.begin / 4; index < whole.bytes / 4; index++)
+        visit_word(&whole, index, audit);
+    if (part.end % 4)
+        visit_word(&job, part.end / 4, audit);
+}
+
+/* Prepares if `audit` is NULL. */
+FOLDED void visit(const struct stream_job *job, struct cpu_part part, struct audit *audit)
+{
+    if (job->kernel == STREAM_READ)
+        visit_as(STREAM_READ, *job, part, audit);
+    else if (job->kernel == STREAM_WRITE)
+        visit_as(STREAM_WRITE, *job, part, audit);
+    else if (job->kernel == STREAM_MEMSET)
+        visit_as(STREAM_MEMSET, *job, part, audit);
+    else
+        visit_as(STREAM_COPY, *job, part, audit);
+}
+
 void cpu_stream_prepare(const struct stream_job *job, struct cpu_part part)
 {
-    const struct stream_job local = *job; /* the stores cannot alias a copy */
-
-    for (uint64_t index = part.begin / 4; index < word_count(part.end); index++)
-        stream_prepare_word(&local, index);
+    visit(job, part, NULL);
 }
 
 struct audit cpu_stream_audit(const struct stream_job *job, struct cpu_part part)
 {
     struct audit audit = {0};
 
-    for (uint64_t index = part.begin / 4; index < word_count(part.end); index++) {
-        if (!stream_writes(job->kernel)) {
-            audit.expected_sum += stream_expected(job, index);
-        } else if (stream_word_is_wrong(job, index)) {
-            audit.wrong_words++;
-            audit.last_wrong_word = index;
-        }
-    }
+    visit(job, part, &audit);
     return audit;
 }

@@ -1,12 +1,6 @@
 // The kernels that libmemlens loads through the driver API.
+#include "kernels/nanoseconds.cuh"
 #include "kernels/probe.h"
-
-static __device__ uint64_t nanoseconds()
-{
-    uint64_t now;
-    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
-    return now;
-}
 
 // Keeps the stream busy while the host queues the work to be timed.
 extern "C" __global__ void hold(uint64_t duration_ns)

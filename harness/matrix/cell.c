@@ -14,6 +14,14 @@ bool cell_is_one_of(const struct cell *cell, enum axis axis, const char *list)
     return list_contains(list, ',', cell->axes[axis]);
 }
 
+unsigned cell_choice(const struct cell *cell, enum axis axis, const char *const *names, unsigned count)
+{
+    for (unsigned choice = 0; choice < count; choice++)
+        if (cell_is(cell, axis, names[choice]))
+            return choice;
+    return 0;
+}
+
 void cell_set(struct cell *cell, enum axis axis, const char *value)
 {
     SET_STRING(cell->axes[axis], value);
@@ -24,14 +32,15 @@ const struct memory_kind *cell_memory(const struct cell *cell)
     return memory_kind_named(cell->axes[AXIS_MEMORY]);
 }
 
-static void name_cell(struct cell *cell, const char *prefix)
+static void name_cell(struct cell *cell, const char *prefix, bool implies_default_set_aside)
 {
     SET_STRING(cell->id, prefix);
     for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
         const char *value = cell->axes[axis];
         size_t length = strlen(cell->id), room = sizeof cell->id - length;
 
-        if (!*value || same_string(value, axis_implied_value(axis)))
+        if (!*value || same_string(value, axis_implied_value(axis)) ||
+            (implies_default_set_aside && same_string(value, "default")))
             continue;
         if (axis == AXIS_KERNEL)
             snprintf(cell->id + length, room, "/%s", value);
@@ -61,7 +70,7 @@ bool cell_from_check(const struct check *check, size_t index, struct cell *cell)
         cell_set(cell, AXIS_MEMORY, memory_kinds[index].name);
         cell->needs |= memory_kinds[index].needs;
     }
-    name_cell(cell, check->id);
+    name_cell(cell, check->id, false);
     if (check->inputs) {
         cell->input = (const struct input *)((const char *)check->inputs + index * check->input_bytes);
         cell->needs |= cell->input->needs;
@@ -88,7 +97,7 @@ bool cell_from_axes(const struct benchmark *benchmark, struct cell *cell)
         if (memory->place != PLACE_HOST && !cell_is(cell, AXIS_AGENT, "cpu"))
             cell_set(cell, AXIS_NODE, "");
     }
-    name_cell(cell, benchmark->id);
+    name_cell(cell, benchmark->id, benchmark->implies_default_set_aside);
     return true;
 }
 

@@ -51,6 +51,7 @@ struct benchmark {
     size_t slice_count;
     /* For each of its axes, the values to try in turn when flags ask for a cell that no slice has. */
     const char *defaults[AXIS_COUNT];
+    bool implies_default_set_aside; /* ids then name only other set-asides */
     /* Clears the axes that do not apply, resolves "auto" and sets the needs. False if there is no such cell. */
     bool (*shape)(struct cell *cell);
     void (*run)(struct trial *t);
@@ -79,6 +80,9 @@ bool cell_is(const struct cell *cell, enum axis axis, const char *value);
 
 /* True if its value is in the comma list. */
 bool cell_is_one_of(const struct cell *cell, enum axis axis, const char *list);
+
+/* The index of its value among `names`, or 0. */
+unsigned cell_choice(const struct cell *cell, enum axis axis, const char *const *names, unsigned count);
 
 void cell_set(struct cell *cell, enum axis axis, const char *value);
 

@@ -96,3 +96,12 @@ struct finding *report_latency(struct trial *t, const struct samples *seconds)
         nanoseconds.values[i] *= 1e9;
     return report_samples(t, &metric_latency, &nanoseconds);
 }
+
+struct finding *report_speedup(struct trial *t, const struct samples *control, const struct samples *seconds)
+{
+    struct samples ratios = *seconds;
+
+    for (size_t i = 0; i < ratios.count; i++)
+        ratios.values[i] = control->values[i] / seconds->values[i];
+    return report_samples(t, &metric_speedup, &ratios);
+}

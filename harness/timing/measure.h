@@ -25,4 +25,7 @@ struct finding *report_samples(struct trial *t, const struct metric *metric, con
 struct finding *report_bandwidth(struct trial *t, double bytes_moved, const struct samples *seconds);
 struct finding *report_latency(struct trial *t, const struct samples *seconds);
 
+/* `control` holds a time for each of the repetitions in `seconds`. */
+struct finding *report_speedup(struct trial *t, const struct samples *control, const struct samples *seconds);
+
 #endif

@@ -1,0 +1,38 @@
+/* How a kernel reaches an array: with which hint, and by which route. */
+#ifndef KERNELS_ACCESS_H
+#define KERNELS_ACCESS_H
+
+#include <stdbool.h>
+
+enum hint { HINT_NONE, HINT_GLOBAL, HINT_NORMAL, HINT_STREAMING, HINT_PERSISTING, HINT_SHARED, HINT_COUNT };
+
+enum route {
+    ROUTE_ASSOCIATE, /* cuda::associate_access_property */
+    ROUTE_ANNOTATED, /* cuda::annotated_ptr */
+    ROUTE_PTX,       /* createpolicy and .L2::cache_hint */
+    ROUTE_APPLY,     /* this and the following ones leave the kernel's accesses plain */
+    ROUTE_STREAM,
+    ROUTE_LAUNCH,
+    ROUTE_GRAPH,
+    ROUTE_COUNT
+};
+
+/* Which part of the array is persisting. */
+enum property {
+    PROPERTY_WHOLE,
+    PROPERTY_INTERLEAVED,      /* a share of its lines; the property is built in the kernel */
+    PROPERTY_RANGE,            /* its leading share */
+    PROPERTY_HOST_INTERLEAVED, /* a share of its lines; the property is built on the host at run time */
+    PROPERTY_COUNT
+};
+
+/* {0} is a plain access. */
+struct access {
+    enum hint hint;
+    enum route route;
+    enum property property;
+    float share;
+    bool bypass_l1; /* for unhinted loads */
+};
+
+#endif

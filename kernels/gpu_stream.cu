@@ -1,0 +1,287 @@
+#include "kernels/gpu_stream.h"
+
+#include "kernels/access.cuh"
+#include "kernels/launch.cuh"
+
+namespace
+{
+
+constexpr unsigned ROW_VECTORS = 8; // gather moves whole 128-byte lines
+constexpr uint64_t GRID_Y_MOST = 65535;
+
+// Vectors a thread. Loads need several in flight; stores run best with one.
+template <stream_kernel Kernel>
+constexpr unsigned UNROLL = Kernel == STREAM_DOT                                                         ? 2
+                            : Kernel == STREAM_READ || Kernel == STREAM_GATHER || Kernel == STREAM_STAGE ? 4
+                                                                                                         : 1;
+
+struct Loop {
+    uint32_t tiles, passes;
+    uint32_t zero; // added to the arrays' addresses each pass, so that the compiler cannot merge passes
+};
+
+// A permutation of the rows: they split into powers of two, and within each the low bits are mixed.
+__device__ uint64_t scattered(uint64_t vector, uint64_t vectors)
+{
+    const uint64_t row = vector / ROW_VECTORS, rows = vectors / ROW_VECTORS;
+
+    if (row >= rows)
+        return vector;
+
+    const int bits = 63 - __clzll(static_cast<long long>(row ^ rows));
+    const uint32_t mask = bits < 32 ? (1u << bits) - 1 : ~0u;
+    uint32_t low = static_cast<uint32_t>(row) * 0x9E3779B1u & mask;
+
+    low = (low ^ low >> (bits / 2 + 1)) * 0x85EBCA6Bu & mask;
+    return ((row & ~uint64_t{mask}) | low) * ROW_VECTORS + vector % ROW_VECTORS;
+}
+
+template <stream_kernel Kernel>
+__device__ uint4 compute(uint4 a, uint4 b, uint64_t vector)
+{
+    return {stream_result(Kernel, a.x, b.x, vector * 4), stream_result(Kernel, a.y, b.y, vector * 4 + 1),
+            stream_result(Kernel, a.z, b.z, vector * 4 + 2), stream_result(Kernel, a.w, b.w, vector * 4 + 3)};
+}
+
+struct Arrays {
+    const uint4 *a, *b;
+    uint4 *out;
+    uint64_t vectors;
+};
+
+// One thread's vectors of a tile, all loaded before any is used. Returns what they add to the sum.
+template <stream_kernel Kernel, class Access>
+__device__ __forceinline__ uint32_t run_tile(const Arrays &arrays, uint64_t first, Access access)
+{
+    constexpr unsigned unroll = UNROLL<Kernel>;
+    uint4 a[unroll] = {}, b[unroll] = {};
+    uint32_t sum = 0;
+
+#pragma unroll
+    for (unsigned step = 0; step < unroll; step++) {
+        const uint64_t index = first + step * THREADS;
+
+        if (stream_inputs(Kernel) > 0 && index < arrays.vectors)
+            a[step] = access.load(arrays.a, Kernel == STREAM_GATHER ? scattered(index, arrays.vectors) : index);
+        if (stream_inputs(Kernel) > 1 && index < arrays.vectors)
+            b[step] = access.load(arrays.b, index);
+    }
+    if constexpr (Kernel == STREAM_STAGE) {
+        __shared__ uint4 staged[unroll][THREADS];
+
+        __syncthreads();
+        for (unsigned step = 0; step < unroll; step++)
+            staged[step][threadIdx.x] = a[step];
+        __syncthreads();
+        for (unsigned step = 0; step < unroll; step++)
+            a[step] = staged[step][THREADS - 1 - threadIdx.x];
+    }
+#pragma unroll
+    for (unsigned step = 0; step < unroll; step++) {
+        const uint64_t index = first + step * THREADS;
+
+        if (!stream_writes(Kernel))
+            sum += sum_of(compute<Kernel>(a[step], b[step], index));
+        else if (index < arrays.vectors)
+            access.store(arrays.out, index, compute<Kernel>(a[step], b[step], index));
+    }
+    return sum;
+}
+
+__device__ uint32_t load_if(bool wanted, const void *array, uint64_t bytes, uint64_t index)
+{
+    return wanted && index < word_count(bytes) ? word_load(array, bytes, index) : 0;
+}
+
+// The last 15 bytes or fewer, without a hint.
+template <stream_kernel Kernel>
+__device__ uint32_t run_tail(const stream_job &job)
+{
+    const uint64_t index = job.bytes / sizeof(uint4) * 4 + threadIdx.x;
+    const uint32_t result = stream_result(Kernel, load_if(stream_inputs(Kernel) > 0, job.a, job.bytes, index),
+                                          load_if(stream_inputs(Kernel) > 1, job.b, job.bytes, index), index);
+
+    if (stream_writes(Kernel) && index < word_count(job.bytes))
+        word_store(job.out, job.bytes, index, result);
+    return result;
+}
+
+// Each row of the grid makes loop.passes passes.
+template <stream_kernel Kernel, class Access>
+__global__ void __launch_bounds__(THREADS) in_global(stream_job job, Loop loop, Access access, sums *sums)
+{
+    Arrays arrays = {static_cast<const uint4 *>(job.a), static_cast<const uint4 *>(job.b),
+                     static_cast<uint4 *>(job.out), job.bytes / sizeof(uint4)};
+    uint32_t sum = 0;
+
+#pragma unroll 1
+    for (uint32_t pass = 0, tile = blockIdx.x; pass < loop.passes;) {
+        sum += run_tile<Kernel>(arrays, uint64_t{tile} * (THREADS * UNROLL<Kernel>)+threadIdx.x, access);
+        tile += gridDim.x;
+        if (tile >= loop.tiles)
+            tile = blockIdx.x + ++pass * loop.zero;
+    }
+    if (blockIdx.x == 0 && threadIdx.x < 4)
+        sum += run_tail<Kernel>(job) * loop.passes;
+    if (!stream_writes(Kernel))
+        publish_sum(sums, sum);
+}
+
+// The arrays are padded with zeros to whole vectors.
+template <stream_kernel Kernel, class Access>
+__global__ void __launch_bounds__(THREADS) in_shared(stream_job job, Loop loop, Access access, sums *sums)
+{
+    extern __shared__ uint4 space[];
+    const uint32_t vectors = static_cast<uint32_t>((job.bytes + 15) / 16);
+    uint4 *a = space, *b = a + vectors, *out = a + stream_inputs(Kernel) * vectors;
+    uint32_t sum = 0;
+
+    for (uint32_t word = threadIdx.x; word < vectors * 4; word += THREADS) {
+        if (stream_inputs(Kernel) > 0)
+            reinterpret_cast<uint32_t *>(a)[word] = load_if(true, job.a, job.bytes, word);
+        if (stream_inputs(Kernel) > 1)
+            reinterpret_cast<uint32_t *>(b)[word] = load_if(true, job.b, job.bytes, word);
+        if (stream_writes(Kernel))
+            reinterpret_cast<uint32_t *>(out)[word] = ~stream_expected(&job, word);
+    }
+    __syncthreads();
+#pragma unroll 1
+    for (uint32_t pass = 0; pass < loop.passes; pass++)
+        for (uint32_t tile = pass * loop.zero; tile < loop.tiles; tile++)
+            sum += run_tile<Kernel>({a, b, out, vectors}, tile * (THREADS * UNROLL<Kernel>)+threadIdx.x, access);
+    __syncthreads();
+    if (!stream_writes(Kernel))
+        publish_sum(sums, sum);
+    else
+        for (uint32_t word = threadIdx.x; word < word_count(job.bytes); word += THREADS)
+            word_store(job.out, job.bytes, word, reinterpret_cast<uint32_t *>(out)[word]);
+}
+
+template <class Access>
+cudaError_t launch_kernel(void (*kernel)(stream_job, Loop, Access, sums *), unsigned unroll, const stream_job &job,
+                          Access access, stream_launch &launch)
+{
+    const uint64_t tiles = blocks_for(job.bytes, sizeof(uint4) * THREADS * unroll);
+    const size_t shared_bytes =
+        launch.shape == SHAPE_SHARED ? blocks_for(job.bytes, 16) * 16 * stream_arrays(job.kernel) : 0;
+    uint64_t columns = tiles, rows = std::min(launch.passes, GRID_Y_MOST), passes = 1;
+
+    if (launch.shape != SHAPE_COVERING) {
+        int per_multiprocessor = 0;
+        const cudaError_t result =
+            cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, kernel, THREADS, shared_bytes);
+
+        if (result != cudaSuccess)
+            return result;
+
+        const uint64_t resident = std::max<uint64_t>(1, uint64_t{launch.multiprocessors} * per_multiprocessor);
+
+        // Every block gets the same number of tiles. Where they are too few to fill the GPU, rows share the passes.
+        columns = launch.shape == SHAPE_SHARED ? 1 : blocks_for(tiles, blocks_for(tiles, resident));
+        rows = resident / columns;
+        passes = blocks_for(launch.passes, rows);
+    }
+    launch.passes = rows * passes;
+
+    const dim3 grid(static_cast<unsigned>(columns), static_cast<unsigned>(rows));
+    const Loop loop = {static_cast<uint32_t>(tiles), static_cast<uint32_t>(passes), 0};
+
+    kernel<<<grid, THREADS, shared_bytes, launch.stream>>>(job, loop, access, launch.sums);
+    return cudaGetLastError();
+}
+
+template <stream_kernel Kernel>
+cudaError_t run(const stream_job &job, stream_launch &launch)
+{
+    const struct access &access = launch.access;
+    auto globally = [&](auto accessor) {
+        return launch_kernel(in_global<Kernel, decltype(accessor)>, UNROLL<Kernel>, job, accessor, launch);
+    };
+
+    if (launch.shape != SHAPE_SHARED)
+        return access.bypass_l1 ? globally(BypassL1{}) : with_accessor(access, globally);
+    if constexpr (Kernel != STREAM_GATHER && Kernel != STREAM_STAGE) {
+        auto on_chip = [&](auto accessor) {
+            return launch_kernel(in_shared<Kernel, decltype(accessor)>, UNROLL<Kernel>, job, accessor, launch);
+        };
+
+        if (access.hint == HINT_NONE)
+            return on_chip(Plain{});
+        if (access.hint == HINT_SHARED && access.route == ROUTE_ASSOCIATE)
+            return on_chip(Associated<Static<Property::shared>>{});
+        if (access.hint == HINT_SHARED && access.route == ROUTE_ANNOTATED)
+            return on_chip(Annotated<Static<Property::shared>>{});
+    }
+    return cudaErrorInvalidValue;
+}
+
+cudaError_t run_baseline(const stream_job &job, const stream_launch &launch)
+{
+    cudaError_t result = cudaSuccess;
+
+    for (uint64_t pass = 0; pass < launch.passes && result == cudaSuccess; pass++)
+        result = job.kernel == STREAM_MEMCPY
+                     ? cudaMemcpyAsync(job.out, job.a, job.bytes, cudaMemcpyDefault, launch.stream)
+                     : cudaMemsetAsync(job.out, MEMSET_BYTE, job.bytes, launch.stream);
+    return result;
+}
+
+struct Prepare {
+    stream_job job;
+
+    __device__ uint32_t operator()(uint64_t index) const
+    {
+        stream_prepare_word(&job, index);
+        return 0;
+    }
+};
+
+struct Check {
+    stream_job job;
+    audit *found;
+
+    __device__ uint32_t operator()(uint64_t index) const
+    {
+        if (stream_writes(job.kernel) && stream_word_is_wrong(&job, index))
+            note_wrong_word(found, index);
+        return stream_expected(&job, index);
+    }
+};
+
+} // namespace
+
+cudaError_t gpu_stream_run(const stream_job *job, stream_launch *launch)
+{
+    switch (job->kernel) {
+    case STREAM_READ:
+        return run<STREAM_READ>(*job, *launch);
+    case STREAM_WRITE:
+        return run<STREAM_WRITE>(*job, *launch);
+    case STREAM_COPY:
+        return run<STREAM_COPY>(*job, *launch);
+    case STREAM_SCALE:
+        return run<STREAM_SCALE>(*job, *launch);
+    case STREAM_ADD:
+        return run<STREAM_ADD>(*job, *launch);
+    case STREAM_TRIAD:
+        return run<STREAM_TRIAD>(*job, *launch);
+    case STREAM_DOT:
+        return run<STREAM_DOT>(*job, *launch);
+    case STREAM_GATHER:
+        return run<STREAM_GATHER>(*job, *launch);
+    case STREAM_STAGE:
+        return run<STREAM_STAGE>(*job, *launch);
+    default:
+        return run_baseline(*job, *launch);
+    }
+}
+
+cudaError_t gpu_stream_prepare(const stream_job *job, cudaStream_t stream)
+{
+    return each_word(word_count(job->bytes), Prepare{*job}, nullptr, stream);
+}
+
+cudaError_t gpu_stream_audit(const stream_job *job, audit *found, cudaStream_t stream)
+{
+    return each_word(word_count(job->bytes), Check{*job, found}, &found->expected_sum, stream);
+}

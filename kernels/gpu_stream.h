@@ -1,0 +1,43 @@
+/* The bandwidth kernels for the GPU. */
+#ifndef KERNELS_GPU_STREAM_H
+#define KERNELS_GPU_STREAM_H
+
+#include "kernels/access.h"
+#include "kernels/launch.h"
+#include "kernels/stream.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* How one launch makes several passes, so that its overhead is small beside them. */
+enum stream_shape {
+    /* Blocks that each take one tile, pass after pass in order. For arrays that do not fit in L2. */
+    SHAPE_COVERING,
+    /* Resident blocks that each loop over the same tiles. With changing tiles they would feed each other from L2. */
+    SHAPE_RESIDENT,
+    /* Each resident block copies the arrays to its shared memory, loops there, and copies the output back. */
+    SHAPE_SHARED,
+};
+
+struct stream_launch {
+    struct access access;
+    enum stream_shape shape;
+    uint64_t passes; /* at least this many; gpu_stream_run replaces it with the number it queued */
+    unsigned multiprocessors;
+    struct sums *sums;
+    cudaStream_t stream;
+};
+
+cudaError_t gpu_stream_run(const struct stream_job *job, struct stream_launch *launch);
+
+cudaError_t gpu_stream_prepare(const struct stream_job *job, cudaStream_t stream);
+
+/* Adds to `audit`, which is in device memory. */
+cudaError_t gpu_stream_audit(const struct stream_job *job, struct audit *audit, cudaStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

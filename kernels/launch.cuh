@@ -1,0 +1,70 @@
+// Device-side and launch helpers for the benchmark kernels.
+#ifndef KERNELS_LAUNCH_CUH
+#define KERNELS_LAUNCH_CUH
+
+#include <algorithm>
+
+#include "kernels/launch.h"
+
+constexpr unsigned THREADS = 256;
+
+constexpr uint64_t blocks_for(uint64_t items, uint64_t per_block)
+{
+    return std::max<uint64_t>(1, (items + per_block - 1) / per_block);
+}
+
+static __device__ __forceinline__ uint32_t sum_of(uint4 vector)
+{
+    return vector.x + vector.y + vector.z + vector.w;
+}
+
+// For whole warps.
+static __device__ __forceinline__ uint32_t warp_sum(uint32_t sum)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(~0u, sum);
+#else
+    for (int distance = 16; distance; distance /= 2)
+        sum += __shfl_xor_sync(~0u, sum, distance);
+    return sum;
+#endif
+}
+
+static __device__ __forceinline__ void publish_sum(sums *sums, uint32_t sum)
+{
+    sum = warp_sum(sum);
+    if (threadIdx.x % 32 == 0)
+        atomicAdd(&sums->parts[(threadIdx.x / 32 * 512 + blockIdx.x * 8) % (sizeof *sums / 4)], sum);
+}
+
+// For filling and checking, outside the timed region. The body is a template argument, not a lambda, so that no
+// compiler option is needed. It returns what it adds to the sum.
+template <class Body>
+__global__ void each_word_kernel(uint64_t words, Body body, uint32_t *total)
+{
+    uint32_t sum = 0;
+
+    for (uint64_t index = uint64_t{blockIdx.x} * THREADS + threadIdx.x; index < words; index += gridDim.x * THREADS)
+        sum += body(index);
+    sum = warp_sum(sum);
+    if (total && threadIdx.x % 32 == 0)
+        atomicAdd(total, sum);
+}
+
+template <class Body>
+cudaError_t each_word(uint64_t words, Body body, uint32_t *total, cudaStream_t stream)
+{
+    const unsigned blocks = static_cast<unsigned>(std::min<uint64_t>(blocks_for(words, THREADS), 8192));
+
+    each_word_kernel<<<blocks, THREADS, 0, stream>>>(words, body, total);
+    return cudaGetLastError();
+}
+
+template <class Audit>
+__device__ void note_wrong_word(Audit *audit, uint64_t index)
+{
+    atomicAdd(&audit->wrong_words, 1ull);
+    atomicMax(&audit->last_wrong_word, static_cast<unsigned long long>(index));
+}
+
+#endif
