@@ -45,7 +45,19 @@ MEMLENS_ASSERT_LIKE_VOID_POINTER(CUdeviceptr);
 #endif
 
 /* What the functions return. */
-enum memlens_status { MEMLENS_OK = 0, MEMLENS_INVALID_ARGUMENT = 1 };
+enum memlens_status {
+    MEMLENS_OK = 0,
+    MEMLENS_INVALID_ARGUMENT = 1,
+    MEMLENS_CUDA_FAILED = 2,   /* also for no driver, and no current context */
+    MEMLENS_OUT_OF_MEMORY = 3, /* on the host */
+    MEMLENS_UNCLEAR = 4,       /* L2 hits cannot be told from misses, so there is no figure */
+    MEMLENS_CALLBACK_FAILED = 5
+};
+
+/* The cause of a failure, in words. Functions that take one accept NULL. */
+struct memlens_error {
+    char message[256];
+};
 
 enum memlens_kind {
     MEMLENS_KIND_UNKNOWN = 0,  /* the driver could not be asked: none is installed, before cuInit, after a fork */
@@ -95,6 +107,118 @@ struct memlens_pointer_details {
 
 /* The same promises and more answers, from several driver calls. */
 MEMLENS_API int memlens_inspect(const void *pointer, struct memlens_pointer_details *out);
+
+/*
+ * Residency: what share of a buffer is in L2, and where, from timed loads of up to 8,192 sampled lines.
+ *
+ * These and the tuning functions work in the calling thread's current context. `stream` is a cudaStream_t or CUstream
+ * that is not being captured; NULL is the legacy default stream. They wait for it, and other work on the GPU spoils
+ * their timing. One object serves one thread at a time.
+ */
+struct memlens_residency;
+
+enum { MEMLENS_MAP_PARTS = 64, MEMLENS_RESIDENCY_LEAST_BYTES = 65536 };
+
+struct memlens_reading {
+    double resident;               /* 0 to 1 */
+    double error;                  /* the true share lies within this of it, with about 95% confidence */
+    double map[MEMLENS_MAP_PARTS]; /* the share for each equal part of the buffer; NaN for one without samples */
+};
+
+/*
+ * Calibrates on a buffer of any alignment, which must stay allocated and where it is. THIS EMPTIES L2 and demotes all
+ * persisting lines, so call it before the work that you want to look at. For that it briefly allocates four times the
+ * size of L2. The buffer is only read, and neither the set-aside nor any window changes.
+ */
+MEMLENS_API int memlens_residency_create(const void *buffer, size_t bytes, void *stream,
+                                         struct memlens_residency **residency, struct memlens_error *error);
+
+/* Waits for the stream, then looks. Looking loads the sampled lines, so run the work again before the next reading. */
+MEMLENS_API int memlens_residency_read(struct memlens_residency *residency, struct memlens_reading *reading,
+                                       struct memlens_error *error);
+
+/* Before the context is destroyed. Accepts NULL. */
+MEMLENS_API void memlens_residency_destroy(struct memlens_residency *residency);
+
+/* Tuning: the set-aside and access-policy window that make your own work fastest. */
+struct memlens_setting {
+    size_t set_aside;        /* cudaLimitPersistingL2CacheSize */
+    const void *window_base; /* hits in the window persist */
+    size_t window_bytes;     /* 0 for no window */
+    float hit_ratio;
+    int misses_stream; /* the window's missProp: streaming if set, and otherwise normal */
+    int variant;       /* which of your kernel variants to run, from 0 */
+    int index;         /* the same for every call with this candidate; 0 is the untouched baseline */
+};
+
+/*
+ * Enqueues work in `stream`, whose window and set-aside are already the candidate's, and returns 0. Anything else ends
+ * the search. A replayed graph ignores a later window: capture again when candidate->index changes. The first step
+ * after a change is not timed.
+ */
+typedef int memlens_callback(void *user, const struct memlens_setting *candidate, void *stream);
+
+struct memlens_candidate {
+    struct memlens_setting setting;
+    double speedup; /* over the baseline, as seen during the search; slow candidates are timed only once */
+};
+
+enum { MEMLENS_VARIANTS_MOST = 16 };
+
+/* Zero it, then set what you need. */
+struct memlens_workload {
+    const void *hot; /* the device buffer that the work reads again and again */
+    size_t hot_bytes;
+    void *stream;
+    memlens_callback *step;  /* one whole, repeatable step of the work */
+    memlens_callback *reset; /* optional: runs before every step, and is not timed */
+    void *user;
+    int variants; /* how many kernel variants `step` can choose from; 0 means one. Variant 0 is today's code */
+    struct memlens_candidate *ranking; /* optional: gets the candidates, fastest first */
+    size_t ranking_capacity;
+    uint64_t reserved[4];
+};
+
+enum memlens_advice {
+    MEMLENS_ADVICE_APPLY = 0, /* all others mean: change nothing */
+    MEMLENS_ADVICE_ALREADY_RESIDENT = 1,
+    MEMLENS_ADVICE_TOO_LARGE = 2,
+    MEMLENS_ADVICE_NO_EFFECT = 3,  /* a window kept no more of the buffer in L2 */
+    MEMLENS_ADVICE_NO_GAIN = 4,    /* it did, or that could not be measured, but the step was no faster */
+    MEMLENS_ADVICE_UNAVAILABLE = 5 /* no control of the set-aside: MIG, MPS, or a GPU before sm_80 */
+};
+
+struct memlens_tuning {
+    enum memlens_advice advice;
+    const char *reason;                     /* the advice in words; static */
+    struct memlens_setting setting;         /* the baseline, unless the advice is to apply it */
+    double speedup, low, high;              /* the median of fresh, interleaved runs and its 95% interval; else 1 */
+    double baseline_seconds;                /* of one step */
+    double resident_before, resident_after; /* the hot buffer's share in L2 after a step; NaN if unclear */
+    double copy_speed;                      /* of an unhinted copy under the setting, as a share of its speed now */
+    size_t ranked;                          /* how many candidates went to the workload's `ranking` */
+    uint64_t reserved[4];
+};
+
+/*
+ * Searches the set-aside, the window and the variants against the state that it finds. Among ties the smallest
+ * set-aside wins. It runs a few hundred steps for each variant. Whatever happens, the set-aside and the stream's window
+ * are afterwards as they were; L2 has been emptied.
+ */
+MEMLENS_API int memlens_tune(const struct memlens_workload *workload, struct memlens_tuning *tuning,
+                             struct memlens_error *error);
+
+/* What memlens_apply replaced. */
+struct memlens_undo {
+    uint64_t opaque[12];
+};
+
+/* Sets the context's set-aside and the stream's window; running the variant is up to you. `undo` may be NULL. */
+MEMLENS_API int memlens_apply(const struct memlens_setting *setting, void *stream, struct memlens_undo *undo,
+                              struct memlens_error *error);
+
+/* Waits for the stream, puts both back, and demotes all persisting lines. */
+MEMLENS_API int memlens_restore(const struct memlens_undo *undo, struct memlens_error *error);
 
 #ifdef __cplusplus
 }

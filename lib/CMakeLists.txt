@@ -1,19 +1,25 @@
 # The library's code, private parts included, for the layers above.
-add_library(memlens_internal STATIC statistics.c)
+add_library(memlens_internal STATIC calibration.c statistics.c)
 memlens_layer(memlens_internal)
-target_link_libraries(memlens_internal PUBLIC m)
+target_link_libraries(memlens_internal PUBLIC memlens_kernel_headers m)
+target_include_directories(memlens_internal PUBLIC ${PROJECT_SOURCE_DIR}/include)
 if(NOT MEMLENS_HAVE_CUDA)
     return()
 endif()
 
 target_sources(memlens_internal PRIVATE
     $<TARGET_OBJECTS:memlens_embedded>
+    apply.c
+    arguments.c
+    candidates.c
     classify.c
     driver.c
     l2.c
+    probe.c
+    residency.c
     timer.c
+    tune.c
     workbench.c
 )
 target_include_directories(memlens_internal SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
-target_include_directories(memlens_internal PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(memlens_internal PUBLIC memlens_embedded Threads::Threads ${CMAKE_DL_LIBS})

@@ -32,7 +32,7 @@ static unsigned attribute(const struct workbench *bench, CUdevice device, CUdevi
     return value > 0 ? (unsigned)value : 0;
 }
 
-bool workbench_open(struct workbench *bench)
+bool workbench_attach(struct workbench *bench)
 {
     CUdevice device;
 
@@ -50,8 +50,12 @@ bool workbench_open(struct workbench *bench)
     bench->multiprocessors = attribute(bench, device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
     bench->under_mps = attribute(bench, device, CU_DEVICE_ATTRIBUTE_MPS_ENABLED);
     bench->scratch_bytes = (SCRATCH_IN_L2_SIZES * bench->l2_bytes / SWEEP_BLOCK_BYTES + 1) * SWEEP_BLOCK_BYTES;
+    return true;
+}
 
-    return WORKBENCH_CALL(bench, cuModuleLoadData, &bench->module, embedded_kernels) &&
+bool workbench_open(struct workbench *bench)
+{
+    return workbench_attach(bench) && WORKBENCH_CALL(bench, cuModuleLoadData, &bench->module, embedded_kernels) &&
            WORKBENCH_CALL(bench, cuModuleGetFunction, &bench->hold, bench->module, "hold") &&
            WORKBENCH_CALL(bench, cuModuleGetFunction, &bench->sweep, bench->module, "sweep") &&
            WORKBENCH_CALL(bench, cuModuleGetFunction, &bench->probe, bench->module, "probe") &&
@@ -63,10 +67,16 @@ bool workbench_open(struct workbench *bench)
            WORKBENCH_CALL(bench, cuStreamSynchronize, bench->stream);
 }
 
-void workbench_close(struct workbench *bench)
+void workbench_free_scratch(struct workbench *bench)
 {
     if (bench->scratch)
         bench->driver->cuMemFree(bench->scratch);
+    bench->scratch = 0;
+}
+
+void workbench_close(struct workbench *bench)
+{
+    workbench_free_scratch(bench);
     if (bench->stream)
         bench->driver->cuStreamDestroy(bench->stream);
     if (bench->stop)

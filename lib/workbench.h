@@ -23,8 +23,12 @@ struct workbench {
     char failure[200];
 };
 
-/* In the calling thread's current context. Close it whether or not this succeeds. */
+/* Enough for the set-aside and windows, in the calling thread's current context. Takes nothing that needs closing. */
+bool workbench_attach(struct workbench *bench);
+
+/* The same with everything else. Close it whether or not this succeeds. */
 bool workbench_open(struct workbench *bench);
+void workbench_free_scratch(struct workbench *bench);
 void workbench_close(struct workbench *bench);
 
 bool workbench_fail(struct workbench *bench, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -1,0 +1,21 @@
+/* The set-aside and one stream's window, as a whole. */
+#ifndef LIB_APPLY_H
+#define LIB_APPLY_H
+
+#include "lib/workbench.h"
+#include "memlens.h"
+
+struct l2_policy {
+    CUstream stream;
+    size_t set_aside;
+    CUaccessPolicyWindow window;
+};
+
+struct l2_policy policy_of_setting(const struct memlens_setting *setting, CUstream stream);
+bool policy_get(struct workbench *bench, CUstream stream, struct l2_policy *policy);
+bool policy_set(struct workbench *bench, const struct l2_policy *policy);
+
+/* Also demotes what persisted meanwhile. Does all that it can, even after a failure. */
+bool policy_restore(struct workbench *bench, const struct l2_policy *policy);
+
+#endif

@@ -1,0 +1,16 @@
+/* What the public functions that work on a GPU do first and last. */
+#ifndef LIB_ARGUMENTS_H
+#define LIB_ARGUMENTS_H
+
+#include "lib/workbench.h"
+#include "memlens.h"
+
+/* Both return a memlens_status. A load from memory that is not there would cost the caller the context. */
+int check_buffer(struct workbench *bench, const void *buffer, size_t bytes, CUdeviceptr *on_device);
+int check_stream(struct workbench *bench, CUstream stream);
+
+/* Return `status`, after passing its cause on to the caller. */
+int refuse(int status, const char *cause, struct memlens_error *error);
+int conclude(int status, const struct workbench *bench, struct memlens_error *error);
+
+#endif

@@ -1,0 +1,121 @@
+#include "lib/probe.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/l2.h"
+
+enum { COLD_ROUNDS = 5, ATTEMPTS = 3, BLOCKS_PER_MULTIPROCESSOR = 4 };
+
+/* DRAM's share of a miss takes fewer cycles at a lower clock, and would begin to pass for a hit. */
+#define CLOCK_DRIFT_MOST 0.1
+
+static bool time_loads(struct probe *probe, uint32_t shift, uint32_t *cycles)
+{
+    struct workbench *bench = probe->bench;
+    struct probe_plan plan = probe->plan;
+    void *arguments[] = {&plan, &probe->device_record};
+
+    plan.shift = shift;
+    if (!WORKBENCH_CALL(bench, cuMemsetD8Async, probe->device_record, 0, sizeof probe->record, bench->stream) ||
+        !workbench_launch(bench, bench->probe, BLOCKS_PER_MULTIPROCESSOR * bench->multiprocessors, 1, bench->stream,
+                          arguments) ||
+        !WORKBENCH_CALL(bench, cuMemcpyDtoHAsync, &probe->record, probe->device_record, sizeof probe->record,
+                        bench->stream) ||
+        !WORKBENCH_CALL(bench, cuStreamSynchronize, bench->stream))
+        return false;
+    if (cycles)
+        memcpy(cycles, probe->record.cycles, sizeof probe->record.cycles);
+    return true;
+}
+
+static bool time_misses(struct probe *probe, uint32_t *cycles)
+{
+    return l2_empty(probe->bench, probe->bench->stream) && time_loads(probe, 0, cycles);
+}
+
+/* Other multiprocessors bring the lines in, as the user's kernel will, so some of these hits are far ones. */
+static bool time_hits(struct probe *probe, uint32_t shift, uint32_t *cycles)
+{
+    return l2_empty(probe->bench, probe->bench->stream) && time_loads(probe, shift, NULL) &&
+           time_loads(probe, 0, cycles);
+}
+
+static bool collect_times(struct probe *probe, struct calibration_times *times)
+{
+    memset(times->fastest_miss, 0, sizeof times->fastest_miss);
+    for (int round = 0; round < COLD_ROUNDS; round++) {
+        if (!time_misses(probe, NULL))
+            return false;
+        for (uint32_t i = 0; i < probe->plan.samples; i++) {
+            uint32_t cycles = probe->record.cycles[i];
+
+            if (cycles && (!times->fastest_miss[i] || cycles < times->fastest_miss[i]))
+                times->fastest_miss[i] = cycles;
+        }
+    }
+    return time_hits(probe, 7, times->hit) && time_hits(probe, 23, times->fresh_hit) &&
+           time_misses(probe, times->fresh_miss);
+}
+
+static int calibrate(struct probe *probe, struct calibration_times *times)
+{
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        if (!collect_times(probe, times))
+            return MEMLENS_CUDA_FAILED;
+        probe->megahertz = probe->record.megahertz;
+        if (calibration_fit(&probe->calibration, probe->plan.samples, times))
+            return l2_empty(probe->bench, probe->bench->stream) ? MEMLENS_OK : MEMLENS_CUDA_FAILED;
+    }
+    workbench_fail(probe->bench, "hits cannot be told from misses: L2 does not keep this memory, or the GPU is busy");
+    return MEMLENS_UNCLEAR;
+}
+
+int probe_calibrate(struct probe *probe, struct workbench *bench, CUdeviceptr buffer, size_t bytes, CUstream stream)
+{
+    uint64_t first_unit = (buffer + PROBE_UNIT_BYTES - 1) / PROBE_UNIT_BYTES * PROBE_UNIT_BYTES;
+
+    probe->bench = bench;
+    if (bytes < MEMLENS_RESIDENCY_LEAST_BYTES) {
+        workbench_fail(bench, "%zu bytes are too few to sample; the least is %d", bytes, MEMLENS_RESIDENCY_LEAST_BYTES);
+        return MEMLENS_INVALID_ARGUMENT;
+    }
+
+    uint64_t units = (buffer + bytes - first_unit) / PROBE_UNIT_BYTES;
+
+    probe->plan = (struct probe_plan){first_unit, units, units < PROBE_SAMPLES ? (uint32_t)units : PROBE_SAMPLES, 0};
+    if (!WORKBENCH_CALL(bench, cuStreamSynchronize, stream) ||
+        (!probe->device_record && !WORKBENCH_CALL(bench, cuMemAlloc, &probe->device_record, sizeof probe->record)))
+        return MEMLENS_CUDA_FAILED;
+
+    struct calibration_times *times = malloc(sizeof *times);
+    int status = times ? calibrate(probe, times) : MEMLENS_OUT_OF_MEMORY;
+
+    if (!times)
+        workbench_fail(bench, "out of host memory");
+    free(times);
+    return status;
+}
+
+int probe_read(struct probe *probe, CUstream stream, struct memlens_reading *reading)
+{
+    struct workbench *bench = probe->bench;
+
+    if (!WORKBENCH_CALL(bench, cuStreamSynchronize, stream) || !time_loads(probe, 0, NULL))
+        return MEMLENS_CUDA_FAILED;
+    if (abs((int)probe->record.megahertz - (int)probe->megahertz) > CLOCK_DRIFT_MOST * probe->megahertz)
+        workbench_fail(bench, "the GPU runs at %u MHz and was calibrated at %u; calibrate again",
+                       probe->record.megahertz, probe->megahertz);
+    else if (!calibration_read(&probe->calibration, probe->record.cycles, reading))
+        workbench_fail(bench, "the multiprocessors that were calibrated are busy");
+    else
+        return MEMLENS_OK;
+    return MEMLENS_UNCLEAR;
+}
+
+void probe_close(struct probe *probe)
+{
+    if (probe->device_record)
+        probe->bench->driver->cuMemFree(probe->device_record);
+    probe->device_record = 0;
+}

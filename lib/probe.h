@@ -1,0 +1,27 @@
+/* Which of a buffer's lines are in L2, from timed loads. docs/persistence.md gives the method. */
+#ifndef LIB_PROBE_H
+#define LIB_PROBE_H
+
+#include "lib/calibration.h"
+#include "lib/workbench.h"
+
+/* Starts as {0}. Large: allocate it. */
+struct probe {
+    struct workbench *bench;
+    struct probe_plan plan;
+    CUdeviceptr device_record;
+    struct probe_record record;
+    struct calibration calibration;
+    uint32_t megahertz; /* at calibration */
+};
+
+/*
+ * Both return a memlens_status, with the cause in the workbench's `failure`. They wait for `stream` first.
+ * Calibrating empties L2. Reading loads the lines that it samples, so read once for each experiment.
+ */
+int probe_calibrate(struct probe *probe, struct workbench *bench, CUdeviceptr buffer, size_t bytes, CUstream stream);
+int probe_read(struct probe *probe, CUstream stream, struct memlens_reading *reading);
+
+void probe_close(struct probe *probe);
+
+#endif
