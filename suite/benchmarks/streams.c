@@ -8,11 +8,7 @@ static const char *const kernel_names[STREAM_KERNEL_COUNT] = {
 
 enum stream_kernel cell_kernel(const struct cell *cell)
 {
-    enum stream_kernel kernel = 0;
-
-    while (kernel + 1 < STREAM_KERNEL_COUNT && !cell_is(cell, AXIS_KERNEL, kernel_names[kernel]))
-        kernel++;
-    return kernel;
+    return cell_choice(cell, AXIS_KERNEL, kernel_names, STREAM_KERNEL_COUNT);
 }
 
 bool stream_job_allocate(struct trial *t, const char *memory, size_t bytes, struct stream_job *job)

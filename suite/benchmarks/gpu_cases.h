@@ -1,0 +1,20 @@
+/* The GPU benchmarks' run functions. Their cells are declared in *_cells.c, which a host-only build has too. */
+#ifndef SUITE_BENCHMARKS_GPU_CASES_H
+#define SUITE_BENCHMARKS_GPU_CASES_H
+
+#include "harness/trial/trial.h"
+
+#define GLOBAL_HINTS "none,global,normal,streaming,persisting"
+#define KERNEL_ROUTES "associate,annotated,ptx"
+#define WINDOW_ROUTES "stream,launch,graph"
+
+void measure_gpu_bandwidth(struct trial *t);
+void measure_gpu_latency(struct trial *t);
+void measure_set_aside_cost(struct trial *t);
+
+void measure_alternate(struct trial *t);
+void measure_mixed(struct trial *t);
+void measure_gather(struct trial *t);
+void measure_compete(struct trial *t);
+
+#endif
