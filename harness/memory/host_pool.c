@@ -3,7 +3,7 @@
 
 static int allocate(struct buffer *buffer, const struct gpu *gpu, struct error *error)
 {
-    struct cudaMemLocation node = {cudaMemLocationTypeHostNuma, buffer->node};
+    struct cudaMemLocation node = {.type = cudaMemLocationTypeHostNuma, .id = buffer->node};
 
     (void)gpu;
     return pool_allocate(buffer, cudaMemAllocationTypePinned, node, error);

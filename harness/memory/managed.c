@@ -10,8 +10,8 @@
 static struct cudaMemLocation location(const struct buffer *buffer, bool host)
 {
     if (host)
-        return (struct cudaMemLocation){cudaMemLocationTypeHostNuma, buffer->node};
-    return (struct cudaMemLocation){cudaMemLocationTypeDevice, buffer->ordinal};
+        return (struct cudaMemLocation){.type = cudaMemLocationTypeHostNuma, .id = buffer->node};
+    return (struct cudaMemLocation){.type = cudaMemLocationTypeDevice, .id = buffer->ordinal};
 }
 
 static int allocate(struct buffer *buffer, const struct gpu *gpu, struct error *error)

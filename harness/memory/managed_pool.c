@@ -4,7 +4,7 @@
 static int allocate(struct buffer *buffer, const struct gpu *gpu, struct error *error)
 {
 #if CUDART_VERSION >= 13000
-    struct cudaMemLocation device = {cudaMemLocationTypeDevice, gpu->ordinal};
+    struct cudaMemLocation device = {.type = cudaMemLocationTypeDevice, .id = gpu->ordinal};
 
     return pool_allocate(buffer, cudaMemAllocationTypeManaged, device, error);
 #else

@@ -5,7 +5,8 @@ int pool_allocate(struct buffer *buffer, enum cudaMemAllocationType type, struct
                   struct error *error)
 {
     struct cudaMemPoolProps properties = {.allocType = type, .location = location};
-    struct cudaMemAccessDesc access = {{cudaMemLocationTypeDevice, buffer->ordinal}, cudaMemAccessFlagsProtReadWrite};
+    struct cudaMemAccessDesc access = {{.type = cudaMemLocationTypeDevice, .id = buffer->ordinal},
+                                       cudaMemAccessFlagsProtReadWrite};
     cudaMemPool_t pool;
 
     RUNTIME_STEP(cudaMemPoolCreate, &pool, &properties);
@@ -32,7 +33,7 @@ void pool_release(struct buffer *buffer)
 
 static int allocate(struct buffer *buffer, const struct gpu *gpu, struct error *error)
 {
-    struct cudaMemLocation device = {cudaMemLocationTypeDevice, gpu->ordinal};
+    struct cudaMemLocation device = {.type = cudaMemLocationTypeDevice, .id = gpu->ordinal};
 
     return pool_allocate(buffer, cudaMemAllocationTypePinned, device, error);
 }

@@ -16,8 +16,8 @@ static int allocate(struct buffer *buffer, const struct gpu *gpu, struct error *
 {
     bool on_host = buffer->kind->place == PLACE_HOST;
     const CUmemAccessDesc access[] = {
-        {{CU_MEM_LOCATION_TYPE_DEVICE, gpu->ordinal}, CU_MEM_ACCESS_FLAGS_PROT_READWRITE},
-        {{CU_MEM_LOCATION_TYPE_HOST_NUMA, buffer->node}, CU_MEM_ACCESS_FLAGS_PROT_READWRITE},
+        {{.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = gpu->ordinal}, CU_MEM_ACCESS_FLAGS_PROT_READWRITE},
+        {{.type = CU_MEM_LOCATION_TYPE_HOST_NUMA, .id = buffer->node}, CU_MEM_ACCESS_FLAGS_PROT_READWRITE},
     };
     CUmemAllocationProp properties = {.type = CU_MEM_ALLOCATION_TYPE_PINNED, .location = access[on_host].location};
     CUmemGenericAllocationHandle handle;
