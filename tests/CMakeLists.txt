@@ -29,6 +29,7 @@ endfunction()
 
 add_subdirectory(machines)
 add_subdirectory(package)
+add_subdirectory(scripts)
 add_subdirectory(unit)
 add_subdirectory(compare)
 add_subdirectory(fuzz)

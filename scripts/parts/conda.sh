@@ -17,13 +17,14 @@ conda_packages() {
 
 # conda_create PREFIX PACKAGE...: does nothing if that environment was completed before, with the same packages.
 conda_create() {
-    local prefix=$1 record=$1/conda-meta/memlens-packages
+    local prefix=$1 record=$1/conda-meta/memlens-packages action=create
     shift
     [[ $(cat "$record" 2>/dev/null) != "$*" ]] || return 0
     [[ $prefix != *[[:space:]]* ]] || give_up 2 "conda's compilers do not work in a path with spaces: $prefix"
     conda_client >/dev/null || give_up 3 "micromamba, mamba or conda is needed to make $prefix"
     say "installing from conda-forge into $prefix"
-    conda_packages create "$prefix" "$@" && echo "$*" >"$record"
+    [[ ! -d $prefix/conda-meta ]] || action=install # `create` would wipe what is there
+    conda_packages "$action" "$prefix" "$@" && echo "$*" >"$record"
 }
 
 # What `conda activate` does, without needing the client's shell hook.

@@ -9,7 +9,7 @@ selection=(--preset quick --filter '^(fact|abi)/|^bandwidth/.*agent=cpu.*memory=
 env -u LD_LIBRARY_PATH ldd "$MEMLENS" >libraries
 expect_no_match libraries 'not found|libcuda'
 expect_equal "$(grep -E 'lib(benchmark|hwloc)' libraries | grep -vF "=> $prefix/")" ""
-readelf --dynamic "$MEMLENS" >dynamic
+"${READELF:-readelf}" --dynamic "$MEMLENS" >dynamic
 expect_no_match dynamic 'R(UN)?PATH.*(\[|:)/'
 
 expect_exit 0 memlens run "${selection[@]}" -o run.csv

@@ -4,7 +4,7 @@
 shared=$1 static=$2
 
 # exports READELF-OPTION FILE
-exports() { readelf --wide "$@" | awk '$5 ~ /^(GLOBAL|WEAK|UNIQUE)$/ && $7 != "UND" { print $8 }' | sort -u; }
+exports() { "${READELF:-readelf}" --wide "$@" | awk '$5 ~ /^(GLOBAL|WEAK|UNIQUE)$/ && $7 != "UND" { print $8 }' | sort -u; }
 
 tr '\n' ' ' <"$source_root/include/memlens.h" | sed 's/#define MEMLENS_API//' | grep -oE 'MEMLENS_API [^(]*\(' |
     grep -oE 'memlens_[a-z0-9_]+\($' | tr -d '(' | sort -u >declared
@@ -12,12 +12,12 @@ expect_match declared '^memlens_classify$'
 expect_equal "$(exports --dyn-syms "$shared")" "$(cat declared)"
 expect_equal "$(exports --syms "$static")" "$(cat declared)"
 
-readelf --dynamic "$shared" >dynamic
+"${READELF:-readelf}" --dynamic "$shared" >dynamic
 expect_match dynamic 'SONAME.*\[libmemlens\.so\.[0-9]+\]'
 expect_match dynamic 'NEEDED.*\[libc\.so'
 expect_equal "$(grep NEEDED dynamic | grep -Ev '\[(lib(c|m|dl|pthread)\.so|ld-linux)')" ""
 
 # The driver is opened at run time; the CUDA runtime, hwloc and C++ are not used at all.
-readelf --wide --syms "$static" | awk '$7 == "UND" { print $8 }' >undefined
+"${READELF:-readelf}" --wide --syms "$static" | awk '$7 == "UND" { print $8 }' >undefined
 expect_match undefined '^dlopen$'
 expect_no_match undefined '^(cu[A-Z]|_*cuda|hwloc_|_Z)'
