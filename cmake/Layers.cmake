@@ -12,7 +12,8 @@ function(memlens_layer target)
         $<BUILD_INTERFACE:MEMLENS_HAVE_CUDA=$<BOOL:${MEMLENS_HAVE_CUDA}>>)
     target_compile_options(${target} PRIVATE
         "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wconversion;-Wno-format-truncation>"
-        "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+        # nvcc hands the host compiler one preprocessed file, where clang finds every header's inline functions unused.
+        "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-unused-function>")
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${MEMLENS_WERROR})
 endfunction()
 
