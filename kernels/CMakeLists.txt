@@ -25,3 +25,5 @@ target_compile_options(memlens_fatbin PRIVATE -fatbin)
 add_library(memlens_embedded OBJECT)
 memlens_layer(memlens_embedded)
 memlens_embed(memlens_embedded embedded_kernels $<TARGET_OBJECTS:memlens_fatbin> memlens_fatbin)
+
+include(checks/Checks.cmake)

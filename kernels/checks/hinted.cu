@@ -1,0 +1,220 @@
+/* Each hint has a kernel to itself, so that the compiler cannot merge two and drop what differs. */
+#include "kernels/checks/hinted.h"
+
+#include <cuda/annotated_ptr>
+
+#include "kernels/pattern.h"
+
+using property = cuda::access_property;
+
+template <typename Property>
+using annotated = cuda::annotated_ptr<uint32_t, Property>;
+
+#define KERNEL(name) extern "C" __global__ void name(hinted_job job)
+
+static __device__ uint32_t word_index()
+{
+    return blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+static __device__ void note_pointer(const hinted_job &job, const void *pointer)
+{
+    if (word_index() == 0)
+        *job.seen = reinterpret_cast<uint64_t>(pointer);
+}
+
+template <typename Pointer>
+static __device__ __forceinline__ void add_index(const hinted_job &job, Pointer in, Pointer out)
+{
+    out[word_index()] = in[word_index()] + word_index();
+    note_pointer(job, &in[0]);
+}
+
+template <typename Property>
+static __device__ __forceinline__ void by_association(const hinted_job &job, Property in, Property out)
+{
+    add_index(job, cuda::associate_access_property(job.in, in), cuda::associate_access_property(job.out, out));
+}
+
+static __device__ property interleaved(const hinted_job &job)
+{
+    return property(property::persisting{}, job.fraction, property::streaming{});
+}
+
+static __device__ property leading_half(const hinted_job &job, uint32_t *words)
+{
+    size_t bytes = job.count * sizeof *words;
+
+    return property(words, bytes / 2, bytes, property::persisting{}, property::streaming{});
+}
+
+#define STATIC_KERNELS(tag)                                                                                            \
+    KERNEL(associate_##tag)                                                                                            \
+    {                                                                                                                  \
+        by_association(job, property::tag{}, property::tag{});                                                         \
+    }                                                                                                                  \
+    KERNEL(annotated_##tag)                                                                                            \
+    {                                                                                                                  \
+        add_index(job, annotated<property::tag>(job.in), annotated<property::tag>(job.out));                           \
+    }
+
+STATIC_KERNELS(global)
+STATIC_KERNELS(normal)
+STATIC_KERNELS(streaming)
+STATIC_KERNELS(persisting)
+
+KERNEL(associate_interleaved)
+{
+    by_association(job, interleaved(job), interleaved(job));
+}
+
+KERNEL(associate_range)
+{
+    by_association(job, leading_half(job, job.in), leading_half(job, job.out));
+}
+
+KERNEL(annotated_interleaved)
+{
+    add_index(job, annotated<property>(job.in, interleaved(job)), annotated<property>(job.out, interleaved(job)));
+}
+
+KERNEL(annotated_range)
+{
+    add_index(job, annotated<property>(job.in, leading_half(job, job.in)),
+              annotated<property>(job.out, leading_half(job, job.out)));
+}
+
+KERNEL(annotated_from_host)
+{
+    annotated<property> in(job.in, property::global{});
+
+    static_assert(sizeof in <= sizeof job.host_built);
+    memcpy(static_cast<void *>(&in), job.host_built, sizeof in);
+    add_index(job, in, annotated<property>(job.out, property::global{}));
+}
+
+/* Reversed within the block, so that the words really pass through shared memory. */
+template <typename Pointer>
+static __device__ __forceinline__ void through_tile(const hinted_job &job, const uint32_t *tile, Pointer hinted)
+{
+    hinted[HINTED_THREADS - 1 - threadIdx.x] = job.in[word_index() ^ (HINTED_THREADS - 1)];
+    __syncthreads();
+    job.out[word_index()] = hinted[threadIdx.x] + word_index();
+    note_pointer(job, job.in + (&hinted[0] - tile));
+}
+
+KERNEL(associate_shared)
+{
+    __shared__ uint32_t tile[HINTED_THREADS];
+
+    through_tile(job, tile, cuda::associate_access_property(&tile[0], property::shared{}));
+}
+
+KERNEL(annotated_shared)
+{
+    __shared__ uint32_t tile[HINTED_THREADS];
+
+    through_tile(job, tile, annotated<property::shared>(tile));
+}
+
+KERNEL(associate_vector)
+{
+    uint4 *in = cuda::associate_access_property(reinterpret_cast<uint4 *>(job.in), property::persisting{});
+    uint4 *out = cuda::associate_access_property(reinterpret_cast<uint4 *>(job.out), property::streaming{});
+    uint32_t first = 4 * word_index();
+
+    if (first < job.count) {
+        uint4 words = in[word_index()];
+
+        out[word_index()] = {words.x + first, words.y + first + 1, words.z + first + 2, words.w + first + 3};
+    }
+    note_pointer(job, in);
+}
+
+KERNEL(associate_atomic)
+{
+    uint32_t *in = cuda::associate_access_property(job.in, property::streaming{});
+    uint32_t *out = cuda::associate_access_property(job.out, property::persisting{});
+
+    atomicAdd(&out[word_index()], in[word_index()] + word_index());
+    note_pointer(job, in);
+}
+
+#if __CUDA_ARCH__ >= 800
+static __device__ void load_with_policy(const hinted_job &job, uint64_t policy)
+{
+    uint32_t word;
+
+    asm volatile("ld.global.L2::cache_hint.u32 %0, [%1], %2;"
+                 : "=r"(word)
+                 : "l"(__cvta_generic_to_global(&job.in[word_index()])), "l"(policy));
+    job.out[word_index()] = word + word_index();
+}
+
+KERNEL(ptx_fractional)
+{
+    uint64_t policy;
+
+    asm("createpolicy.fractional.L2::evict_last.L2::evict_first.b64 %0, %1;" : "=l"(policy) : "f"(job.fraction));
+    load_with_policy(job, policy);
+}
+
+KERNEL(ptx_range)
+{
+    uint64_t policy;
+
+    asm("createpolicy.range.global.L2::evict_last.L2::evict_unchanged.b64 %0, [%1], %2, %3;"
+        : "=l"(policy)
+        : "l"(__cvta_generic_to_global(job.in)), "r"(job.count * 2), "r"(job.count * 4));
+    load_with_policy(job, policy);
+}
+
+KERNEL(ptx_async_copy)
+{
+    __shared__ alignas(16) uint32_t tile[HINTED_THREADS];
+    uint64_t policy;
+
+    asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
+    if (threadIdx.x % 4 == 0)
+        asm volatile("cp.async.cg.shared.global.L2::cache_hint [%0], [%1], 16, %2;" ::"r"(
+                         uint32_t(__cvta_generic_to_shared(&tile[threadIdx.x]))),
+                     "l"(__cvta_generic_to_global(&job.in[word_index()])), "l"(policy)
+                     : "memory");
+    asm volatile("cp.async.wait_all;" ::: "memory");
+    __syncthreads();
+    job.out[word_index()] = tile[threadIdx.x] + word_index();
+}
+#endif
+
+static __device__ void write_bytes(const span_job &job, uint32_t first, uint32_t end)
+{
+    for (uint32_t i = first + threadIdx.x; i < end; i += blockDim.x)
+        job.bytes[i] = static_cast<unsigned char>(pattern(job.seed, i));
+    __threadfence();
+    __syncthreads();
+}
+
+/* The bytes are still dirty in L2 when the span is treated, so discarding too much would lose some. */
+#define SPAN_KERNEL(name, ...)                                                                                         \
+    extern "C" __global__ void name(span_job job)                                                                      \
+    {                                                                                                                  \
+        unsigned char *span = job.bytes + job.offset;                                                                  \
+                                                                                                                       \
+        write_bytes(job, 0, job.count);                                                                                \
+        if (threadIdx.x == 0)                                                                                          \
+            __VA_ARGS__;                                                                                               \
+        __threadfence();                                                                                               \
+        __syncthreads();                                                                                               \
+        if (job.rewrite)                                                                                               \
+            write_bytes(job, job.offset, job.offset + job.length);                                                     \
+    }
+
+SPAN_KERNEL(apply_persisting, cuda::apply_access_property(span, size_t(job.length), property::persisting{}))
+SPAN_KERNEL(apply_normal, cuda::apply_access_property(span, size_t(job.length), property::normal{}))
+SPAN_KERNEL(discard_memory, cuda::discard_memory(span, job.length))
+#if __CUDA_ARCH__ >= 800
+SPAN_KERNEL(ptx_discard, asm volatile("discard.global.L2 [%0], 128;" ::"l"(__cvta_generic_to_global(span)) : "memory"))
+SPAN_KERNEL(ptx_apply_priority,
+            asm volatile("applypriority.global.L2::evict_normal [%0], 128;" ::"l"(__cvta_generic_to_global(span))
+                         : "memory"))
+#endif
