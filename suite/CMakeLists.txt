@@ -4,17 +4,39 @@ add_library(memlens_suite STATIC
     benchmarks/gpu_bandwidth_cells.c
     benchmarks/persistence_cells.c
     benchmarks/streams.c
+    checks/abi_layout.c
 )
 memlens_layer(memlens_suite)
 target_link_libraries(memlens_suite PUBLIC memlens_harness)
 if(MEMLENS_HAVE_CUDA)
     target_sources(memlens_suite PRIVATE
+        benchmarks/classify_latency.c
         benchmarks/effects.c
         benchmarks/gpu_bandwidth.c
         benchmarks/gpu_latency.c
         benchmarks/gpu_support.c
         benchmarks/persistence.c
         benchmarks/rig.c
+        checks/abi_allocation.c
+        checks/abi_atomics.c
+        checks/abi_constants.c
+        checks/classify_access.c
+        checks/classify_attributes.c
+        checks/classify_pointers.c
+        checks/classify_process.c
+        checks/hint_host.c
+        checks/hint_results.c
+        checks/hint_shapes.c
+        checks/pointer_ask.c
+        checks/pointer_judge.c
+        checks/reservation.c
+        checks/space.c
+        checks/stream_behaviour.c
+        checks/stream_handles.c
+        checks/stream_per_thread.c
+        checks/support.c
+        checks/window.c
+        checks/window_limit.c
         defects.c
     )
 endif()

@@ -1,0 +1,202 @@
+/* What one pointer query costs. */
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "harness/timing/measure.h"
+#include "harness/timing/team.h"
+#include "harness/trial/gpu.h"
+#include "lib/clock.h"
+#include "memlens.h"
+
+enum { REPETITIONS = 15, CALLS = 20000, CROWD = 4096 };
+
+/* Each says whether the answer was the right one for that family of memory. */
+typedef bool query(const struct driver *driver, const void *pointer, enum memory_family family);
+
+static const struct {
+    enum memlens_kind kind;
+    enum cudaMemoryType runtime;
+    unsigned driver; /* not documented for managed memory, where only its being known is held to */
+} answers[] = {
+    [FAMILY_DEVICE] = {MEMLENS_KIND_DEVICE, cudaMemoryTypeDevice, CU_MEMORYTYPE_DEVICE},
+    [FAMILY_PINNED] = {MEMLENS_KIND_PINNED, cudaMemoryTypeHost, CU_MEMORYTYPE_HOST},
+    [FAMILY_MANAGED] = {MEMLENS_KIND_MANAGED, cudaMemoryTypeManaged, 0},
+    [FAMILY_PAGEABLE] = {MEMLENS_KIND_PAGEABLE, cudaMemoryTypeUnregistered, 0},
+};
+
+static bool by_classify(const struct driver *driver, const void *pointer, enum memory_family family)
+{
+    struct memlens_pointer answer;
+
+    (void)driver;
+    return memlens_classify(pointer, &answer) == MEMLENS_OK && answer.kind == answers[family].kind;
+}
+
+static bool by_inspect(const struct driver *driver, const void *pointer, enum memory_family family)
+{
+    struct memlens_pointer_details answer;
+
+    (void)driver;
+    return memlens_inspect(pointer, &answer) == MEMLENS_OK && answer.pointer.kind == answers[family].kind;
+}
+
+static bool by_runtime(const struct driver *driver, const void *pointer, enum memory_family family)
+{
+    struct cudaPointerAttributes answer = {0};
+
+    (void)driver;
+    return cudaPointerGetAttributes(&answer, pointer) == cudaSuccess && answer.type == answers[family].runtime;
+}
+
+static bool is_driver_type(unsigned type, enum memory_family family)
+{
+    return family == FAMILY_MANAGED ? type != 0 : type == answers[family].driver;
+}
+
+/* Failing is how it answers for pageable memory. */
+static bool by_singular(const struct driver *driver, const void *pointer, enum memory_family family)
+{
+    unsigned type = 0;
+    CUresult result = driver->cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, (CUdeviceptr)pointer);
+
+    if (family == FAMILY_PAGEABLE)
+        return result == CUDA_ERROR_INVALID_VALUE || (result == CUDA_SUCCESS && type != CU_MEMORYTYPE_DEVICE);
+    return result == CUDA_SUCCESS && is_driver_type(type, family);
+}
+
+static bool by_plural(const struct driver *driver, const void *pointer, enum memory_family family)
+{
+    CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
+    unsigned type = 0;
+    void *slot = &type;
+
+    return driver->cuPointerGetAttributes(1, &attribute, &slot, (CUdeviceptr)pointer) == CUDA_SUCCESS &&
+           is_driver_type(type, family);
+}
+
+struct query_run {
+    struct trial *t;
+    query *ask;
+    const void *pointer;
+    int threads;
+    double *seconds; /* one for each member of the team */
+    atomic_long wrong;
+};
+
+/* Timed here, because a new thread's first call sets up its context. */
+static void ask_repeatedly(void *context, int member, int members)
+{
+    struct query_run *run = context;
+    const struct driver *driver = driver_open();
+    enum memory_family family = cell_memory(run->t->cell)->family;
+    long wrong = cudaSetDevice(run->t->machine->gpu.ordinal) != cudaSuccess || !run->ask(driver, run->pointer, family);
+    double start = clock_seconds();
+
+    (void)members;
+    for (int i = 0; i < CALLS; i++)
+        wrong += !run->ask(driver, run->pointer, family);
+    run->seconds[member] = clock_seconds() - start;
+    run->wrong += wrong;
+}
+
+static bool sample(void *context, size_t repetition, double *seconds)
+{
+    struct query_run *run = context;
+
+    (void)repetition;
+    if (!team_run(run->t, run->threads, ask_repeatedly, run, NULL))
+        return false;
+    *seconds = median_in_place(run->seconds, (size_t)run->threads) / CALLS;
+    return true;
+}
+
+/* From malloc for pageable memory, since that is what programs ask about. */
+static const void *make_pointer(struct trial *t)
+{
+    if (cell_memory(t->cell)->family == FAMILY_PAGEABLE)
+        return trial_allocate(t, KIB);
+
+    const struct buffer *buffer = trial_buffer(t, t->cell->axes[AXIS_MEMORY], MIB);
+
+    return buffer ? buffer_address(buffer) : NULL;
+}
+
+static void measure(struct trial *t, query *ask)
+{
+    const char *threads = t->cell->axes[AXIS_THREADS];
+    int cores = topology_core_count(t->workshop->topology, trial_node(t));
+    struct query_run run = {t, ask, make_pointer(t),
+                            .threads = same_string(threads, "all") ? cores : (int)strtol(threads, NULL, 10)};
+    struct samples seconds;
+
+    if (run.threads > cores)
+        trial_skip(t, "this process has %d cores there", cores);
+    if (t->ended)
+        return;
+    run.seconds = trial_allocate(t, (size_t)run.threads * sizeof *run.seconds);
+    if (!run.seconds || !trial_time(t, sample, &run, REPETITIONS, &seconds))
+        return;
+    if (run.wrong)
+        trial_wrong_output(t, "%ld queries gave a wrong answer", (long)run.wrong);
+    else
+        report_latency(t, &seconds);
+}
+
+static void free_crowd(void *resource)
+{
+    void **crowd = resource;
+
+    for (size_t i = 0; i < CROWD && crowd[i]; i++)
+        cudaFree(crowd[i]);
+}
+
+static bool make_crowd(struct trial *t)
+{
+    void **crowd = trial_allocate(t, CROWD * sizeof *crowd);
+
+    if (!crowd)
+        return false;
+    trial_defer(t, free_crowd, crowd);
+    for (size_t i = 0; i < CROWD; i++)
+        if (!RUNTIME_OK(t, cudaMalloc, &crowd[i], 64 * KIB))
+            return false;
+    return true;
+}
+
+static bool shape(struct cell *cell)
+{
+    cell->needs |= NEEDS_GPU;
+    return cell_is(cell, AXIS_AGENT, "cpu") && cell_memory(cell)->place != PLACE_CHIP;
+}
+
+static const struct slice from_quick[] = {
+    {PRESET_QUICK, {[AXIS_MEMORY] = "device,pageable"}},
+    {PRESET_DEFAULT, {[AXIS_MEMORY] = "pinned,managed"}},
+    {PRESET_FULL, {[AXIS_MEMORY] = "pool,vmm"}},
+    {PRESET_FULL, {[AXIS_MEMORY] = "device,pageable", [AXIS_THREADS] = "4"}},
+};
+static const struct slice from_default[] = {{PRESET_DEFAULT, {[AXIS_MEMORY] = "device,pageable"}}};
+static const struct slice from_full[] = {{PRESET_FULL, {[AXIS_MEMORY] = "device,pageable"}}};
+
+#define QUERY_BENCHMARK(name, id_, ask, crowded, slices_, what)                                                        \
+    static void run_##name(struct trial *t)                                                                            \
+    {                                                                                                                  \
+        if (!(crowded) || make_crowd(t))                                                                               \
+            measure(t, ask);                                                                                           \
+    }                                                                                                                  \
+    const struct benchmark name = {                                                                                    \
+        .id = "latency/classify/" id_,                                                                                 \
+        .claim = "The time of one call of " what ".",                                                                  \
+        SLICES(slices_),                                                                                               \
+        .defaults = {[AXIS_AGENT] = "cpu", [AXIS_MEMORY] = "device", [AXIS_THREADS] = "1"},                            \
+        .shape = shape,                                                                                                \
+        .run = run_##name,                                                                                             \
+    }
+
+QUERY_BENCHMARK(classify_latency, "memlens", by_classify, false, from_quick, "memlens_classify");
+QUERY_BENCHMARK(runtime_query_latency, "runtime", by_runtime, false, from_quick, "cudaPointerGetAttributes");
+QUERY_BENCHMARK(singular_query_latency, "singular", by_singular, false, from_default, "cuPointerGetAttribute");
+QUERY_BENCHMARK(plural_query_latency, "plural", by_plural, false, from_default, "cuPointerGetAttributes for the type");
+QUERY_BENCHMARK(inspect_latency, "inspect", by_inspect, false, from_default, "memlens_inspect");
+QUERY_BENCHMARK(crowded_classify_latency, "memlens-crowded", by_classify, true, from_full,
+                "memlens_classify among 4096 live allocations");
