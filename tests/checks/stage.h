@@ -1,0 +1,26 @@
+/* Runs real cases against made-up answers, which each test program supplies through the linker's --wrap. */
+#ifndef TESTS_CHECKS_STAGE_H
+#define TESTS_CHECKS_STAGE_H
+
+#include "harness/trial/trial.h"
+
+/* Stands in for a function, whose type it must have. */
+#define FAKE(name) __typeof__(name) __wrap_##name
+
+/* A trial of that case, for calling a judging function directly. It lasts until the next one. */
+struct trial *stage_begin(const char *id, struct gpu gpu);
+
+/* The same, and runs the case. */
+void stage_run(const char *id, struct gpu gpu);
+
+/* The row must exist. */
+const struct finding *stage_row(const char *metric);
+
+/* Exactly the rows in the comma list have this status, and all others, of which there may be none, pass. */
+#define assert_rows(status, metrics) assert_string_equal(stage_rows_with(status), metrics)
+#define assert_all_pass() assert_rows(STATUS_FAIL, "")
+
+/* A row with any other status but pass is listed too, marked so that no expected list matches. */
+const char *stage_rows_with(enum status status);
+
+#endif
