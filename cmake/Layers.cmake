@@ -14,6 +14,9 @@ function(memlens_layer target)
         "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wconversion;-Wno-format-truncation>"
         # nvcc hands the host compiler one preprocessed file, where clang finds every header's inline functions unused.
         "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-unused-function>")
+    if(MEMLENS_HAVE_CUDA AND CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.9) # the toolkit's own headers would warn
+        target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wno-unused-parameter>)
+    endif()
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${MEMLENS_WERROR})
 endfunction()
 

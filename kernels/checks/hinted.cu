@@ -2,6 +2,9 @@
 #include "kernels/checks/hinted.h"
 
 #include <cuda/annotated_ptr>
+#if __has_include(<cuda/discard_memory>) /* CUDA 12.4 has it only in the header above, and 13.5 only here */
+#include <cuda/discard_memory>
+#endif
 
 #include "kernels/pattern.h"
 
