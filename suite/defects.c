@@ -11,7 +11,7 @@ static const struct {
     [DEFECT_FRACTION_IGNORED] = {RELEASE(2, 3), RELEASE(3, 0), "cuda::access_property ignores its fraction",
                                  "use a range property, a window's hitRatio or PTX createpolicy.fractional",
                                  "docs/defects/fraction_ignored.cu"},
-    [DEFECT_HOST_PROPERTY_LOST] = {RELEASE(3, 1), RELEASE(3, 2),
+    [DEFECT_HOST_PROPERTY_LOST] = {RELEASE(3, 1), RELEASE(3, 5),
                                    "a cuda::access_property built on the host at run time is lost",
                                    "declare the property constexpr, or build it in the kernel",
                                    "docs/defects/host_property_lost.cu"},
