@@ -4,8 +4,9 @@
  *     nvcc -std=c++17 host_property_lost.cu && ./a.out      needs no GPU; exits with 1 if the defect shows
  *
  * Expected: the same word as in a constant expression, since the constructors are __host__ __device__.
- * Seen with CUDA 13.2 (CCCL 3.2): 0. Outside constant evaluation the constructor uses PTX createpolicy, and returns 0
- * where that does not exist, which includes the host. A kernel that gets the property runs without the hint.
+ * Seen with CUDA 13.1 to 13.5 (CCCL 3.1 to 3.5): 0. Outside constant evaluation the constructor uses PTX createpolicy,
+ * and returns 0 where that does not exist, which includes the host. A kernel that gets the property runs without the
+ * hint.
  */
 #include <cstdint>
 #include <cstdio>

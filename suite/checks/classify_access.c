@@ -136,7 +136,8 @@ const struct check classify_host_mapping = {
 
 static cudaError_t create_pool(enum cudaMemLocationType type, int id, cudaMemPool_t *pool)
 {
-    struct cudaMemPoolProps properties = {.allocType = cudaMemAllocationTypePinned, .location = {type, id}};
+    struct cudaMemPoolProps properties = {.allocType = cudaMemAllocationTypePinned,
+                                          .location = {.type = type, .id = id}};
 
     return cudaMemPoolCreate(pool, &properties);
 }

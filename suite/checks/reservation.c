@@ -30,10 +30,10 @@ static bool map_next(struct trial *t, struct reservation *reservation)
 const struct reservation *trial_reservation(struct trial *t, bool on_host, size_t mapped)
 {
     struct reservation *reservation = trial_allocate(t, sizeof *reservation);
-    CUmemLocation location = {CU_MEM_LOCATION_TYPE_DEVICE, t->machine->gpu.ordinal};
+    CUmemLocation location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = t->machine->gpu.ordinal};
 
     if (on_host)
-        location = (CUmemLocation){CU_MEM_LOCATION_TYPE_HOST_NUMA, trial_node(t)};
+        location = (CUmemLocation){.type = CU_MEM_LOCATION_TYPE_HOST_NUMA, .id = trial_node(t)};
     if (t->ended)
         return NULL;
     reservation->properties = (CUmemAllocationProp){.type = CU_MEM_ALLOCATION_TYPE_PINNED, .location = location};

@@ -158,7 +158,7 @@ static CUresult release(CUmemGenericAllocationHandle handle)
 static CUresult get_properties(CUmemAllocationProp *properties, CUmemGenericAllocationHandle handle)
 {
     (void)handle;
-    *properties = (CUmemAllocationProp){.location = {CU_MEM_LOCATION_TYPE_HOST_NUMA, 1}};
+    *properties = (CUmemAllocationProp){.location = {.type = CU_MEM_LOCATION_TYPE_HOST_NUMA, .id = 1}};
     return CUDA_SUCCESS;
 }
 
