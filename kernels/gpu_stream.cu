@@ -17,7 +17,7 @@ constexpr unsigned UNROLL = Kernel == STREAM_DOT                                
 
 struct Loop {
     uint32_t tiles, passes;
-    uint32_t zero; // added to the arrays' addresses each pass, so that the compiler cannot merge passes
+    uint32_t zero; // added to the first tile of each pass, so that the compiler cannot merge passes
 };
 
 // A permutation of the rows: they split into powers of two, and within each the low bits are mixed.
@@ -43,6 +43,8 @@ __device__ uint4 compute(uint4 a, uint4 b, uint64_t vector)
             stream_result(Kernel, a.z, b.z, vector * 4 + 2), stream_result(Kernel, a.w, b.w, vector * 4 + 3)};
 }
 
+__shared__ uint4 staged[UNROLL<STREAM_STAGE>][THREADS];
+
 struct Arrays {
     const uint4 *a, *b;
     uint4 *out;
@@ -50,8 +52,8 @@ struct Arrays {
 };
 
 // One thread's vectors of a tile, all loaded before any is used. Returns what they add to the sum.
-template <stream_kernel Kernel, class Access>
-__device__ __forceinline__ uint32_t run_tile(const Arrays &arrays, uint64_t first, Access access)
+template <stream_kernel Kernel, bool Whole, class Access>
+__device__ __forceinline__ uint32_t run_vectors(const Arrays &arrays, uint64_t first, Access access)
 {
     constexpr unsigned unroll = UNROLL<Kernel>;
     uint4 a[unroll] = {}, b[unroll] = {};
@@ -61,14 +63,12 @@ __device__ __forceinline__ uint32_t run_tile(const Arrays &arrays, uint64_t firs
     for (unsigned step = 0; step < unroll; step++) {
         const uint64_t index = first + step * THREADS;
 
-        if (stream_inputs(Kernel) > 0 && index < arrays.vectors)
+        if (stream_inputs(Kernel) > 0 && (Whole || index < arrays.vectors))
             a[step] = access.load(arrays.a, Kernel == STREAM_GATHER ? scattered(index, arrays.vectors) : index);
-        if (stream_inputs(Kernel) > 1 && index < arrays.vectors)
+        if (stream_inputs(Kernel) > 1 && (Whole || index < arrays.vectors))
             b[step] = access.load(arrays.b, index);
     }
     if constexpr (Kernel == STREAM_STAGE) {
-        __shared__ uint4 staged[unroll][THREADS];
-
         __syncthreads();
         for (unsigned step = 0; step < unroll; step++)
             staged[step][threadIdx.x] = a[step];
@@ -82,10 +82,22 @@ __device__ __forceinline__ uint32_t run_tile(const Arrays &arrays, uint64_t firs
 
         if (!stream_writes(Kernel))
             sum += sum_of(compute<Kernel>(a[step], b[step], index));
-        else if (index < arrays.vectors)
+        else if (Whole || index < arrays.vectors)
             access.store(arrays.out, index, compute<Kernel>(a[step], b[step], index));
     }
     return sum;
+}
+
+// At the speed of L1, a bounds check on each of several loads costs more than the loads.
+template <stream_kernel Kernel, class Access>
+__device__ __forceinline__ uint32_t run_tile(const Arrays &arrays, uint32_t tile, Access access)
+{
+    constexpr unsigned tile_vectors = THREADS * UNROLL<Kernel>;
+    const uint64_t first = uint64_t{tile} * tile_vectors + threadIdx.x;
+
+    if (UNROLL < Kernel >> 1 && tile < arrays.vectors / tile_vectors)
+        return run_vectors<Kernel, true>(arrays, first, access);
+    return run_vectors<Kernel, false>(arrays, first, access);
 }
 
 __device__ uint32_t load_if(bool wanted, const void *array, uint64_t bytes, uint64_t index)
@@ -116,7 +128,7 @@ __global__ void __launch_bounds__(THREADS) in_global(stream_job job, Loop loop, 
 
 #pragma unroll 1
     for (uint32_t pass = 0, tile = blockIdx.x; pass < loop.passes;) {
-        sum += run_tile<Kernel>(arrays, uint64_t{tile} * (THREADS * UNROLL<Kernel>)+threadIdx.x, access);
+        sum += run_tile<Kernel>(arrays, tile, access);
         tile += gridDim.x;
         if (tile >= loop.tiles)
             tile = blockIdx.x + ++pass * loop.zero;
@@ -147,8 +159,9 @@ __global__ void __launch_bounds__(THREADS) in_shared(stream_job job, Loop loop, 
     __syncthreads();
 #pragma unroll 1
     for (uint32_t pass = 0; pass < loop.passes; pass++)
+#pragma unroll 4
         for (uint32_t tile = pass * loop.zero; tile < loop.tiles; tile++)
-            sum += run_tile<Kernel>({a, b, out, vectors}, tile * (THREADS * UNROLL<Kernel>)+threadIdx.x, access);
+            sum += run_tile<Kernel>({a, b, out, vectors}, tile, access);
     __syncthreads();
     if (!stream_writes(Kernel))
         publish_sum(sums, sum);
@@ -178,7 +191,8 @@ cudaError_t launch_kernel(void (*kernel)(stream_job, Loop, Access, sums *), unsi
 
         // Every block gets the same number of tiles. Where they are too few to fill the GPU, rows share the passes.
         columns = launch.shape == SHAPE_SHARED ? 1 : blocks_for(tiles, blocks_for(tiles, resident));
-        rows = resident / columns;
+        // Rows that ask L2 for one line at the same moment are served together, which is not what L2 can deliver.
+        rows = launch.access.bypass_l1 ? 1 : resident / columns;
         passes = blocks_for(launch.passes, rows);
     }
     launch.passes = rows * passes;

@@ -12,9 +12,12 @@ extern "C" {
 
 /* How one launch makes several passes, so that its overhead is small beside them. */
 enum stream_shape {
-    /* Blocks that each take one tile, pass after pass in order. For arrays that do not fit in L2. */
+    /* Blocks that each take one tile, pass after pass in order. */
     SHAPE_COVERING,
-    /* Resident blocks that each loop over the same tiles. With changing tiles they would feed each other from L2. */
+    /*
+     * Resident blocks that each loop over the same tiles. Only for arrays that fit in the cache: some blocks run ahead,
+     * and a larger array would be served from the cache a part at a time.
+     */
     SHAPE_RESIDENT,
     /* Each resident block copies the arrays to its shared memory, loops there, and copies the output back. */
     SHAPE_SHARED,

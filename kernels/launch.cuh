@@ -30,11 +30,20 @@ static __device__ __forceinline__ uint32_t warp_sum(uint32_t sum)
 #endif
 }
 
+// For whole blocks of THREADS. One addition a block keeps the atomics out of the figure.
 static __device__ __forceinline__ void publish_sum(sums *sums, uint32_t sum)
 {
+    __shared__ uint32_t of_warps[THREADS / 32];
+
     sum = warp_sum(sum);
     if (threadIdx.x % 32 == 0)
-        atomicAdd(&sums->parts[(threadIdx.x / 32 * 512 + blockIdx.x * 8) % (sizeof *sums / 4)], sum);
+        of_warps[threadIdx.x / 32] = sum;
+    __syncthreads();
+    if (threadIdx.x < 32) {
+        sum = warp_sum(threadIdx.x < THREADS / 32 ? of_warps[threadIdx.x] : 0);
+        if (threadIdx.x == 0)
+            atomicAdd(&sums->parts[blockIdx.x * 8 % (sizeof *sums / 4)], sum);
+    }
 }
 
 // For filling and checking, outside the timed region. The body is a template argument, not a lambda, so that no

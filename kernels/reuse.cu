@@ -21,17 +21,17 @@ __device__ uint32_t hot_vector(const reuse_job &job, uint32_t vector)
 template <class Hot, class Traffic>
 __global__ void __launch_bounds__(THREADS) combine(reuse_job job, Hot hot, Traffic traffic)
 {
-    const uint32_t vector = blockIdx.x * THREADS + threadIdx.x;
+    const uint32_t vectors = static_cast<uint32_t>(job.traffic_bytes / sizeof(uint4));
 
-    if (vector >= job.traffic_bytes / sizeof(uint4))
-        return;
+#pragma unroll 1
+    for (uint32_t vector = blockIdx.x * THREADS + threadIdx.x; vector < vectors; vector += gridDim.x * THREADS) {
+        const uint4 a = traffic.load(static_cast<const uint4 *>(job.in), vector);
+        uint4 b = {};
 
-    const uint4 a = traffic.load(static_cast<const uint4 *>(job.in), vector);
-    uint4 b = {};
-
-    if (job.pattern != REUSE_NOTHING)
-        b = hot.load(static_cast<const uint4 *>(job.hot), hot_vector(job, vector));
-    traffic.store(static_cast<uint4 *>(job.out), vector, {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w});
+        if (job.pattern != REUSE_NOTHING)
+            b = hot.load(static_cast<const uint4 *>(job.hot), hot_vector(job, vector));
+        traffic.store(static_cast<uint4 *>(job.out), vector, {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w});
+    }
 }
 
 constexpr unsigned READ_UNROLL = 4;
@@ -155,9 +155,9 @@ struct Output {
 
 cudaError_t reuse_combine(const reuse_job *job, const reuse_launch *launch)
 {
+    const uint64_t blocks = blocks_for(launch->threads ? launch->threads : job->traffic_bytes / sizeof(uint4), THREADS);
     auto run = [&](auto hot, auto traffic) {
-        return launch_with_window(combine<decltype(hot), decltype(traffic)>,
-                                  blocks_for(job->traffic_bytes, THREADS * sizeof(uint4)), *launch, *job, hot, traffic);
+        return launch_with_window(combine<decltype(hot), decltype(traffic)>, blocks, *launch, *job, hot, traffic);
     };
 
     if (launch->traffic.hint == HINT_NONE)

@@ -22,12 +22,13 @@ enum reuse_pattern {
 struct reuse_job {
     enum reuse_pattern pattern;
     void *hot, *in, *out;
-    uint64_t hot_bytes, traffic_bytes; /* whole rows; under 4 GiB and 64 GiB */
+    uint64_t hot_bytes, traffic_bytes; /* whole rows; under 4 GiB and 32 GiB */
 };
 
 struct reuse_launch {
     struct access hot, traffic; /* if both have hints, they are persisting and streaming, by one route */
     const struct cudaAccessPolicyWindow *window; /* as a launch attribute, or NULL */
+    unsigned threads;                            /* in the grid of reuse_combine; 0 for one to each vector */
     cudaStream_t stream;
 };
 

@@ -7,17 +7,19 @@
     X(abi_layout_cpp)                                                                                                  \
     X(abi_layout_kernel)                                                                                               \
     X(abi_types)                                                                                                       \
-    X(abi_values) X(abi_driver_version) X(abi_device_round_trip) X(abi_alignment) X(abi_zero_bytes)                    \
-        X(abi_large_buffer) X(abi_atomic_list) X(abi_untorn)
+    X(abi_values)                                                                                                      \
+    X(abi_driver_version)                                                                                              \
+    X(abi_device_round_trip) X(abi_alignment) X(abi_zero_bytes) X(abi_large_buffer) X(abi_atomic_list) X(abi_untorn)
 #define STREAM_CHECKS(X)                                                                                               \
     X(stream_void_pointer) X(stream_special) X(stream_unique_ids) X(stream_attributes) X(stream_ordering)
 #define CLASSIFY_CHECKS(X)                                                                                             \
     X(classify_memory_kinds)                                                                                           \
     X(classify_other_places)                                                                                           \
     X(classify_widths)                                                                                                 \
-    X(classify_buffer_ids) X(classify_sync_memops) X(classify_last_error) X(classify_address_range)                    \
-        X(classify_two_mappings) X(classify_host_mapping) X(classify_host_pool) X(classify_other_device)               \
-            X(classify_after_fork)
+    X(classify_buffer_ids)                                                                                             \
+    X(classify_sync_memops)                                                                                            \
+    X(classify_last_error) X(classify_address_range) X(classify_two_mappings) X(classify_host_mapping)                 \
+        X(classify_host_pool) X(classify_other_device) X(classify_after_fork)
 #define SPACE_CHECKS(X) X(space_objects) X(space_memory_kinds) X(space_null) X(space_cluster)
 #define HINT_CHECKS(X)                                                                                                 \
     X(hint_on_host)                                                                                                    \
@@ -34,7 +36,8 @@
 
 #if MEMLENS_HAVE_CUDA
 #define CUDA_CHECKS(X)                                                                                                 \
-    CONFORMANCE_CHECKS(X) X(persisting_keeps_lines) X(normal_releases_lines) X(share_keeps_that_share)
+    CONFORMANCE_CHECKS(X)                                                                                              \
+    X(persisting_keeps_lines) X(normal_releases_lines) X(normal_prefetch) X(share_keeps_that_share)
 #else
 #define CUDA_CHECKS(X)
 #endif

@@ -67,12 +67,14 @@ static void read_attributes(CUdevice device, struct gpu *gpu)
     gpu->major = ATTRIBUTE(COMPUTE_CAPABILITY_MAJOR);
     gpu->minor = ATTRIBUTE(COMPUTE_CAPABILITY_MINOR);
     gpu->multiprocessors = ATTRIBUTE(MULTIPROCESSOR_COUNT);
+    gpu->threads_per_multiprocessor = ATTRIBUTE(MAX_THREADS_PER_MULTIPROCESSOR);
     gpu->sm_kilohertz = ATTRIBUTE(CLOCK_RATE);
     gpu->memory_kilohertz = ATTRIBUTE(MEMORY_CLOCK_RATE);
     gpu->bus_bits = ATTRIBUTE(GLOBAL_MEMORY_BUS_WIDTH);
     gpu->l2_bytes = (size_t)ATTRIBUTE(L2_CACHE_SIZE);
     gpu->set_aside_max = (size_t)ATTRIBUTE(MAX_PERSISTING_L2_CACHE_SIZE);
     gpu->window_max = (size_t)ATTRIBUTE(MAX_ACCESS_POLICY_WINDOW_SIZE);
+    gpu->l1_bytes = (size_t)ATTRIBUTE(MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
     gpu->shared_bytes = (size_t)ATTRIBUTE(MAX_SHARED_MEMORY_PER_BLOCK);
     gpu->host_numa_id = attribute_or(-1, device, CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID);
     gpu->ecc = ATTRIBUTE(ECC_ENABLED);

@@ -18,10 +18,11 @@ struct gpu {
     char driver[32], kernel_driver[32];
     int driver_cuda; /* 1000 * major + 10 * minor */
 
-    int major, minor, multiprocessors;
+    int major, minor, multiprocessors, threads_per_multiprocessor;
     int sm_kilohertz, memory_kilohertz, bus_bits;
     size_t memory_bytes, free_bytes;
     size_t l2_bytes, set_aside_max, set_aside_default, set_aside_step, window_max;
+    size_t l1_bytes;     /* of one multiprocessor, at the least */
     size_t shared_bytes; /* per block, without opting in to more */
     int host_numa_id;    /* the driver's idea of the nearest node, or -1 */
 

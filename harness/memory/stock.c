@@ -1,6 +1,7 @@
 #include "harness/memory/stock.h"
 
 #include "harness/machine/host.h"
+#include "lib/clock.h"
 
 static void release(struct buffer *buffer)
 {
@@ -75,6 +76,7 @@ static int allocate(struct stock *stock, struct buffer_request request, struct b
 
     if (on_host)
         topology_bind_memory(stock->topology, -1, &ignored);
+    stock->last_allocation = clock_seconds();
     if (status != 0)
         release(buffer);
     return status;

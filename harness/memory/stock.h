@@ -13,6 +13,7 @@ struct stock {
     const struct topology *topology;
     struct buffer buffers[STOCK_BUFFERS];
     bool in_use[STOCK_BUFFERS];
+    double last_allocation; /* on clock_seconds */
 };
 
 struct buffer_request {

@@ -8,6 +8,9 @@
 
 #define CELL_SECONDS_MOST 3.0
 
+/* Newly allocated memory can be slower for its first milliseconds. */
+#define SECONDS_TO_SETTLE 0.05
+
 const struct metric metric_bandwidth = {"bandwidth", "GB/s", BETTER_HIGHER};
 const struct metric metric_latency = {"latency", "ns", BETTER_LOWER};
 const struct metric metric_speedup = {"speedup", "x", BETTER_HIGHER};
@@ -43,10 +46,13 @@ static void take_json(void *context, const char *json)
 bool trial_time(struct trial *t, sample_function *sample, void *context, size_t repetitions, struct samples *seconds)
 {
     struct sampler sampler = {t, sample, context, 0};
-    double start = clock_seconds(), ignored;
+    double start, ignored;
 
-    if (!sample(context, 0, &ignored))
-        return false;
+    do {
+        start = clock_seconds();
+        if (!sample(context, 0, &ignored))
+            return false;
+    } while (clock_seconds() < t->workshop->stock.last_allocation + SECONDS_TO_SETTLE);
 
     double affordable = CELL_SECONDS_MOST / (clock_seconds() - start);
 

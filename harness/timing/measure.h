@@ -15,8 +15,8 @@ struct samples {
 };
 
 /*
- * Calls `sample` once to warm up, as repetition 0, and then `repetitions` times through Google Benchmark; fewer
- * times if that would pass the cell's wall-clock cap. False after ending the case.
+ * Calls `sample` at least once to warm up, as repetition 0, and then `repetitions` times through Google Benchmark;
+ * fewer times if that would pass the cell's wall-clock cap. False after ending the case.
  */
 bool trial_time(struct trial *t, sample_function *sample, void *context, size_t repetitions, struct samples *seconds);
 

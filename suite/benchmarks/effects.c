@@ -88,8 +88,9 @@ static void judge_effect(struct trial *t)
 
     FORMAT_STRING(evidence, "expected about %.2f resident, got %.2f (PTX control %.2f, no hint %.2f)", expected,
                   shares.got, shares.control, shares.unhinted);
-    /* Both defects keep too little. */
-    if (effect->defect != NO_DEFECT && (met || shares.got < expected))
+    if (t->cell->row_class == CLASS_OBSERVATION)
+        observe_text(t, "effect", "%s", met ? "released" : "not released");
+    else if (effect->defect != NO_DEFECT && (met || shares.got < expected)) /* both keep too little */
         report_defect(t, "effect", (enum defect)effect->defect, !met, "%s", evidence);
     else
         expect_that(t, "effect", met, "%s", evidence);
@@ -132,7 +133,6 @@ static const struct effect releasing[] = {
     RELEASES("normal-associate", 0, ROUTE_ASSOCIATE),
     RELEASES("normal-annotated", 0, ROUTE_ANNOTATED),
     RELEASES("normal-ptx", 0, ROUTE_PTX),
-    RELEASES("normal-apply", 0, ROUTE_APPLY),
     RELEASES("normal-stream", NEEDS_WINDOW, ROUTE_STREAM),
     {{"reset", 0}, PERSISTING(ROUTE_PTX), THEN_RESET, .expected = 0, .defect = NO_DEFECT},
 };
@@ -140,6 +140,19 @@ static const struct effect releasing[] = {
 const struct check normal_releases_lines =
     EFFECT_CHECK("releases", releasing, "The normal property and a reset end persistence.",
                  "cudaAccessProperty, cudaCtxResetPersistingL2Cache");
+
+static const struct effect prefetching[] = {RELEASES("normal-apply", 0, ROUTE_APPLY)};
+
+/* It is documented as a prefetch, which does not have to demote a line that is already there. */
+const struct check normal_prefetch = {
+    .id = "persistence/releases",
+    .claim = "Whether apply_access_property with the normal property ends persistence.",
+    .source = "cuda::apply_access_property",
+    .strength = CLASS_OBSERVATION,
+    .needs = NEEDS_SET_ASIDE,
+    .run = judge_effect,
+    INPUTS(prefetching),
+};
 
 #define SHARE(name, needs_, route_, property_, share_, defect_)                                                        \
     {                                                                                                                  \

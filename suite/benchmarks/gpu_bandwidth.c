@@ -29,6 +29,16 @@ static double bytes_moved(const struct gpu_run *run)
     return (double)run->job.bytes * stream_arrays(run->job.kernel);
 }
 
+/* A GPU with a divided L2 may keep a line in both halves, so only half of it is sure to be there. */
+static bool stays_in_cache(const struct gpu_run *run)
+{
+    const struct gpu *gpu = &run->t->machine->gpu;
+    double through_l1 = run->launch.access.bypass_l1 ? 0 : (double)run->job.bytes * stream_inputs(run->job.kernel);
+
+    return !run->cold && bytes_moved(run) <= (double)gpu->l2_bytes / 2 &&
+           through_l1 <= (double)gpu->l1_bytes * gpu->multiprocessors;
+}
+
 /* From the machine's description and not from a trial run, so that every run of a cell does the same work. */
 static void plan_launch(struct gpu_run *run)
 {
@@ -42,9 +52,9 @@ static void plan_launch(struct gpu_run *run)
         rate = 128e3 * gpu->sm_kilohertz * gpu->multiprocessors; /* 128 bytes a cycle */
     } else if (place != PLACE_DEVICE) {
         rate = 50e9;
-    } else if (bytes_moved(run) <= (double)gpu->l2_bytes && !run->cold) {
+    } else if (stays_in_cache(run)) {
         run->launch.shape = SHAPE_RESIDENT;
-        rate = 3 * dram_rate;
+        rate = 4 * dram_rate;
     }
 
     double passes = ceil(rate * SAMPLE_SECONDS / bytes_moved(run));
@@ -74,15 +84,15 @@ static bool prepare(struct trial *t, struct gpu_run *run)
 {
     const struct memory_kind *memory = cell_memory(t->cell);
     size_t bytes = trial_size(t);
+    size_t room_on_chip = t->machine->gpu.shared_bytes - KIB; /* less the padding and the partial sums */
 
     *run = (struct gpu_run){
         .t = t,
         .launch = {cell_access(t->cell), .sums = &device_evidence(t)->sums, .stream = trial_stream(t)},
         .cold = cell_is(t->cell, AXIS_CACHE, "cold"),
     };
-    if (memory->place == PLACE_CHIP &&
-        (bytes + 15) / 16 * 16 * stream_arrays(cell_kernel(t->cell)) > t->machine->gpu.shared_bytes)
-        return trial_skip(t, "a block has %zu bytes of shared memory for its arrays", t->machine->gpu.shared_bytes);
+    if (memory->place == PLACE_CHIP && bytes * stream_arrays(cell_kernel(t->cell)) > room_on_chip)
+        return trial_skip(t, "a block has %zu bytes of shared memory for its arrays", room_on_chip);
     if (t->ended || !stream_job_allocate(t, memory->place == PLACE_CHIP ? "device" : memory->name, bytes, &run->job))
         return false;
     plan_launch(run);

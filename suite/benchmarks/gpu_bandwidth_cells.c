@@ -6,10 +6,12 @@
 #define OWN_KERNELS "read,write,copy,scale,add,triad,dot,gather,stage"
 
 /* Well beyond L2, but quick to go through at that memory's speed. */
-static const char *usual_size(const struct memory_kind *memory)
+static const char *usual_size(const struct cell *cell)
 {
+    const struct memory_kind *memory = cell_memory(cell);
+
     if (memory->place == PLACE_CHIP)
-        return "16KiB";
+        return stream_arrays(cell_kernel(cell)) > 2 ? "12KiB" : "16KiB";
     if (memory->place != PLACE_DEVICE)
         return "64MiB";
     return memory->family == FAMILY_MANAGED ? "256MiB" : "512MiB";
@@ -18,7 +20,7 @@ static const char *usual_size(const struct memory_kind *memory)
 static bool shape_memory(struct cell *cell)
 {
     if (cell_is(cell, AXIS_SIZE, "auto"))
-        cell_set(cell, AXIS_SIZE, usual_size(cell_memory(cell)));
+        cell_set(cell, AXIS_SIZE, usual_size(cell));
     return cell_is(cell, AXIS_AGENT, "gpu") &&
            (cell_memory(cell)->place != PLACE_CHIP || cell_is(cell, AXIS_L1, "use"));
 }
@@ -46,8 +48,8 @@ static bool shape_bandwidth(struct cell *cell)
         cell->needs |= NEEDS_SET_ASIDE;
     if (cell_is(cell, AXIS_L1, "bypass"))
         return own_kernel && !hinted && !cell_is(cell, AXIS_KERNEL, "write");
-    if (!hinted)
-        return true;
+    if (!hinted) /* between host buffers, cudaMemcpy is the CPU's work */
+        return !cell_is(cell, AXIS_KERNEL, "memcpy") || cell_memory(cell)->place != PLACE_HOST;
     cell->needs |= NEEDS_CACHE_HINTS;
     return own_kernel && cell_is_one_of(cell, AXIS_HINT, GLOBAL_HINTS) &&
            cell_is_one_of(cell, AXIS_ROUTE, KERNEL_ROUTES);
@@ -55,23 +57,26 @@ static bool shape_bandwidth(struct cell *cell)
 
 #define EVERY_HINT [AXIS_HINT] = GLOBAL_HINTS ",shared", [AXIS_ROUTE] = KERNEL_ROUTES
 #define BASIC_KERNELS [AXIS_KERNEL] = "read,write,copy"
-#define SWEEP "1MiB,2MiB,4MiB,0.16L2,0.24L2,0.32L2,0.48L2,0.64L2,0.8L2,1L2,1.5L2,2L2,4L2,512MiB"
+/* Without L1, smaller arrays have too few loads in flight. */
+#define L2_SWEEP "0.16L2,0.24L2,0.32L2,0.48L2,0.64L2,0.8L2,1L2,1.5L2,2L2,4L2,512MiB"
+#define SWEEP "1MiB,2MiB,4MiB," L2_SWEEP
 
 static const struct slice bandwidth_slices[] = {
     {PRESET_QUICK, {[AXIS_KERNEL] = OWN_KERNELS ",memcpy,memset", [AXIS_SIZE] = "2GiB"}},
     {PRESET_QUICK,
      {BASIC_KERNELS, [AXIS_MEMORY] = "device,managed,pinned,shared", [AXIS_HINT] = GLOBAL_HINTS ",shared"}},
-    {PRESET_QUICK, {[AXIS_KERNEL] = "read", [AXIS_SIZE] = SWEEP, [AXIS_L1] = "use,bypass"}},
+    {PRESET_QUICK, {[AXIS_KERNEL] = "read", [AXIS_SIZE] = SWEEP}},
+    {PRESET_QUICK, {[AXIS_KERNEL] = "read", [AXIS_SIZE] = L2_SWEEP, [AXIS_L1] = "bypass"}},
     {PRESET_DEFAULT, {[AXIS_KERNEL] = OWN_KERNELS ",memcpy,memset", [AXIS_MEMORY] = "device,shared", EVERY_HINT}},
     {PRESET_DEFAULT, {BASIC_KERNELS, [AXIS_MEMORY] = ALL_KINDS, EVERY_HINT}},
-    {PRESET_DEFAULT, {[AXIS_KERNEL] = "memcpy,memset", [AXIS_MEMORY] = "pinned"}},
+    {PRESET_DEFAULT, {[AXIS_KERNEL] = "memset", [AXIS_MEMORY] = "pinned"}},
     {PRESET_DEFAULT, {BASIC_KERNELS, [AXIS_SIZE] = SWEEP, [AXIS_HINT] = "none,streaming,persisting"}},
     {PRESET_DEFAULT, {[AXIS_KERNEL] = "read", [AXIS_SIZE] = "0.32L2,0.48L2,1L2,2L2,4L2,512MiB", [AXIS_CACHE] = "cold"}},
     {PRESET_DEFAULT, {[AXIS_KERNEL] = OWN_KERNELS, [AXIS_SIZE] = "300000007B"}},
     {PRESET_FULL, {[AXIS_KERNEL] = OWN_KERNELS ",memcpy,memset", [AXIS_MEMORY] = ALL_KINDS, EVERY_HINT}},
     {PRESET_FULL, {[AXIS_KERNEL] = OWN_KERNELS, [AXIS_SIZE] = "2GiB", EVERY_HINT}},
-    {PRESET_FULL,
-     {[AXIS_KERNEL] = OWN_KERNELS, [AXIS_SIZE] = SWEEP, [AXIS_HINT] = GLOBAL_HINTS, [AXIS_L1] = "use,bypass"}},
+    {PRESET_FULL, {[AXIS_KERNEL] = OWN_KERNELS, [AXIS_SIZE] = SWEEP, [AXIS_HINT] = GLOBAL_HINTS}},
+    {PRESET_FULL, {[AXIS_KERNEL] = OWN_KERNELS, [AXIS_SIZE] = L2_SWEEP, [AXIS_L1] = "bypass"}},
     {PRESET_FULL, {[AXIS_KERNEL] = OWN_KERNELS, [AXIS_SIZE] = "1000003B,4500000007B"}},
     {PRESET_FULL, {BASIC_KERNELS, [AXIS_MEMORY] = "pinned", [AXIS_NODE] = "far"}},
 };

@@ -6,7 +6,7 @@
 #include "suite/benchmarks/gpu_cases.h"
 #include "suite/benchmarks/rig.h"
 
-enum { REPETITIONS = 7 };
+enum { REPETITIONS = 7, SHORT_STEPS_TIMED = 4 };
 
 struct pairing {
     struct rig *rig;
@@ -15,15 +15,20 @@ struct pairing {
     struct memlens_reading readings[REPETITIONS];
 };
 
-/* The first step fills the cache as every later one finds it; the second is timed. */
+/* The first step fills the cache as every later one finds it, and is not timed. */
 static bool run_arm(struct rig *rig, const struct arm *arm, double *seconds, struct memlens_reading *reading)
 {
     struct trial *t = rig->t;
     struct workbench *bench = trial_workbench(t);
+    int steps = rig->workload == WORKLOAD_ALTERNATE ? SHORT_STEPS_TIMED : 1;
+    bool fine = rig_begin(rig, arm) && rig_step(rig) && trial_workbench_ok(t, timer_start(bench, rig_stream(rig)));
 
-    return rig_begin(rig, arm) && rig_step(rig) && trial_workbench_ok(t, timer_start(bench, rig_stream(rig))) &&
-           rig_step(rig) && trial_workbench_ok(t, timer_stop(bench, rig_stream(rig), seconds)) &&
-           (!reading || rig_read_residency(rig, reading)) && rig_verify(rig);
+    for (int step = 0; fine && step < steps; step++)
+        fine = rig_step(rig);
+    if (!fine || !trial_workbench_ok(t, timer_stop(bench, rig_stream(rig), seconds)))
+        return false;
+    *seconds /= steps;
+    return (!reading || rig_read_residency(rig, reading)) && rig_verify(rig);
 }
 
 static bool sample(void *context, size_t repetition, double *seconds)

@@ -1,6 +1,7 @@
 #include "suite/benchmarks/rig.h"
 
 #include "lib/l2.h"
+#include "suite/benchmarks/gpu_cases.h"
 #include "suite/benchmarks/streams.h"
 
 /* In sizes of L2, for each of `in` and `out`. Between kernels the traffic only has to displace the hot set. */
@@ -30,6 +31,7 @@ static void close_rig(void *resource)
 static bool open_lanes(struct rig *rig, const char *hot_memory, size_t traffic_bytes)
 {
     struct trial *t = rig->t;
+    const struct gpu *gpu = &t->machine->gpu;
     const struct buffer *in = trial_array(t, "device", traffic_bytes), *out = trial_array(t, "device", traffic_bytes);
     const struct buffer *hot = trial_array(t, hot_memory, rig->hot_bytes);
     size_t hot_part = rig->hot_bytes / rig->lane_count, traffic_part = traffic_bytes / rig->lane_count;
@@ -47,6 +49,8 @@ static bool open_lanes(struct rig *rig, const char *hot_memory, size_t traffic_b
                                        hot_part,
                                        traffic_part};
         lane->launch.stream = trial_stream(t);
+        if (rig->lane_count > 1) /* a grid that fills the GPU would make the other stream wait */
+            lane->launch.threads = (unsigned)(gpu->multiprocessors * gpu->threads_per_multiprocessor / LANES_MOST);
         RUNTIME_OK(t, reuse_fill_inputs, &lane->job, rig_stream(rig));
     }
     return !t->ended && RUNTIME_OK(t, cudaEventCreateWithFlags, &rig->fork, cudaEventDisableTiming) &&
@@ -61,10 +65,10 @@ struct rig *rig_open(struct trial *t, enum workload workload, const char *hot_me
 
     if (!traffic_bytes)
         traffic_bytes = t->machine->gpu.l2_bytes * (workload == WORKLOAD_ALTERNATE ? TRAFFIC_BETWEEN : TRAFFIC_WITHIN);
-    if (hot_bytes < MEMLENS_RESIDENCY_LEAST_BYTES || hot_bytes >= 4 * GIB)
+    if (hot_bytes < HOT_BYTES_LEAST || hot_bytes >= HOT_BYTES_LIMIT)
         trial_skip(t, "a hot set is at least 64 KiB and under 4 GiB");
-    if (traffic_bytes < MIB || traffic_bytes >= 64 * GIB)
-        trial_skip(t, "the traffic is at least 1 MiB and under 64 GiB");
+    if (traffic_bytes < TRAFFIC_BYTES_LEAST || traffic_bytes >= TRAFFIC_BYTES_LIMIT)
+        trial_skip(t, "the traffic is at least 1 MiB and under 32 GiB");
     if (t->ended)
         return NULL;
     rig->t = t;
