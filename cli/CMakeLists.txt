@@ -15,6 +15,8 @@ add_library(memlens_cli OBJECT
     page.c
     progress.c
     run.c
+    tune.c
+    tune_print.c
     worker.c
 )
 memlens_layer(memlens_cli)

@@ -19,7 +19,7 @@ struct command {
     int (*run)(int argc, char **argv);
 };
 
-extern const struct command run_command, list_command, info_command, worker_command;
+extern const struct command run_command, list_command, info_command, tune_command, worker_command;
 extern const struct command compare_command, fleet_command;
 
 /* Prints "memlens: message" on stderr and returns `status`. */

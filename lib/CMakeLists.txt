@@ -1,5 +1,5 @@
 # The library's code, private parts included, for the layers above.
-add_library(memlens_internal STATIC calibration.c statistics.c)
+add_library(memlens_internal STATIC calibration.c candidates.c statistics.c)
 memlens_layer(memlens_internal)
 target_link_libraries(memlens_internal PUBLIC memlens_kernel_headers m)
 target_include_directories(memlens_internal PUBLIC ${PROJECT_SOURCE_DIR}/include)
@@ -11,7 +11,6 @@ target_sources(memlens_internal PRIVATE
     $<TARGET_OBJECTS:memlens_embedded>
     apply.c
     arguments.c
-    candidates.c
     classify.c
     driver.c
     l2.c

@@ -17,6 +17,7 @@ if(MEMLENS_HAVE_CUDA)
         benchmarks/gpu_support.c
         benchmarks/persistence.c
         benchmarks/rig.c
+        benchmarks/tuning.c
         checks/abi_allocation.c
         checks/abi_atomics.c
         checks/abi_constants.c

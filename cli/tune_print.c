@@ -1,0 +1,149 @@
+#include "cli/tune_print.h"
+
+#include <math.h>
+
+enum { WINDOW_WORDS_BYTES = 64 };
+
+static const char *const variant_words[VARIANT_COUNT] = {"none", "streaming traffic", "persisting hot set", "both"};
+
+static double mebibytes(size_t bytes)
+{
+    return (double)bytes / (double)MIB;
+}
+
+static void describe_window(const struct memlens_setting *setting, char words[WINDOW_WORDS_BYTES])
+{
+    if (!setting->window_bytes)
+        snprintf(words, WINDOW_WORDS_BYTES, "none");
+    else if (setting->hit_ratio == 1)
+        snprintf(words, WINDOW_WORDS_BYTES, "%.4g MiB", mebibytes(setting->window_bytes));
+    else
+        snprintf(words, WINDOW_WORDS_BYTES, "%.4g MiB, hitRatio %.2f, rest %s", mebibytes(setting->window_bytes),
+                 (double)setting->hit_ratio, setting->misses_stream ? "streaming" : "normal");
+}
+
+static const char *remark(const struct memlens_setting *setting, const struct tuning_answer *answer,
+                          const struct gpu *gpu)
+{
+    size_t whole = answer->hot_bytes < gpu->window_max ? answer->hot_bytes : gpu->window_max;
+
+    if (setting->index == 0)
+        return "as it is";
+    if (setting->index == answer->tuning.setting.index)
+        return "chosen";
+    if (!setting->variant && setting->set_aside == gpu->set_aside_max && setting->window_bytes == whole &&
+        setting->hit_ratio == 1)
+        return "the largest set-aside";
+    return "";
+}
+
+/* Most candidates nearly tie, so the table has the best of each sort, and those that there is a remark on. */
+static void print_table(FILE *out, const struct tuning_answer *answer, const struct gpu *gpu)
+{
+    bool shown[VARIANT_COUNT][2] = {{false}};
+    char window[WINDOW_WORDS_BYTES];
+
+    fprintf(out, "%4s  %8s  %13s  %-18s  %s\n", "rank", "speed-up", "set-aside MiB", "in-kernel hints", "window");
+    for (size_t i = 0; i < answer->tuning.ranked; i++) {
+        const struct memlens_setting *setting = &answer->ranking[i].setting;
+        bool *sort_shown = &shown[setting->variant][setting->window_bytes > 0];
+        const char *note = remark(setting, answer, gpu);
+
+        if (*sort_shown && !*note)
+            continue;
+        *sort_shown = true;
+        describe_window(setting, window);
+        fprintf(out, "%4zu  %8.3f  %13.3f  %-18s  %s%s%s\n", i + 1, answer->ranking[i].speedup,
+                mebibytes(setting->set_aside), variant_words[setting->variant], window, *note ? "  <- " : "", note);
+    }
+}
+
+static void print_code(FILE *out, const struct memlens_setting *setting, const struct gpu *gpu)
+{
+    if (setting->set_aside != gpu->set_aside_default)
+        fprintf(out, "    cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, %zu);\n", setting->set_aside);
+    if (setting->window_bytes)
+        fprintf(out,
+                "    cudaStreamAttrValue value = {};\n"
+                "    value.accessPolicyWindow = {(void *)hot, %zu, %.4ff, cudaAccessPropertyPersisting, "
+                "cudaAccessProperty%s};\n"
+                "    cudaStreamSetAttribute(stream, cudaStreamAttributeAccessPolicyWindow, &value);\n",
+                setting->window_bytes, (double)setting->hit_ratio, setting->misses_stream ? "Streaming" : "Normal");
+    if (setting->variant)
+        fputs("    // At the top of the kernel, with <cuda/annotated_ptr>:\n", out);
+    if (setting->variant & VARIANT_STREAMING_TRAFFIC)
+        fputs("    in = cuda::associate_access_property(in, cuda::access_property::streaming{});\n"
+              "    out = cuda::associate_access_property(out, cuda::access_property::streaming{});\n",
+              out);
+    if (setting->variant & VARIANT_PERSISTING_HOT_SET)
+        fputs("    hot = cuda::associate_access_property(hot, cuda::access_property::persisting{});\n", out);
+}
+
+void print_tuning(FILE *out, const struct tuning_answer *answer, const struct gpu *gpu)
+{
+    const struct memlens_tuning *tuning = &answer->tuning;
+
+    fprintf(out, "%s: a hot set of %.4g MiB against %.4g MiB in and out; a step takes %.0f us; %zu candidates\n\n",
+            gpu->name, mebibytes(answer->hot_bytes), mebibytes(answer->traffic_bytes), tuning->baseline_seconds * 1e6,
+            tuning->ranked);
+    print_table(out, answer, gpu);
+    if (tuning->advice != MEMLENS_ADVICE_APPLY) {
+        fprintf(out, "\nChange nothing: %s.\n", tuning->reason);
+        return;
+    }
+    fprintf(out, "\nConfirmed in fresh runs: %.3f times as fast (95%% interval %.3f to %.3f).\n", tuning->speedup,
+            tuning->low, tuning->high);
+    if (!isnan(tuning->resident_before + tuning->resident_after))
+        fprintf(out, "The share of the hot set in L2 goes from %.2f to %.2f.\n", tuning->resident_before,
+                tuning->resident_after);
+    fprintf(out, "An unhinted copy then runs at %.0f%% of its speed. To apply it:\n\n", 100 * tuning->copy_speed);
+    print_code(out, &tuning->setting, gpu);
+}
+
+struct setting_row {
+    struct row row;
+    char id[CASE_ID_BYTES], params[200];
+};
+
+static void describe_setting(struct setting_row *out, const struct memlens_setting *setting,
+                             const struct tuning_answer *answer, const char *flags)
+{
+    static const char *const on[VARIANT_COUNT] = {"nothing", "traffic", "hot", "both"};
+
+    FORMAT_STRING(out->params, "traffic=%zu on=%s window=%zu share=%.4g misses=%s", answer->traffic_bytes,
+                  on[setting->variant], setting->window_bytes, (double)setting->hit_ratio,
+                  setting->misses_stream ? "streaming" : "normal");
+    out->row = row_empty();
+    out->row.case_id = out->id;
+    out->row.row_class = CLASS_MEASUREMENT;
+    out->row.agent = "gpu";
+    out->row.memory = "device";
+    out->row.bytes = (double)answer->hot_bytes;
+    out->row.set_aside = (double)setting->set_aside;
+    out->row.params = out->params;
+    out->row.flags = flags;
+    out->row.metric = "speedup";
+    out->row.unit = "x";
+    out->row.better = BETTER_HIGHER;
+}
+
+void record_tuning(struct recorder *recorder, const char *id, const struct tuning_answer *answer, const char *flags)
+{
+    const struct memlens_tuning *tuning = &answer->tuning;
+    struct setting_row described;
+    struct row *row = &described.row;
+
+    for (size_t i = 0; i < tuning->ranked; i++) {
+        describe_setting(&described, &answer->ranking[i].setting, answer, flags);
+        FORMAT_STRING(described.id, "%s/candidate=%d", id, answer->ranking[i].setting.index);
+        row->value = answer->ranking[i].speedup;
+        recorder_add(recorder, row);
+    }
+    describe_setting(&described, &tuning->setting, answer, flags);
+    FORMAT_STRING(described.id, "%s/chosen", id);
+    row->value = tuning->speedup;
+    row->low = tuning->low;
+    row->high = tuning->high;
+    row->text = tuning->reason;
+    recorder_add(recorder, row);
+}

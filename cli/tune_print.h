@@ -1,0 +1,14 @@
+/* What `tune` found, for people and as rows. */
+#ifndef CLI_TUNE_PRINT_H
+#define CLI_TUNE_PRINT_H
+
+#include "harness/results/recorder.h"
+#include "suite/benchmarks/tuning.h"
+
+/* The ranked table, the advice, and the code that follows it. */
+void print_tuning(FILE *out, const struct tuning_answer *answer, const struct gpu *gpu);
+
+/* A row for each candidate, and the advice. `id` is the start of their case ids. */
+void record_tuning(struct recorder *recorder, const char *id, const struct tuning_answer *answer, const char *flags);
+
+#endif
