@@ -1,4 +1,4 @@
-# Tests of memlens itself. Each subfolder registers its own with the two functions below.
+# Tests of memlens itself. Each subfolder registers its own with the functions below.
 find_path(CMOCKA_INCLUDE_DIR cmocka.h)
 find_library(CMOCKA_LIBRARY cmocka)
 if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
@@ -27,6 +27,14 @@ function(memlens_script_test name script)
         ENVIRONMENT "MEMLENS=$<TARGET_FILE:memlens>;MEMLENS_EMULATOR=${emulator}")
 endfunction()
 
+# The same for a script that calls need_gpu. It has the machine to itself.
+function(memlens_gpu_test name)
+    memlens_script_test(${name} ${ARGN})
+    set_tests_properties(${name} PROPERTIES LABELS "self;gpu" RUN_SERIAL ON)
+endfunction()
+
+add_subdirectory(harness)
+add_subdirectory(library)
 add_subdirectory(machines)
 add_subdirectory(package)
 add_subdirectory(scripts)

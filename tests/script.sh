@@ -36,3 +36,9 @@ expect_exit() {
 expect_match() { grep -Eq -- "$2" "$1" || fail "$1 has no line matching: $2"; }
 expect_no_match() { ! grep -E -- "$2" "$1" || fail "$1 has a line matching: $2"; }
 expect_equal() { [ "$1" = "$2" ] || fail "got '$1', expected '$2'"; }
+
+# Skips without a GPU. Fails with one that is unusable, or if MEMLENS_REQUIRE_GPU asks for one.
+need_gpu() {
+    expect_exit 0 memlens info
+    grep -q '^gpu_uuid ' out || skip "there is no GPU"
+}

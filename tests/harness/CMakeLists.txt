@@ -1,0 +1,29 @@
+memlens_unit_test(cpu_codes SOURCES cpu_codes.c)
+memlens_unit_test(quantity SOURCES quantity.c)
+
+add_executable(memlens_faulty faulty_suite.c)
+target_link_libraries(memlens_faulty PRIVATE memlens_cli)
+add_executable(memlens_short short_kernels.c)
+target_link_libraries(memlens_short PRIVATE memlens_cli)
+target_link_options(memlens_short PRIVATE "LINKER:--wrap=cpu_stream_run,--wrap=gpu_stream_run,--wrap=reuse_combine")
+
+memlens_script_test(run.faults faults.sh $<TARGET_FILE:memlens_faulty>)
+memlens_script_test(run.output output.sh)
+memlens_script_test(run.selection selection.sh)
+memlens_script_test(run.verification.cpu verification.sh cpu $<TARGET_FILE:memlens_short>)
+if(NOT MEMLENS_HAVE_CUDA)
+    memlens_script_test(run.no-gpu no_gpu.sh)
+    return()
+endif()
+
+add_library(broken_driver MODULE broken_driver.c)
+set_target_properties(broken_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY broken)
+memlens_script_test(run.no-gpu no_gpu.sh $<TARGET_FILE_DIR:broken_driver>)
+memlens_gpu_test(run.verification.gpu verification.sh gpu $<TARGET_FILE:memlens_short>)
+
+add_library(benchmark_ptx OBJECT ${PROJECT_SOURCE_DIR}/kernels/gpu_stream.cu ${PROJECT_SOURCE_DIR}/kernels/reuse.cu)
+target_link_libraries(benchmark_ptx PRIVATE memlens_kernel_headers)
+set_target_properties(benchmark_ptx PROPERTIES CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES 90-virtual)
+add_test(NAME kernels.hinted-ptx COMMAND_EXPAND_LISTS
+         COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/hinted_ptx.sh $<TARGET_OBJECTS:benchmark_ptx>)
+set_tests_properties(kernels.hinted-ptx PROPERTIES LABELS self)

@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# A case that crashes, hangs, lies low or fails costs that case and no other.
+# shellcheck source=tests/harness/rows.sh
+source "$(dirname "$0")/rows.sh"
+faulty=$1
+ulimit -c 0
+export CUDA_VISIBLE_DEVICES='' MEMLENS_REQUIRE_GPU=0
+
+expect_exit 3 built "$faulty" run --filter 'first|crashes|exits|silent|prints|midway|last' -o run.csv
+expect_match err 'rerun.*: .* run --case abi/crashes$'
+expect_equal "$(count run.csv ',abi/crashes,')" 1
+expect_match run.csv ',abi/crashes,.*,error,.*signal 6 .*last words: about to crash'
+expect_match run.csv ',abi/exits,.*,error,.*exited with status 0'
+expect_match run.csv ',abi/silent,.*,error,the case reported nothing'
+expect_match run.csv ',latency/midway,.*,error,lost in repetition 3'
+expect_equal "$(count run.csv ',abi/(first|last),.*,pass,$')" 2
+expect_no_match run.csv 'no CSV'
+expect_match run.csv ",\"'=1\+1,\"\"two\"\"$"
+iconv -f UTF-8 -t UTF-8 run.csv >/dev/null
+expect_whole_run run.csv
+
+expect_exit 3 built "$faulty" run --filter 'hangs|last' --timeout 3
+expect_match out ',abi/hangs,.*,error,the worker gave no answer in 3 s'
+expect_match out ',abi/last,.*,pass,$'
+
+expect_exit 1 built "$faulty" run --case abi/fails --case abi/silent
+expect_match out ',abi/fails,1,check,.*,fail,"expected 4, got 5; source: arithmetic"'
+expect_exit 1 built "$faulty" run --case abi/fails --in-process
+expect_exit 0 built "$faulty" run --case abi/warns
+expect_match out ',abi/warns,1,expectation,.*,warn,'
+expect_exit 1 built "$faulty" run --case abi/warns --strict
+
+printf '%s\n' 'abi/fails,sum,fail,arithmetic is hard' 'abi/first,*,warn,never happens' >accept.csv
+expect_exit 0 built "$faulty" run --case abi/fails --case abi/first --accept accept.csv
+expect_match out ',abi/fails,.*,fail,'
+expect_match err '^accepted: abi/fails .*arithmetic is hard'
+expect_match err '^unused: accept.csv:2'
+echo 'abi/fails,sum,warn,only so far' >accept.csv
+expect_exit 1 built "$faulty" run --case abi/fails --accept accept.csv
+
+expect_exit 0 built "$faulty" run --case latency/slow
+expect_match out ',latency/slow,.*,1000000000 1000000000,,capped'
+
+# However the parent is stopped, what finished is in the file and no worker is left.
+set -m # or a job in the background ignores SIGINT
+for signal in INT TERM KILL; do
+    rm -f hanging
+    "${emulator[@]}" "$faulty" run --filter 'first|hangs|last' -o "$signal.csv" --benchmark-json "$signal.json" 2>err &
+    for _ in {1..600}; do [ -e hanging ] || sleep 0.05; done
+    kill -s "$signal" $!
+    status=0
+    wait $! || status=$?
+    expect_equal "$status" $((128 + $(kill -l "$signal")))
+    worker=/proc/$(<hanging)/status
+    for _ in {1..100}; do ! grep -qs '^State:.[^Z]' "$worker" || sleep 0.05; done
+    ! grep -qs '^State:.[^Z]' "$worker" || fail "the worker outlived SIG$signal"
+    expect_match "$signal.csv" ',abi/first,.*,pass,$'
+    expect_no_match "$signal.csv" ',abi/(hangs|last),'
+    expect_cut_between_rows "$signal.csv"
+done
+expect_equal "$(tail -n 1 INT.json)" '}'

@@ -1,0 +1,78 @@
+#!/usr/bin/env bash
+# From flags to cases. None of this depends on the machine.
+# shellcheck source=tests/harness/rows.sh
+source "$(dirname "$0")/rows.sh"
+
+for preset in quick default full; do
+    memlens list --preset "$preset" | sort >"$preset"
+    expect_equal "$(uniq -d "$preset")" ""
+    expect_no_match "$preset" '[ ,]|=auto|//|=/|=$'
+done
+expect_equal "$(comm -23 quick default)$(comm -23 default full)" ""
+expect_equal "$(cut -d/ -f1 full | grep -Evx 'fact|abi|stream|classify|space|hint|window|bandwidth|latency|persistence' || true)" ""
+
+for memory in device pool vmm managed managed-host managed-pool pinned write-combined registered host-vmm host-pool pageable peer; do
+    for hint in none global normal streaming persisting; do
+        expect_match default "^bandwidth/copy/agent=gpu/memory=$memory/hint=$hint/"
+    done
+done
+expect_match default '^bandwidth/copy/agent=gpu/memory=shared/hint=shared/'
+expect_no_match full 'memory=shared/hint=(global|normal|streaming|persisting)'
+expect_equal "$(grep hint=shared full | grep -v memory=shared || true)" ""
+expect_no_match full 'memory=managed.*size=(512MiB|[0-9]*GiB|[0-9]{9,}B)'
+
+# Every id leads back to its case, which is how workers and --case find it.
+sed 's/^/--case=/' full | xargs "${emulator[@]}" "$MEMLENS" list | sort | diff - full
+
+expect_only() {
+    local expected=$1
+    shift
+    expect_exit 0 memlens list "$@"
+    expect_equal "$(<out)" "$expected"
+}
+copy=bandwidth/copy/agent=gpu/memory=device
+expect_only $copy/hint=streaming/route=associate/size=1GiB --kernel copy --memory device --hint streaming --route associate --size 1024MiB
+expect_only "$copy/hint=none/size=5GiB
+$copy/hint=persisting/route=ptx/size=5GiB" --filter ^bandwidth --kernel copy --agent gpu --hint none,persisting --route ptx --size 5G
+expect_only $copy/hint=none/size=1500001B/set-aside=max --filter ^bandwidth --size 1.500001MB --set-aside 1.0max
+expect_only bandwidth/read/agent=cpu/memory=pinned/hint=none/size=3KiB/node=far/threads=3 \
+    --kernel read --memory pinned --size 3072 --node far --threads 03
+expect_only fact/l2_bytes --filter l2_bytes
+
+expect_refusal() {
+    local words=$1
+    shift
+    for command in list run; do
+        expect_exit 2 memlens "$command" "$@"
+        expect_match err "$words"
+        [ ! -s out ] || fail "a refusal wrote to stdout"
+    done
+}
+expect_refusal "'hbm' is not a valid memory.*device, pool.*shared" --memory device,hbm
+expect_refusal 'read, write, copy' --kernel ''
+expect_refusal 'quick, default, full' --preset huge
+for size in 0 -1 1.5 2TiB 1e9 0x10 12XB nan inf max default 99999L2 1..5MiB 99999999999999999999999; do
+    expect_refusal '1 byte to 1TiB' --size "$size"
+done
+expect_refusal '0.5max' --set-aside 1.5max
+expect_refusal 'regular expression' --filter '('
+expect_refusal 'no case matches.*filter=nothing' --filter nothing
+expect_refusal 'no case matches' --memory shared --hint persisting
+expect_refusal 'no case matches' --agent cpu --memory device --kernel copy
+expect_refusal 'no case matches' --case fact/nothing
+expect_refusal 'there is no case' --case $copy/hint=none/size=1024MiB
+expect_refusal 'at most 5000' --size "$(seq -s, 100)" --threads "$(seq -s, 100)"
+expect_refusal 'at most 256' --size "$(seq -s, 10000)"
+expect_refusal 'no option --sise' --sise 1MiB
+expect_refusal 'needs a value' --size
+expect_refusal 'takes no argument' results.csv
+
+for bad in '' '--hot 1KiB' '--hot 4GiB' '--hot max' '--hot 1MiB --traffic 0' '--hot 1MiB --pattern zigzag' '--hot 1MiB --device x'; do
+    # shellcheck disable=SC2086 # several words
+    expect_exit 2 memlens tune $bad
+done
+expect_exit 0 memlens --help
+expect_match out '^Examples:'
+expect_exit 0 memlens --version
+expect_match out '^memlens [0-9]+\.[0-9]+\.[0-9]+$'
+expect_exit 2 memlens frobnicate

@@ -1,0 +1,20 @@
+memlens_unit_test(calibration SOURCES calibration.c)
+memlens_unit_test(candidates SOURCES candidates.c)
+if(NOT MEMLENS_HAVE_CUDA)
+    return()
+endif()
+
+# The shared library comes first, so that it is the one under test.
+foreach(program behaviour counters exhaustive)
+    add_executable(${program} ${program}.c)
+    target_link_libraries(${program} PRIVATE memlens::memlens memlens_kernels memlens_internal)
+endforeach()
+add_executable(tune_kernel ${PROJECT_SOURCE_DIR}/examples/tune_kernel.cu)
+target_link_libraries(tune_kernel PRIVATE memlens::memlens ${MEMLENS_CUDART})
+
+memlens_gpu_test(library.behaviour on_gpu.sh behaviour $<TARGET_FILE:behaviour>)
+memlens_gpu_test(library.counters counters.sh $<TARGET_FILE:counters>)
+memlens_gpu_test(example.kernel on_gpu.sh example $<TARGET_FILE:tune_kernel>)
+memlens_gpu_test(example.sanitized on_gpu.sh sanitized $<TARGET_FILE:tune_kernel>)
+memlens_gpu_test(example.pytorch on_gpu.sh pytorch $<TARGET_FILE:memlens_shared>)
+memlens_gpu_test(tune.command on_gpu.sh command $<TARGET_FILE:memlens>)

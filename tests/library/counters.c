@@ -1,0 +1,49 @@
+/*
+ * One experiment at four hot-set sizes, for counters.sh. With "probe" it prints each size and its residency. With
+ * "count" it reads the hot set instead, in a kernel whose DRAM traffic a profiler can count.
+ */
+#include <string.h>
+
+#include "fixture.h"
+#include "kernels/gpu_stream.h"
+
+/* With the streaming hint, because any other read would displace what it is about to count. */
+static void count(const struct fixture *fixture)
+{
+    struct stream_job job = {STREAM_READ, fixture->job.hot, .bytes = fixture->job.hot_bytes};
+    struct stream_launch launch = {{HINT_STREAMING}, .passes = 1, .sums = fixture->sums, .stream = fixture->stream};
+
+    MUST(gpu_stream_run(&job, &launch));
+    MUST(cudaStreamSynchronize(fixture->stream));
+}
+
+int main(int argc, char **argv)
+{
+    static const double sizes_in_l2[] = {0.2, 0.4, 0.67, 1};
+    bool probing = argc == 2 && strcmp(argv[1], "probe") == 0;
+    size_t l2_bytes = device_attribute(cudaDevAttrL2CacheSize);
+
+    for (size_t i = 0; i < sizeof sizes_in_l2 / sizeof *sizes_in_l2; i++) {
+        struct fixture fixture = fixture_open(REUSE_NOTHING, (size_t)(sizes_in_l2[i] * (double)l2_bytes), 5 * l2_bytes);
+        struct memlens_residency *residency = NULL;
+        struct memlens_reading reading;
+
+        MUST(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, fixture.set_aside_max / 2));
+        if (probing)
+            MUST(memlens_residency_create(fixture.job.hot, fixture.job.hot_bytes, fixture.stream, &residency, NULL));
+        else
+            count(&fixture); /* a throwaway: the first profiled launch can find a cold cache */
+        MUST(cudaCtxResetPersistingL2Cache());
+        MUST(fixture_step(&fixture, &(struct memlens_setting){.variant = 0}, fixture.stream));
+        MUST(fixture_step(&fixture, &(struct memlens_setting){.variant = 2}, fixture.stream));
+        if (probing) {
+            MUST(memlens_residency_read(residency, &reading, NULL));
+            printf("%llu %.4f\n", (unsigned long long)fixture.job.hot_bytes, reading.resident);
+        } else {
+            count(&fixture);
+        }
+        memlens_residency_destroy(residency);
+        fixture_close(&fixture);
+    }
+    return 0;
+}

@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# The residency probe against Nsight Compute's DRAM counter, and the L2 plateau against its L1 counter.
+# Usage: MEMLENS=build/memlens counters.sh build/tests/library/counters
+program=$(realpath "$1")
+MEMLENS=$(realpath "$MEMLENS")
+# shellcheck source=tests/script.sh
+source "$(dirname "$0")/../script.sh"
+need_gpu
+command -v ncu >/dev/null || skip "Nsight Compute (ncu) is not installed"
+
+# profile METRICS COMMAND...: each metric's value for each launch of the bandwidth kernel, a line each.
+profile() {
+    if ! ncu --cache-control none --clock-control none --kernel-name in_global --csv --print-units base \
+        --log-file log --metrics "$@" >out 2>err; then
+        ! grep -Eq 'ERR_NVGPUCTRPERM|Failed to (initialize|prepare)|not supported' log || skip "counters are not allowed"
+        fail "ncu failed: $(cat log)"
+    fi
+    awk -F '","' '/^"[0-9]+"/ { gsub(/[",]/, "", $NF); print $NF }' log >values
+}
+
+"$program" probe >probed || { [ $? = 77 ] && exit 77; } || fail "the probe failed"
+profile dram__bytes_read.sum "$program" count
+expect_equal "$(wc -l <values)" 8
+awk 'NR % 2 == 0' values | paste probed - | awk '{
+    counted = 1 - $3 / $1
+    printf "%6.2f MiB: probe %.3f, counter %.3f\n", $1 / 2^20, $2, counted
+    if ($2 - counted > 0.02 || counted - $2 > 0.02) wrong = 1
+} END { exit wrong }' || fail "the probe is more than 0.02 from the counter"
+
+profile l1tex__t_sector_hit_rate.pct --launch-count 2 "$MEMLENS" run --in-process \
+    --case bandwidth/read/agent=gpu/memory=device/hint=none/size=0.32L2/l1=bypass
+awk '{ print "L1 hits on the L2 plateau: " $1 "%" } $1 >= 1 { wrong = 1 } END { exit wrong || NR != 2 }' values ||
+    fail "L1 serves the L2 plateau"

@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Usage: on_gpu.sh behaviour|example|sanitized|pytorch|command PATH
+what=$1 path=$(realpath "$2")
+# shellcheck source=tests/script.sh
+source "$(dirname "$0")/../script.sh"
+need_gpu
+
+case $what in
+behaviour)
+    "$path"
+    ;;
+example)
+    expect_exit 0 "$path"
+    cat out
+    expect_match out '^before: [01]\.[0-9]+ .* in L2'
+    ! grep -q 'setting is faster' out || expect_match out '^after: [01]\.[0-9]+ .* in L2'
+    ;;
+sanitized)
+    command -v compute-sanitizer >/dev/null || skip "compute-sanitizer is not installed"
+    compute-sanitizer --leak-check full "$path" >out 2>err || true
+    cat out
+    ! grep -q 'not supported' out || skip "compute-sanitizer does not support this device"
+    expect_match out '^before: '
+    expect_match out 'ERROR SUMMARY: 0 errors'
+    ;;
+pytorch)
+    python3 -c 'import importlib.util as u, sys; sys.exit(not u.find_spec("torch"))' || skip "PyTorch is not installed"
+    expect_exit 0 python3 "$source_root/examples/embedding.py" "$path"
+    cat out
+    expect_match out '^after: [01]\.[0-9]+ .* in L2'
+    ;;
+command)
+    expect_exit 0 "$path" tune --hot 0.3L2 --traffic 10L2 -o tune.csv
+    cat out
+    expect_match out '<- as it is'
+    expect_match out '^(Change nothing: |Confirmed in fresh runs: )'
+    expect_match tune.csv ',persistence/tune/sweep/size=0.3L2/traffic=10L2/chosen,'
+    expect_exit 2 "$path" tune --hot 0.3L2 -o tune.csv
+    expect_exit 0 "$path" compare tune.csv tune.csv
+    ;;
+esac
