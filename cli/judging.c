@@ -58,7 +58,7 @@ static int take_accept(struct judging *judging, const char *argument)
     return EXIT_FINE;
 }
 
-static int take_option(struct judging *judging, int code, char **argv)
+int judging_take_option(struct judging *judging, int code, char **argv)
 {
     switch (code) {
     case 't':
@@ -83,11 +83,8 @@ static int take_option(struct judging *judging, int code, char **argv)
 int judging_run(int argc, char **argv, int (*judge)(const struct judging *judging))
 {
     static const struct option options[] = {
-        {"threshold", required_argument, NULL, 't'},
+        JUDGING_VERDICT_OPTIONS,
         {"format", required_argument, NULL, 'f'},
-        {"filter", required_argument, NULL, 'r'},
-        {"accept", required_argument, NULL, 'a'},
-        {"strict", no_argument, NULL, 's'},
         {"all", no_argument, NULL, 'l'},
         {0},
     };
@@ -95,15 +92,20 @@ int judging_run(int argc, char **argv, int (*judge)(const struct judging *judgin
     int status = EXIT_FINE, code;
 
     while (status == EXIT_FINE && (code = getopt_long(argc, argv, ":", options, NULL)) != -1)
-        status = take_option(&judging, code, argv);
+        status = judging_take_option(&judging, code, argv);
     judging.paths = (const char *const *)argv + optind;
     judging.path_count = (size_t)(argc - optind);
     if (status == EXIT_FINE)
         status = judge(&judging);
-    if (judging.options.filter)
-        regfree(&judging.filter);
-    accept_free(&judging.accept);
+    judging_free(&judging);
     return status;
+}
+
+void judging_free(struct judging *judging)
+{
+    if (judging->options.filter)
+        regfree(&judging->filter);
+    accept_free(&judging->accept);
 }
 
 size_t judging_limit(const struct judging *judging, size_t screenful)

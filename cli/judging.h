@@ -28,6 +28,15 @@ struct judging {
 /* Parses the arguments, calls `judge` and returns its exit status. */
 int judging_run(int argc, char **argv, int (*judge)(const struct judging *judging));
 
+/* For a command with a table of options of its own: those that decide verdicts, and what takes them. */
+// clang-format off
+#define JUDGING_VERDICT_OPTIONS                                                                                        \
+    {"threshold", required_argument, NULL, 't'}, {"filter", required_argument, NULL, 'r'},                             \
+    {"accept", required_argument, NULL, 'a'}, {"strict", no_argument, NULL, 's'}
+// clang-format on
+int judging_take_option(struct judging *judging, int code, char **argv);
+void judging_free(struct judging *judging);
+
 /* How many rows a list may have, given how many fit a terminal. */
 size_t judging_limit(const struct judging *judging, size_t screenful);
 

@@ -7,7 +7,8 @@
 #include "harness/support/text.h"
 
 static const struct command *const commands[] = {
-    &run_command, &list_command, &info_command, &compare_command, &fleet_command, &tune_command, &worker_command, NULL,
+    &run_command,  &list_command,   &info_command, &compare_command, &fleet_command, &report_command,
+    &tune_command, &worker_command, NULL,
 };
 
 static void print_help(FILE *out)

@@ -1,0 +1,39 @@
+# Reads FIGURE.dat into arrays, one element a record, and sets the style that all figures share.
+# Text from the file is only ever a value here: nothing passes it to eval, a macro, a format or the shell.
+data = figure . ".dat"
+set encoding utf8
+set datafile separator tab
+stats data skip 1 using 2 nooutput
+records = int(STATS_records)
+array Kind[records]; array Panel[records]; array Style[records]; array X[records]; array Y[records]
+array Value[records]; array Low[records]; array High[records]; array Flagged[records]; array Text[records]
+stats data skip 1 using (r = int($0) + 1, Kind[r] = strcol(1), Panel[r] = int($2), Style[r] = int($3), X[r] = $4, \
+    Y[r] = $5, Value[r] = $6, Low[r] = $7, High[r] = $8, Flagged[r] = int($9), Text[r] = strcol(10), 0) nooutput
+
+least(a, b) = a < b ? a : b
+most(a, b) = a > b ? a : b
+count(kind) = int(sum [each = 1:records] (Kind[each] eq kind))
+is(kind) = strcol(1) eq kind
+number(v) = sprintf(v >= 99.95 ? "%.0f" : v >= 9.995 ? "%.1f" : v >= 0.1 ? "%.2f" : "%.2g", v)
+KiB = 1024.0; MiB = KiB**2
+
+# Okabe and Ito's colours, which stay apart under colour blindness, each with a marker of its own.
+array Colours[8] = ["#666666", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#222222"]
+array Markers[8] = [1, 7, 4, 9, 12, 11, 6, 2]
+do for [s = 0:7] {
+    set linetype 10 + s lc rgb Colours[s + 1]
+    set style line 10 + s lc rgb Colours[s + 1] lw 1.8 pt Markers[s + 1] ps 0.65
+}
+quiet = "#555B63"
+regular(size) = sprintf("sans-serif,%d", size)
+bold(size) = sprintf("sans-serif:Bold,%d", size)
+
+# In pixels. A figure's script may change these, and sets the words.
+width = 900
+letter = 7.0
+heading = ""; explanation = ""; x_title = ""; y_title = ""
+key_is_bar = 0; x_is_size = 0; y_is_logarithmic = 0; guide_slope = 0; guide_at = NaN
+
+set border 3 lc rgb "#8A9099"
+set tics nomirror out scale 0.5 textcolor rgb "#1C1E21"
+unset key

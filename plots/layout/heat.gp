@@ -1,0 +1,41 @@
+# A table of numbers, coloured by a ratio: blue above 1, orange below, and alike for a factor and its inverse.
+# The figure's script sets `colour_title`, and how a cell is written: value_words(r) and interval_words(r).
+columns = count("column"); spans = count("span")
+row_height = 34; above = spans ? 26 : 6; below = spans ? 62 : 52; plot_right = width - 86
+load "layout/rows.gp"
+cell_width = (plot_right - plot_left) / columns
+
+octaves(ratio) = most(-1, least(1, log(ratio) / log(2)))
+set palette defined (-1 "#A63603", -0.6 "#E6772E", -0.3 "#FDB977", 0 "#F7F7F7", 0.3 "#86BDDC", 0.6 "#3C8ABE", 1 "#08519C")
+set cbrange [-1:1]
+set cbtics ("≤ 0.5" -1, "0.67" octaves(2 / 3.0), "0.8" octaves(0.8), "1" 0, "1.25" octaves(1.25), "1.5" octaves(1.5), \
+    "≥ 2" 1) scale 0 offset -0.5, 0 font ",11"
+bar_height = least(260, rows * row_height)
+if (bar_height < 140) { set cbtics ("≤ 0.5" -1, "1" 0, "≥ 2" 1) }
+set colorbox user origin screen px(plot_right + 14), py(plot_top + bar_height) \
+    size screen px(12), bar_height / real(height) noborder
+set label colour_title at screen px(width - 12), py(plot_top + bar_height / 2) center rotate by 90 font regular(11)
+
+do for [r = 1:records] {
+    if (Kind[r] eq "column" && cell_width >= 62) { set label Text[r] at first X[r], screen py(plot_bottom + 14) center }
+    if (Kind[r] eq "column" && cell_width < 62) {
+        set label Text[r] at first X[r], screen py(plot_bottom + 8) right rotate by 40
+    }
+    if (Kind[r] eq "span") {
+        set label Text[r] at first (Low[r] + High[r]) / 2, screen py(plot_top - 12) center font bold(12)
+        set arrow from first Low[r] - 0.5, graph 0 to first Low[r] - 0.5, graph 1 nohead lc rgb "#8A9099" front
+    }
+    # A cell follows its shade.
+    if (Kind[r] eq "cell") {
+        ink = abs(octaves(Value[r - 1])) > 0.75 ? "white" : "black"
+        set label value_words(r) . (Flagged[r] ? "*" : "") at X[r], Y[r] - 0.17 center textcolor rgb ink front \
+            font regular(cell_width < 50 ? 10 : 13)
+        set label interval_words(r) at X[r], Y[r] + 0.25 center textcolor rgb ink front \
+            font regular(cell_width < 62 ? 8 : 9)
+    }
+}
+unset border; unset xtics
+set xrange [0.5:columns + 0.5]
+plot data skip 1 using (is("shade") ? $4 : NaN):5:(0.5 - 1 / cell_width):(0.47):(is("shade") ? octaves($6) : 0) \
+    with boxxyerror fill solid noborder lc palette
+unset output
