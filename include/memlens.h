@@ -70,13 +70,13 @@ enum memlens_kind {
 struct memlens_pointer {
     enum memlens_kind kind;
     int device; /* holds the memory, or was current when host or managed memory was made; -1 if there is none */
-    void *base; /* of the allocation, or of the whole reservation for cuMemMap memory; NULL if there is none */
+    void *base; /* of the allocation, or of the whole reservation for cuMemMap memory; NULL if not known */
     size_t size;
     uint64_t reserved[5]; /* set to zero */
 };
 
 /*
- * Says what kind of memory is at any address, without dereferencing it. It makes one driver call that is not an error
+ * Says what kind of memory is at any address, without dereferencing it. It uses only a driver call that is no error
  * for foreign addresses, so compute-sanitizer stays quiet. It is thread-safe, does not initialise CUDA, creates no
  * context and leaves the runtime's last error alone. It fails only if `out` is NULL.
  */

@@ -20,29 +20,48 @@ static enum memlens_kind kind_of(unsigned memory_type, unsigned managed)
     }
 }
 
+/*
+ * For a foreign address each range attribute costs the driver one more search, which would make the full query slower
+ * than the runtime's. For CUDA's own memory they are almost free, but a second call is not. So each thread remembers
+ * the regions in which it last met foreign addresses, and there leaves the range out at first. A wrong guess costs
+ * time and never changes an answer.
+ */
+enum { REGION_BITS = 25, REGIONS_REMEMBERED = 16 };
+
+static _Thread_local uintptr_t foreign_regions[REGIONS_REMEMBERED];
+
 int memlens_classify(const void *pointer, struct memlens_pointer *out)
 {
+    enum { WITHOUT_RANGE = 3, WITH_RANGE = 5 };
     const struct driver *driver = driver_open();
     CUdeviceptr address = (CUdeviceptr)pointer, start = 0;
-    unsigned memory_type = 0, managed = 0;
+    uintptr_t region = ((uintptr_t)pointer >> REGION_BITS) + 1; /* so that 0 is no region */
+    uintptr_t *remembered = &foreign_regions[region % REGIONS_REMEMBERED];
+    unsigned memory_type = 0, managed = 0, count = *remembered == region ? WITHOUT_RANGE : WITH_RANGE;
     int ordinal = -1;
     size_t size = 0;
-    CUpointer_attribute attributes[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
-                                        CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
-                                        CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-    void *slots[] = {&memory_type, &managed, &ordinal, &start, &size};
+    CUpointer_attribute attributes[WITH_RANGE] = {
+        CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+        CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+    void *slots[WITH_RANGE] = {&memory_type, &managed, &ordinal, &start, &size};
 
     if (!out)
         return MEMLENS_INVALID_ARGUMENT;
     *out = (struct memlens_pointer){.kind = MEMLENS_KIND_UNKNOWN, .device = -1};
-    if (!driver ||
-        driver->cuPointerGetAttributes(sizeof slots / sizeof *slots, attributes, slots, address) != CUDA_SUCCESS)
+    if (!driver || driver->cuPointerGetAttributes(count, attributes, slots, address) != CUDA_SUCCESS)
         return MEMLENS_OK;
+    if (count == WITHOUT_RANGE && (memory_type || managed)) {
+        *remembered = 0;
+        if (driver->cuPointerGetAttributes(WITH_RANGE, attributes, slots, address) != CUDA_SUCCESS)
+            return MEMLENS_OK;
+    }
     out->kind = kind_of(memory_type, managed);
+    if (out->kind == MEMLENS_KIND_PAGEABLE)
+        *remembered = region;
     if (out->kind == MEMLENS_KIND_PAGEABLE || out->kind == MEMLENS_KIND_UNKNOWN)
         return MEMLENS_OK;
     out->device = ordinal < 0 ? -1 : ordinal;
-    /* Where host memory has two addresses, the range may be that of the other one. */
+    /* For a host pool's memory the driver gives an offset as the start, and aliased memory has two addresses. */
     if (address - start < size) {
         out->base = (void *)start;
         out->size = size;

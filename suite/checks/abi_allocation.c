@@ -90,6 +90,7 @@ const struct check abi_alignment = {
     INPUTS(allocators),
 };
 
+/* cudaMallocManaged is documented to refuse too, but released runtimes do not, so it is only recorded. */
 static void zero_bytes(struct trial *t)
 {
     CUdeviceptr address = 0;

@@ -97,7 +97,7 @@ static void expect_allocation(const struct gpu *gpu, const struct subject *subje
         expect_of_both(expected, DRIVER_CONTEXT, subject->context ? "same" : "other");
     else if (subject->pool && subject->kind == MEMLENS_KIND_DEVICE)
         expect_of_both(expected, DRIVER_CONTEXT, "zero");
-    /* The range is documented for device pointers. Drivers give another start for a host pool's memory. */
+    /* The range is documented for device pointers. For a host pool's memory drivers give an offset as the start. */
     if (!two_addresses && !(subject->pool && subject->kind == MEMLENS_KIND_PINNED)) {
         expect_of_both(expected, DRIVER_RANGE, "allocation");
         expected->to[ASK_MEMLENS_RANGE] = "allocation";

@@ -74,6 +74,31 @@ static void a_foreign_address_takes_one_call(void **state)
     assert_ptr_equal(inspect(state).device_address, state);
 }
 
+static void memory_that_appears_where_there_was_none_is_seen_in_full(void **state)
+{
+    struct memlens_pointer pointer;
+
+    (void)state;
+    fake_reset((struct pointer_faults){0});
+
+    const struct buffer *buffer = fake_allocate("registered", 100, 2);
+
+    for (int round = 0; round < 3; round++) {
+        fake.only_reserved = true;
+        memlens_classify(buffer->host, &pointer);
+        assert_nothing_there(pointer, MEMLENS_KIND_PAGEABLE);
+        fake.only_reserved = false;
+        fake.plural_calls = 0;
+        for (int again = 0; again < 2; again++) {
+            memlens_classify(buffer->host, &pointer);
+            assert_int_equal(pointer.kind, MEMLENS_KIND_PINNED);
+            assert_ptr_equal(pointer.base, buffer->host);
+            assert_int_equal(pointer.size, 100);
+        }
+        assert_int_equal(fake.plural_calls, 3); /* only the first guess was wrong */
+    }
+}
+
 static void unknown_when_the_driver_cannot_be_asked(void **state)
 {
     const struct pointer_faults faults[] = {{.no_driver = true}, {.driver_result = CUDA_ERROR_NOT_INITIALIZED}};
@@ -131,6 +156,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind),
         cmocka_unit_test(a_foreign_address_takes_one_call),
+        cmocka_unit_test(memory_that_appears_where_there_was_none_is_seen_in_full),
         cmocka_unit_test(unknown_when_the_driver_cannot_be_asked),
         cmocka_unit_test(addresses_without_access),
         cmocka_unit_test(a_range_that_misses_the_pointer_is_withheld),
