@@ -18,8 +18,10 @@
     X(classify_widths)                                                                                                 \
     X(classify_buffer_ids)                                                                                             \
     X(classify_sync_memops)                                                                                            \
-    X(classify_last_error) X(classify_address_range) X(classify_two_mappings) X(classify_host_mapping)                 \
-        X(classify_host_pool) X(classify_other_device) X(classify_after_fork)
+    X(classify_last_error)                                                                                             \
+    X(classify_address_range)                                                                                          \
+    X(classify_two_mappings)                                                                                           \
+    X(classify_host_mapping) X(classify_host_pool) X(classify_other_device) X(classify_after_fork)
 #define SPACE_CHECKS(X) X(space_objects) X(space_memory_kinds) X(space_null) X(space_cluster)
 #define HINT_CHECKS(X)                                                                                                 \
     X(hint_on_host)                                                                                                    \

@@ -24,8 +24,11 @@ extern "C" {
     X(CUdeviceptr)                                                                                                     \
     X(CUdevice)                                                                                                        \
     X(cudaStream_t)                                                                                                    \
-    X(CUstream) X(cudaEvent_t) X(struct cudaPointerAttributes) X(struct cudaAccessPolicyWindow)                        \
-        X(CUaccessPolicyWindow) X(cudaLaunchAttribute) X(struct memlens_pointer) X(struct memlens_pointer_details)
+    X(CUstream)                                                                                                        \
+    X(cudaEvent_t)                                                                                                     \
+    X(struct cudaPointerAttributes)                                                                                    \
+    X(struct cudaAccessPolicyWindow)                                                                                   \
+    X(CUaccessPolicyWindow) X(cudaLaunchAttribute) X(struct memlens_pointer) X(struct memlens_pointer_details)
 #else
 #define LAYOUT_TYPES LANGUAGE_TYPES
 #endif

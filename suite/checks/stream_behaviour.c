@@ -2,18 +2,13 @@
 #include "kernels/checks/work.h"
 #include "suite/checks/support.h"
 
-static void destroy(void *stream)
-{
-    cudaStreamDestroy(stream);
-}
-
 static cudaStream_t create(struct trial *t, unsigned flags, int priority)
 {
     cudaStream_t stream;
 
     if (!RUNTIME_OK(t, cudaStreamCreateWithPriority, &stream, flags, priority))
         return NULL;
-    trial_defer(t, destroy, stream);
+    trial_defer(t, release_stream, stream);
     return stream;
 }
 

@@ -31,11 +31,6 @@ static void expect_usable(struct trial *t, cudaStream_t stream)
         expect_filled(t, "output", stream, words, seed);
 }
 
-static void destroy(void *stream)
-{
-    cudaStreamDestroy(stream);
-}
-
 static bool assigned(struct trial *t, cudaStream_t *original, void **erased)
 {
     *erased = *original = trial_stream(t);
@@ -56,7 +51,7 @@ static bool through_integer(struct trial *t, cudaStream_t *original, void **eras
 static bool adopt(struct trial *t, cudaStream_t *original, void **erased)
 {
     memcpy(original, erased, sizeof *erased);
-    trial_defer(t, destroy, *original);
+    trial_defer(t, release_stream, *original);
     return true;
 }
 
