@@ -3,7 +3,7 @@ if (!exists("figure")) { figure = "memory-hints" }
 load "layout/data.gp"
 
 heading = "GPU bandwidth by kind of memory and hint (GB/s)"
-explanation = "Medians, with their 95% intervals below. Coloured where a hint differs from none by more than noise."
+explanation = "Medians, ± the farther end of their 95% intervals. Coloured where a hint differs from none by more than noise."
 colour_title = "hint / none"
 value_words(r) = number(Value[r])
 interval_words(r) = sprintf("±%.1f%%", 100 * most(High[r] - Value[r], Value[r] - Low[r]) / Value[r])

@@ -20,13 +20,15 @@ KiB = 1024.0; MiB = KiB**2
 # Okabe and Ito's colours, which stay apart under colour blindness, each with a marker of its own.
 array Colours[8] = ["#666666", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#222222"]
 array Markers[8] = [1, 7, 4, 9, 12, 11, 6, 2]
+# Open markers are larger, so that a line which lies under another still shows.
+array Sizes[8] = [0.7, 0.7, 0.9, 0.9, 1.15, 0.75, 1.15, 0.8]
 do for [s = 0:7] {
     set linetype 10 + s lc rgb Colours[s + 1]
-    set style line 10 + s lc rgb Colours[s + 1] lw 1.8 pt Markers[s + 1] ps 0.65
+    set style line 10 + s lc rgb Colours[s + 1] lw 1.8 pt Markers[s + 1] ps Sizes[s + 1]
 }
 quiet = "#555B63"
 regular(size) = sprintf("sans-serif,%d", size)
-bold(size) = sprintf("sans-serif:Bold,%d", size)
+bold(size) = sprintf("sans-serif Bold,%d", size)
 
 # In pixels. A figure's script may change these, and sets the words.
 width = 900
@@ -36,4 +38,6 @@ key_is_bar = 0; x_is_size = 0; y_is_logarithmic = 0; guide_slope = 0; guide_at =
 
 set border 3 lc rgb "#8A9099"
 set tics nomirror out scale 0.5 textcolor rgb "#1C1E21"
+set xtics offset 0, 0.4
+set ytics offset 0.5, 0
 unset key

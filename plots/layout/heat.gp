@@ -1,7 +1,7 @@
 # A table of numbers, coloured by a ratio: blue above 1, orange below, and alike for a factor and its inverse.
 # The figure's script sets `colour_title`, and how a cell is written: value_words(r) and interval_words(r).
 columns = count("column"); spans = count("span")
-row_height = 34; above = spans ? 26 : 6; below = spans ? 62 : 52; plot_right = width - 86
+row_height = most(34, 130 / count("row")); above = spans ? 26 : 6; below = spans ? 62 : 52; plot_right = width - 86
 load "layout/rows.gp"
 cell_width = (plot_right - plot_left) / columns
 
@@ -28,14 +28,14 @@ do for [r = 1:records] {
     # A cell follows its shade.
     if (Kind[r] eq "cell") {
         ink = abs(octaves(Value[r - 1])) > 0.75 ? "white" : "black"
-        set label value_words(r) . (Flagged[r] ? "*" : "") at X[r], Y[r] - 0.17 center textcolor rgb ink front \
+        set label value_words(r) . (Flagged[r] ? "*" : "") at X[r], Y[r] - 6.0 / row_height center textcolor rgb ink front \
             font regular(cell_width < 50 ? 10 : 13)
-        set label interval_words(r) at X[r], Y[r] + 0.25 center textcolor rgb ink front \
+        set label interval_words(r) at X[r], Y[r] + 8.5 / row_height center textcolor rgb ink front \
             font regular(cell_width < 62 ? 8 : 9)
     }
 }
 unset border; unset xtics
 set xrange [0.5:columns + 0.5]
-plot data skip 1 using (is("shade") ? $4 : NaN):5:(0.5 - 1 / cell_width):(0.47):(is("shade") ? octaves($6) : 0) \
+plot data skip 1 using (is("shade") ? $4 : NaN):5:(0.5 - 1 / cell_width):(0.5 - 1.0 / row_height):(is("shade") ? octaves($6) : 0) \
     with boxxyerror fill solid noborder lc palette
 unset output

@@ -1,5 +1,6 @@
 /* Checks, expectations and observations by group, and whatever else did not pass. */
 #include <math.h>
+#include <string.h>
 
 #include "plots/report/sections.h"
 
@@ -51,8 +52,10 @@ static void write_row(struct text *out, const struct row *row)
     html_case(out, row->case_id, row->metric);
     text_append(out, "</td><td class=words>");
     if (!*row->text && isfinite(row->value) && row_is_conformance(row) && !row_has_flag(row, "emulated"))
-        html_text(out, "%.15g %s", row->value, row->unit);
-    html_text(out, "%s%s%s", row->text, *row->text && *row->detail ? "; " : "", row->detail);
+        html_text(out, "%.15g %s%s", row->value, row->unit, *row->detail ? "; " : "");
+    if (!strstr(row->detail, row->text))
+        html_text(out, "%s%s", row->text, *row->detail ? "; " : "");
+    html_text(out, "%s", row->detail);
     text_append(out, "</td></tr>\n");
 }
 
@@ -90,14 +93,14 @@ static void write_groups(struct text *out, struct study *study, struct rows rows
 {
     struct groups groups = rows_group(study, rows, "group");
 
-    if (worst_of(rows) < TROUBLES)
-        write_rows(out, rows, TROUBLES);
     html_open_table(out, "Group|>fail|>error|>warn|>known|>pass|>skip");
     for (size_t rank = 0; rank < COUNT_OF(order); rank++)
         for (size_t i = 0; i < groups.count; i++)
             if (worst_of(groups.items[i]) == rank)
                 write_counts(out, groups.items[i]);
     html_close_table(out);
+    if (worst_of(rows) < TROUBLES)
+        write_rows(out, rows, TROUBLES);
     for (size_t i = 0; i < groups.count; i++) {
         struct rows group = groups.items[i];
 

@@ -9,12 +9,15 @@ bool row_is_sound(const struct row *row)
 
 double speedup_margin(struct study *study, const struct run *run)
 {
-    struct rows controls = rows_measured(study, run, "speedup", "memory=device hint=none set-aside=default");
-    double margin = DEFAULT_THRESHOLD;
+    struct rows controls = rows_measured(study, run, "speedup", "memory=device hint=none");
+    double margin = DEFAULT_THRESHOLD, usual = fact_number(run, "set_aside_default");
 
-    for (size_t i = 0; i < controls.count; i++)
-        if (row_is_sound(controls.items[i]))
-            margin = fmax(margin, fabs(controls.items[i]->value - 1));
+    for (size_t i = 0; i < controls.count; i++) {
+        const struct row *row = controls.items[i];
+
+        if (row_is_sound(row) && (row->set_aside == usual || row_matches(row, "set-aside=default")))
+            margin = fmax(margin, fabs(row->value - 1));
+    }
     return margin;
 }
 
@@ -36,5 +39,10 @@ enum effect bandwidth_effect(const struct row *row, const struct row *control)
 
     if (!row_is_sound(row) || !row_is_sound(control))
         return EFFECT_UNCLEAR;
-    return effect_of(row->low / control->high, row->high / control->low, fmax(DEFAULT_THRESHOLD, 3 * deviation));
+
+    /* A control that wavers within one run may lie as far off again in the next. */
+    double wavering = (control->high - control->low) / control->value;
+
+    return effect_of(row->low / control->high, row->high / control->low,
+                     fmax(DEFAULT_THRESHOLD, fmax(3 * deviation, wavering)));
 }

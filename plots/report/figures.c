@@ -28,15 +28,18 @@ static const struct figure_kind kinds[] = {
      "Arrays that fit a cache are served from it on later passes, and so exceed the peak of the memory. A copy has "
      "two arrays."},
     {"memory-hints", CHAPTER_GPU, true, fill_memory_hints,
-     "The same hint is on every array of the kernel. Outside shared memory these arrays are too large to be reused, "
-     "so this shows what a hint costs where it cannot help."},
+     "The same hint is on every array of the kernel. An array larger than L2 cannot stay in it, "
+     "so there this shows what a hint costs where it has nothing to keep."},
     {"latency", CHAPTER_GPU, false, fill_latency, "One thread follows pointers through a buffer in scattered order."},
     {"memory-latency", CHAPTER_GPU, false, fill_memory_latency, "Each kind of memory at its largest measured size."},
     {"cpu-kernels", CHAPTER_CPU, false, fill_cpu_kernels,
-     "On the CPU, streaming means non-temporal accesses. These timings vary between runs by more than their "
+     "On the CPU, streaming means non-temporal accesses. These timings can vary between runs by more than their "
      "intervals."},
     {"cpu-bandwidth", CHAPTER_CPU, false, fill_cpu_bandwidth, "Small arrays are served from the CPU’s caches."},
     {"cpu-memory", CHAPTER_CPU, true, fill_cpu_memory, "How fast the CPU reaches the memory that CUDA allocates."},
+    {"query-latency", CHAPTER_POINTERS, false, fill_query_latency,
+     "runtime is cudaPointerGetAttributes, singular is cuPointerGetAttribute and plural is cuPointerGetAttributes. The "
+     "others are libmemlens’s."},
 };
 
 static void add_figure(struct figures *figures, struct study *study, const struct figure_kind *kind,
@@ -45,6 +48,8 @@ static void add_figure(struct figures *figures, struct study *study, const struc
     struct sheet sheet = {.study = study, .subject = subject};
 
     kind->fill(&sheet);
+    if (kind->chapter == CHAPTER_CPU)
+        sheet_note_cpus(&sheet);
     sheet_finish(&sheet);
     study->failed |= sheet.data.failed || (sheet.figures && !MAKE_ROOM(figures->items, figures->count));
     if (!sheet.figures || study->failed) {

@@ -4,7 +4,7 @@
 
 #include "plots/report/sheet.h"
 
-enum chapter { CHAPTER_NONE, CHAPTER_CHANGES, CHAPTER_HINTS, CHAPTER_GPU, CHAPTER_CPU };
+enum chapter { CHAPTER_NONE, CHAPTER_CHANGES, CHAPTER_HINTS, CHAPTER_GPU, CHAPTER_CPU, CHAPTER_POINTERS };
 
 struct figure_kind {
     const char *name;
@@ -47,5 +47,6 @@ void fill_memory_latency(struct sheet *sheet);
 void fill_cpu_kernels(struct sheet *sheet);
 void fill_cpu_bandwidth(struct sheet *sheet);
 void fill_cpu_memory(struct sheet *sheet);
+void fill_query_latency(struct sheet *sheet);
 
 #endif

@@ -69,7 +69,8 @@ int file_check_replaceable(const char *path, const char *signature, bool force, 
     if (holds_results(path))
         return error_set(error, "%s holds results, which a report never replaces; choose another name", path);
 
-    bool is_ours = file_read(path, strlen(signature) + 1024, &start) && strstr(text_string(&start), signature);
+    bool is_ours =
+        signature && file_read(path, strlen(signature) + 1024, &start) && strstr(text_string(&start), signature);
 
     text_free(&start);
     if (is_ours || force)

@@ -13,7 +13,7 @@ int file_write(const char *path, const char *contents, struct error *error);
 
 /*
  * Fails if `path` holds results, or, without `force`, anything but an earlier version of what is to be written,
- * which has `signature` in its first lines.
+ * which has `signature` in its first lines. With NULL, nothing is.
  */
 int file_check_replaceable(const char *path, const char *signature, bool force, struct error *error);
 

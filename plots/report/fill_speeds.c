@@ -162,3 +162,27 @@ void fill_cpu_kernels(struct sheet *sheet)
     fill_bars(sheet, (struct bars){"bandwidth", "group=bandwidth agent=cpu", "memory=pageable size=64MiB", "kernel",
                                    KERNEL_ORDER});
 }
+
+void fill_query_latency(struct sheet *sheet)
+{
+    struct study *study = sheet->study;
+    struct names names = {0};
+
+    for (const struct subject *subject = study->shown; subject < study->end; subject++) {
+        struct rows rows = rows_measured(study, subject->run, "latency", "group=latency topic=classify");
+        struct groups groups =
+            rows_group(study, rows_prefer(study, rows, "memory=device,pageable threads=1"), "subject memory threads");
+
+        groups_order(groups, "subject", "runtime singular plural memlens inspect");
+        groups_order(groups, "memory", MEMORY_ORDER);
+        groups_order(groups, "threads", "1");
+        for (size_t i = 0; i < groups.count; i++) {
+            const struct row *row = groups.items[i].items[0];
+            const char *name = study_join(study, row_axis(row, "subject").text, row->memory);
+
+            add_bar(sheet, &names, subject, with_conditions(study, name, row), row);
+        }
+    }
+    names_free(&names);
+    sheet_add_run_keys(sheet);
+}

@@ -13,21 +13,27 @@ static void add_mean(struct sheet *sheet, size_t panel, const struct subject *su
     const struct comparison *comparison = &subject->comparison;
     double *changes = study_allocate(sheet->study, comparison->finding_count, sizeof *changes);
     size_t count = 0, length = strlen(mean->group);
+    unsigned marks = 0;
 
     for (size_t i = 0; changes && i < comparison->finding_count; i++) {
         const struct finding *finding = &comparison->findings[i];
         const struct cell *cell = finding->cell;
 
         if (finding->measured && same_string(cell->metric, mean->metric) && starts_with(cell->case_id, mean->group) &&
-            strcspn(cell->case_id, "/") == length)
+            strcspn(cell->case_id, "/") == length) {
             changes[count++] = 100 * finding->change;
+            marks |= (unsigned)(finding->old->marks | finding->new->marks);
+        }
     }
     if (!count || !isfinite(mean->change))
         return;
     sort_numbers(changes, count);
     sheet->figures++;
+    sheet->throttled += marks & MARK_THROTTLED ? 1 : 0;
+    sheet->shared += marks & MARK_SHARED ? 1 : 0;
     sheet_add(sheet, (struct record){"point", panel, 1, .x = (double)subject->number, .value = 100 * mean->change,
-                                     .low = changes[count / 10], .high = changes[count - 1 - count / 10]});
+                                     .low = changes[count / 10], .high = changes[count - 1 - count / 10],
+                                     .flagged = marks & (MARK_THROTTLED | MARK_SHARED)});
 }
 
 static void add_panel(struct sheet *sheet, size_t panel, const struct group_mean *first)

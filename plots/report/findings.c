@@ -1,4 +1,5 @@
 /* What the page opens with: how far each run can be trusted, and what failed in it. */
+#include <limits.h>
 #include <string.h>
 
 #include "plots/report/sections.h"
@@ -68,21 +69,33 @@ static void write_cautions(struct text *out, const struct run *run, struct rows 
     }
 }
 
-static void write_trouble(struct text *out, struct rows rows, enum status status, const char *one, const char *many)
+/* Rows that say the same are one line, and the source of the claim is left to the table. */
+static void write_trouble(struct text *out, struct study *study, struct rows all, enum status status, const char *one,
+                          const char *many)
 {
+    struct rows rows = rows_where(study, all, study_format(study, "status=%s", status_names[status]));
+    struct groups alike = rows_group(study, rows, "metric detail");
+    size_t unlisted = rows.count;
+
     if (!rows.count)
         return;
     open_finding(out, status, status_names[status]);
     html_element(out, "strong", "%zu %s", rows.count, rows.count == 1 ? one : many);
     text_append(out, "<ul>");
-    for (size_t i = 0; i < rows.count && i < EXAMPLES_MOST; i++) {
+    for (size_t i = 0; i < alike.count && i < EXAMPLES_MOST; i++) {
+        const struct row *row = alike.items[i].items[0];
+        const char *source = strstr(row->detail, "; source: ");
+
         text_append(out, "<li>");
-        html_case(out, rows.items[i]->case_id, rows.items[i]->metric);
-        html_text(out, ": %s", rows.items[i]->detail);
+        html_case(out, row->case_id, row->metric);
+        html_text(out, ": %.*s", source ? (int)(source - row->detail) : INT_MAX, row->detail);
+        if (alike.items[i].count > 1)
+            html_text(out, " (and %zu more like it)", alike.items[i].count - 1);
         text_append(out, "</li>");
+        unlisted -= alike.items[i].count;
     }
-    if (rows.count > EXAMPLES_MOST)
-        html_element(out, "li", "and %zu more, under Conformance", rows.count - EXAMPLES_MOST);
+    if (unlisted)
+        html_element(out, "li", "and %zu more, under Conformance", unlisted);
     text_append(out, "</ul>");
     close_finding(out);
 }
@@ -185,11 +198,9 @@ void write_findings(struct text *out, struct study *study)
         open_run_part(out, study, subject, run_remark(study, subject->run, rows));
         text_append(out, "<ul class=findings>\n");
         write_cautions(out, subject->run, rows);
-        write_trouble(out, rows_where(study, rows, "status=fail"), STATUS_FAIL, "result failed.", "results failed.");
-        write_trouble(out, rows_where(study, rows, "status=error"), STATUS_ERROR, "case ended in an error.",
-                      "cases ended in an error.");
-        write_trouble(out, rows_where(study, rows, "status=warn"), STATUS_WARN, "expectation was not met.",
-                      "expectations were not met.");
+        write_trouble(out, study, rows, STATUS_FAIL, "result failed.", "results failed.");
+        write_trouble(out, study, rows, STATUS_ERROR, "case ended in an error.", "cases ended in an error.");
+        write_trouble(out, study, rows, STATUS_WARN, "expectation was not met.", "expectations were not met.");
         write_defects(out, study, rows_where(study, rows, "status=known"));
         write_tally(out, study, subject->run, rows);
         write_measured_findings(out, study, subject->run);

@@ -28,14 +28,21 @@ static const char *set_aside_words(struct study *study, const struct run *run, c
 {
     if (isnan(row->set_aside) || row->set_aside == fact_number(run, "set_aside_default"))
         return "the default set-aside";
-    return study_format(study, "%s set aside%s", size_words(row->set_aside).text,
-                        row->set_aside == fact_number(run, "set_aside_max") ? " (the maximum)" : "");
+    return study_format(study, "%s set-aside of %s",
+                        row->set_aside == fact_number(run, "set_aside_max") ? "the maximum" : "a",
+                        size_words(row->set_aside).text);
 }
 
 static void write_speedup(struct text *out, struct study *study, const struct run *run, const struct row *row)
 {
+    const char *target = row_matches(row, "on=traffic") ? "the traffic"
+                         : row_matches(row, "on=both")  ? "the hot set and streaming on the traffic"
+                                                        : "the hot set";
+    const char *way = row_matches(row, "share=") ? study_format(study, "%s on %s by %s", row->hint, target, row->route)
+                                                 : hint_words(study, row);
+
     html_element(out, "strong", "%.2f×", row->value);
-    html_text(out, " (%.2f to %.2f) with %s, a hot set of %s and %s; %s.", row->low, row->high, hint_words(study, row),
+    html_text(out, " (%.2f to %.2f), from %s, with a hot set of %s and %s (%s).", row->low, row->high, way,
               size_words(row->bytes).text, set_aside_words(study, run, row), workload_words(row));
 }
 
@@ -49,10 +56,10 @@ static void write_hints(struct text *out, struct study *study, const struct run 
         return;
     open_finding(out, STATUS_SKIP, "best hint");
     if (best) {
-        html_text(out, "The largest sure speed-up over no hint is ");
+        html_text(out, "The largest clear speed-up over no hint is ");
         write_speedup(out, study, run, best);
     } else {
-        html_text(out, "No hint was surely more than %.2g%% faster than none, in %zu measurement%s%s.", 100 * margin,
+        html_text(out, "No hint was clearly more than %.2g%% faster than none, in %zu measurement%s%s.", 100 * margin,
                   rows.count, plural(rows.count), rows.count < all.count ? " of whole kernels" : "");
     }
 
@@ -67,7 +74,8 @@ static void write_hints(struct text *out, struct study *study, const struct run 
 
         if (!tried.count || row == best)
             continue;
-        html_text(out, row ? " The best for %s alone is " : " By itself, %s gave no sure gain.", alone[i][1]);
+        text_append(out, "<br>");
+        html_text(out, row ? "The best for %s alone is " : "By itself, %s gave no clear gain.", alone[i][1]);
         if (row)
             write_speedup(out, study, run, row);
     }
@@ -75,7 +83,7 @@ static void write_hints(struct text *out, struct study *study, const struct run 
     if (!worst)
         return;
     open_finding(out, STATUS_SKIP, "worst hint");
-    html_text(out, "The largest sure loss is ");
+    html_text(out, "The largest clear loss is a fall to ");
     write_speedup(out, study, run, worst);
     close_finding(out);
 }
@@ -112,7 +120,7 @@ static void write_residency(struct text *out, struct study *study, const struct 
     close_finding(out);
 }
 
-/* The first row from which every larger set-aside is surely slower; NULL if the largest is not. */
+/* The first row from which every larger set-aside is clearly slower; NULL if the largest is not. */
 static const struct row *onset_of(struct rows sweep, double margin)
 {
     const struct row *onset = NULL;
@@ -156,7 +164,7 @@ static void write_cost(struct text *out, struct study *study, const struct run *
     }
     open_finding(out, STATUS_SKIP, "set-aside");
     if (!first) {
-        html_text(out, "With %s, the most that was tried, no unhinted kernel surely lost more than %.2g%%.",
+        html_text(out, "With %s, no unhinted kernel clearly lost more than %.2g%%.",
                   set_aside_words(study, run, rows.items[rows.count - 1]), 100 * margin);
         close_finding(out);
         return;
@@ -168,12 +176,11 @@ static void write_cost(struct text *out, struct study *study, const struct run *
     html_element(out, "strong", "from a set-aside of %s", size_words(first->set_aside).text);
     html_text(out, ", where %s loses %.1f%% (%.1f to %.1f) against the default.", first->kernel,
               100 * (1 - first->value), 100 * (1 - first->high), 100 * (1 - first->low));
-    if (isnan(below))
-        html_text(out, " No smaller set-aside was tried.");
-    else
-        html_text(out, " The next smaller one tried was %s.", size_words(below).text);
+    if (!isnan(below))
+        html_text(out, " The next smaller one with a figure, %s, shows no clear loss.", size_words(below).text);
     if (*losses && largest > first->set_aside)
-        html_text(out, " The loss with %s: %s.", set_aside_words(study, run, rows.items[rows.count - 1]), losses);
+        html_text(out, " With %s, the losses are: %s.", set_aside_words(study, run, rows.items[rows.count - 1]),
+                  losses);
     close_finding(out);
 }
 

@@ -28,8 +28,8 @@ static int visit_file(const struct visit *visit, const char *name, const char *s
         return remove(path) == 0 || errno == ENOENT ? 0 : error_from_errno(visit->error, "cannot remove %s", path);
     if (visit->writing)
         return file_write(path, contents, visit->error);
-    if (!signature)
-        signature = stat(path, &status) == 0 && (size_t)status.st_size == strlen(contents) ? contents : "\1";
+    if (!signature && stat(path, &status) == 0 && (size_t)status.st_size == strlen(contents))
+        signature = contents;
     return file_check_replaceable(path, signature, visit->force, visit->error);
 }
 

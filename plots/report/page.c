@@ -18,7 +18,8 @@ static const struct section {
     {"conformance", "Conformance", write_conformance, CHAPTER_NONE,
      "A check fails if documented behaviour does not hold. An expectation warns if something that programs rely on, "
      "without a promise, does not. Known is a listed defect of the toolkit or driver."},
-    {"pointers", "Pointers", write_pointers, CHAPTER_NONE, "What each query answers for each kind of pointer."},
+    {"pointers", "Pointers", write_pointers, CHAPTER_POINTERS,
+     "What each query says a pointer is. A badge is for any field of that answer; Conformance names it."},
     {"machine", "Machine", write_machines, CHAPTER_NONE, NULL},
 };
 
@@ -31,14 +32,11 @@ static void write_figure(struct text *out, const struct study *study, const stru
     if (first)
         text_printf(out, "<figure id=\"figure-%s\">\n", figure->kind->name);
     if (folded)
-        html_open_details(out, last, "%s: %s", figure->kind->name, figure->subject->label);
-    if (figure->svg.length) {
-        text_append(out, "<div class=scroll>");
+        html_open_details(out, last, "%s (%s)", figure->subject->label, figure->kind->name);
+    if (figure->svg.length)
         html_svg(out, text_string(&figure->svg), figure->name);
-        text_append(out, "</div>\n");
-    } else {
+    else
         html_element(out, "p class=notice", "The figure %s is missing: %s.", figure->name, figure->failure.message);
-    }
     if (folded)
         text_append(out, "</details>\n");
     if (last) {
@@ -89,10 +87,10 @@ void write_page(struct text *out, struct study *study, const struct figures *fig
         html_element(out, "p class=notice", "%s", NO_GNUPLOT_ADVICE);
     text_append(out, "<nav>");
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
-        if (has_gnuplot)
-            write_figures(&bodies[i], study, figures, sections[i].chapter);
         if (sections[i].write)
             sections[i].write(&bodies[i], study);
+        if (has_gnuplot)
+            write_figures(&bodies[i], study, figures, sections[i].chapter);
         if (bodies[i].length)
             text_printf(out, "<a href=\"#%s\">%s</a> ", sections[i].id, sections[i].title);
     }

@@ -29,16 +29,20 @@ struct word row_axis(const struct row *row, const char *axis)
         {"agent", row->agent}, {"kernel", row->kernel}, {"memory", row->memory}, {"hint", row->hint},
         {"route", row->route}, {"metric", row->metric}, {"detail", row->detail}, {"status", status_names[row->status]},
     };
-    const char *slash = strchr(row->case_id, '/'), *item;
+    static const char *const parts[] = {"group", "topic", "subject"};
+    const char *part = row->case_id;
 
     for (size_t i = 0; i < COUNT_OF(columns); i++)
         if (same_string(axis, columns[i][0]))
             return word_until(columns[i][1], "");
-    if (same_string(axis, "group"))
-        return word_until(row->case_id, "/");
-    if (same_string(axis, "topic"))
-        return word_until(slash ? slash + 1 : "", "/");
-    item = find_item(row->params, ' ', axis);
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (same_string(axis, parts[i]))
+            return word_until(part, "/");
+        part += strcspn(part, "/");
+        part += *part == '/';
+    }
+
+    const char *item = find_item(row->params, ' ', axis);
     if (item)
         return word_until(item + strlen(axis) + 1, " ");
     item = find_item(row->case_id, '/', axis);
@@ -108,6 +112,13 @@ struct rows rows_if(struct study *study, struct rows rows, bool (*wanted)(const 
     return kept;
 }
 
+/* Only the time of a call has no size. */
+static bool is_sized(const struct row *row)
+{
+    return (row->bytes >= 1 && row->bytes < 1e15) ||
+           (starts_with(row->case_id, "latency/classify/") && same_string(row->metric, "latency"));
+}
+
 static bool may_be_published(const struct row *row)
 {
     static const struct {
@@ -121,7 +132,7 @@ static bool may_be_published(const struct row *row)
     };
 
     if (row->row_class != CLASS_MEASUREMENT || row->status != STATUS_PASS || row_has_flag(row, "emulated") ||
-        !(row->bytes >= 1 && row->bytes < 1e15) || row->set_aside < 0 || row->set_aside > 1e15)
+        !is_sized(row) || row->set_aside < 0 || row->set_aside > 1e15)
         return false;
     /* An absent interval passes, and is drawn as none. */
     for (size_t i = 0; i < COUNT_OF(ranges); i++)

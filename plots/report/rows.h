@@ -2,8 +2,8 @@
  * Choosing and grouping a run's rows. Lists belong to the study.
  *
  * An axis is a column (`hint`), a key of `params` (`on`), a part of the id as it was asked for (`size`, `set-aside`),
- * or `group` and `topic`, the id's first two parts. A query is terms such as "hint=none,streaming share=", which
- * must all hold; an empty value stands for an absent axis.
+ * or `group`, `topic` and `subject`, the id's first three parts. A query is terms such as "hint=none,streaming share=",
+ * which must all hold; an empty value stands for an absent axis.
  */
 #ifndef PLOTS_REPORT_ROWS_H
 #define PLOTS_REPORT_ROWS_H

@@ -116,6 +116,25 @@ void sheet_add_fact_rules(struct sheet *sheet, const char *kind, const char *fac
     }
 }
 
+void sheet_note_cpus(struct sheet *sheet)
+{
+    struct study *study = sheet->study;
+    const char *said = "";
+
+    for (const struct subject *subject = study->shown; subject < study->end; subject++) {
+        const char *cpu = fact_text(subject->run, "cpu");
+
+        if ((sheet->subject && subject != sheet->subject) || !*subject->run->origin.gpu || !*cpu ||
+            same_string(cpu, said))
+            continue;
+        if (*said)
+            sheet_note(sheet, "CPU from run %zu on: %s.", subject->number, cpu);
+        else
+            sheet_note(sheet, "CPU: %s.", cpu);
+        said = cpu;
+    }
+}
+
 static void add_doubts(struct sheet *sheet)
 {
     const struct {
@@ -124,14 +143,15 @@ static void add_doubts(struct sheet *sheet)
     } doubts[] = {
         {sheet->throttled, "the GPU was throttled"},
         {sheet->shared, "the GPU was shared"},
-        {sheet->capped, "too few repetitions fitted"},
+        {sheet->capped, "repetitions were cut short"},
     };
     const char *causes = "";
 
     for (size_t i = 0; i < COUNT_OF(doubts); i++)
         if (doubts[i].count)
             causes = study_join(sheet->study, causes,
-                                study_format(sheet->study, "%s for %zu", doubts[i].cause, doubts[i].count));
+                                study_format(sheet->study, "%s for %zu value%s", doubts[i].cause, doubts[i].count,
+                                             plural(doubts[i].count)));
     if (*causes)
         sheet_note(sheet, "* In doubt: %s.", causes);
 }

@@ -41,6 +41,9 @@ void sheet_add_run_keys(struct sheet *sheet);
 /* A line across the plot ("x-rule" or "y-rule") at each value that a fact has in these runs. */
 void sheet_add_fact_rules(struct sheet *sheet, const char *kind, const char *fact, const char *name);
 
+/* Names the CPUs of runs that are otherwise known by their GPUs. */
+void sheet_note_cpus(struct sheet *sheet);
+
 /* Adds what every figure says: its machine, and which of its figures are in doubt. */
 void sheet_finish(struct sheet *sheet);
 

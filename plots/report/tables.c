@@ -44,6 +44,20 @@ static void write_answers(struct text *out, struct study *study, const char *con
     text_append(out, "</td>");
 }
 
+/* The rows of a query's other fields, such as "plural range", are sorted right after its answer. */
+static enum status worst_of_query(const struct run *run, const struct row *answer)
+{
+    enum status worst = STATUS_PASS;
+
+    for (const struct row *row = answer;
+         row < run->rows + run->row_count && same_string(row->case_id, answer->case_id) &&
+         starts_with(row->metric, answer->metric);
+         row++)
+        if (row->status > worst)
+            worst = row->status;
+    return worst;
+}
+
 static void write_query(struct text *out, struct study *study, const char *case_id, const char *query)
 {
     const char *answers[RUNS_SHOWN_MOST] = {""};
@@ -54,8 +68,8 @@ static void write_query(struct text *out, struct study *study, const char *case_
 
         if (!row)
             row = run_find(subject->run, case_id, "result");
-        if (row && row->status > worst)
-            worst = row->status;
+        if (row && worst_of_query(subject->run, row) > worst)
+            worst = worst_of_query(subject->run, row);
         answers[subject - study->shown] = !row ? "not asked" : *row->text ? row->text : status_names[row->status];
     }
     write_answers(out, study, answers, worst, true);

@@ -15,7 +15,8 @@ static const struct {
 static void write_outcome(struct text *out, const struct comparison *comparison)
 {
     if (comparison->failures)
-        html_text(out, "%zu finding%s.", comparison->failures, plural(comparison->failures));
+        html_text(out, "%zu finding%s the gate.", comparison->failures,
+                  comparison->failures == 1 ? " fails" : "s fail");
     else if (comparison->outcome == OUTCOME_FINE)
         html_text(out, "nothing fails the gate.");
     else
@@ -77,12 +78,12 @@ static void write_change(struct text *out, const struct finding *finding)
     text_append(out, "</td>");
     if (finding->measured) {
         html_element(out, "td class=number", "%.5g", finding->old_value);
-        html_element(out, "td class=number", "%.5g %s", finding->new_value, cell->unit);
+        html_element(out, "td class=\"number new\"", "%.5g %s", finding->new_value, cell->unit);
         html_element(out, "td class=number", "%+.1f%s (%+.1f to %+.1f)", 100 * finding->change,
                      cell->noise == NOISE_RESIDENT ? " points" : "%", 100 * finding->low, 100 * finding->high);
     } else {
         html_element(out, "td", "%s", entry_words(finding->old));
-        html_element(out, "td", "%s", entry_words(finding->new));
+        html_element(out, "td class=new", "%s", entry_words(finding->new));
         text_append(out, "<td></td>");
     }
     if (finding->accepted)
@@ -92,14 +93,14 @@ static void write_change(struct text *out, const struct finding *finding)
     text_append(out, "</tr>\n");
 }
 
-enum list { LIST_FAILING, LIST_ANSWERS, LIST_TIMINGS, LIST_DOUBTFUL, LIST_UNCOMPARED, LIST_COUNT };
+enum list { LIST_FAILING, LIST_ANSWERS, LIST_TIMINGS, LIST_DOUBTFUL, LIST_NOISY, LIST_UNCOMPARED, LIST_COUNT };
 
 static enum list list_of(const struct finding *finding)
 {
     if (finding->fails)
         return LIST_FAILING;
     if (finding->verdict == VERDICT_INCONCLUSIVE)
-        return LIST_DOUBTFUL;
+        return finding->gating ? LIST_DOUBTFUL : LIST_NOISY;
     if (finding->verdict == VERDICT_NOT_COMPARABLE || finding->verdict == VERDICT_ADDED ||
         (finding->verdict == VERDICT_MISSING && *finding->note))
         return LIST_UNCOMPARED;
@@ -109,8 +110,8 @@ static enum list list_of(const struct finding *finding)
 static void write_list(struct text *out, const struct comparison *comparison, enum list list)
 {
     static const char *const titles[LIST_COUNT] = {
-        "Failing the gate", "Other changes of status or answer",  "Other changes in measurements",
-        "Inconclusive",     "Not comparable, or in one run only",
+        "Failing the gate", "Other changes of status or answer", "Other changes in measurements",
+        "Inconclusive",     "Inconclusive, and not gating",      "Not comparable, or in one run only",
     };
     size_t count = 0;
 

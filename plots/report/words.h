@@ -13,7 +13,7 @@ struct word number_words(double number);
 /* "" or "s" */
 const char *plural(size_t count);
 
-/* "the mixed kernel", for a row of the persistence group. */
+/* "two kernels in turn", for a row of the persistence group. */
 const char *workload_words(const struct row *row);
 
 /* The hint and what it is on, with a route and share that are not the usual ones: "streaming traffic". */
