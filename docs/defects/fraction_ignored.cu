@@ -1,7 +1,7 @@
 /*
  * cuda::access_property ignores its fraction: every fraction below 1 gives the same property.
  *
- *     nvcc -std=c++17 fraction_ignored.cu && ./a.out        needs no GPU; exits with 1 if the defect shows
+ *     nvcc -std=c++17 -arch=sm_80 fraction_ignored.cu && ./a.out    needs no GPU; exits with 1 if the defect shows
  *
  * Expected: a different word for each fraction.
  * Seen with CUDA 12.4, 12.9 and 13.0 (CCCL 2.3 to 3.0): one word for 0.25, 0.5 and 0.75, that of one sixteenth. The

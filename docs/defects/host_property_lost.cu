@@ -1,7 +1,7 @@
 /*
  * A cuda::access_property that host code builds at run time from a tag or a fraction is 0, and has no effect.
  *
- *     nvcc -std=c++17 host_property_lost.cu && ./a.out      needs no GPU; exits with 1 if the defect shows
+ *     nvcc -std=c++17 -arch=sm_80 host_property_lost.cu && ./a.out    needs no GPU; exits with 1 if the defect shows
  *
  * Expected: the same word as in a constant expression, since the constructors are __host__ __device__.
  * Seen with CUDA 13.1 to 13.5 (CCCL 3.1 to 3.5): 0. Outside constant evaluation the constructor uses PTX createpolicy,
