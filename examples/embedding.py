@@ -1,4 +1,4 @@
-"""Tunes L2 persistence for an embedding lookup in PyTorch that is replayed as a CUDA graph.
+"""Tunes L2 persistence for a position-embedding lookup in PyTorch, replayed as a CUDA graph.
 
     python3 embedding.py [path/to/libmemlens.so]
 """
@@ -45,9 +45,9 @@ def call(name: str, *arguments: object) -> None:
 
 stream = torch.cuda.Stream()
 torch.cuda.set_stream(stream)
-rows = torch.cuda.get_device_properties(0).L2_cache_size // 3 // 1024
+rows = torch.cuda.get_device_properties(0).L2_cache_size // 2 // 1024
 table = torch.randn(rows, 256, device="cuda")
-indices = torch.randint(rows, (8 * rows,), device="cuda")
+indices = torch.arange(rows, device="cuda").repeat(16)  # the positions of 16 sequences
 output = torch.index_select(table, 0, indices)
 graphs: dict[int, torch.cuda.CUDAGraph] = {}
 

@@ -15,6 +15,8 @@ constexpr unsigned UNROLL = Kernel == STREAM_DOT                                
                             : Kernel == STREAM_READ || Kernel == STREAM_GATHER || Kernel == STREAM_STAGE ? 4
                                                                                                          : 1;
 
+static_assert(STREAM_BLOCK_BYTES == THREADS * UNROLL<STREAM_COPY> * sizeof(uint4), "");
+
 struct Loop {
     uint32_t tiles, passes;
     uint32_t zero; // added to the first tile of each pass, so that the compiler cannot merge passes
@@ -170,22 +172,34 @@ __global__ void __launch_bounds__(THREADS) in_shared(stream_job job, Loop loop, 
             word_store(job.out, job.bytes, word, reinterpret_cast<uint32_t *>(out)[word]);
 }
 
+// Blocks are kept out by shared memory that they do not use, taken from a small carve-out so that L1 stays large.
+template <class Kernel>
+cudaError_t limit_blocks(Kernel kernel, unsigned blocks, size_t *shared_bytes)
+{
+    constexpr unsigned carve_out_bytes = 64 << 10, carve_out_percent = 28, reserved_a_block = 1 << 10;
+
+    if (blocks)
+        *shared_bytes = (carve_out_bytes / blocks - reserved_a_block) / 128 * 128;
+    return cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
+                                blocks ? carve_out_percent : int{cudaSharedmemCarveoutDefault});
+}
+
 template <class Access>
 cudaError_t launch_kernel(void (*kernel)(stream_job, Loop, Access, sums *), unsigned unroll, const stream_job &job,
                           Access access, stream_launch &launch)
 {
     const uint64_t tiles = blocks_for(job.bytes, sizeof(uint4) * THREADS * unroll);
-    const size_t shared_bytes =
-        launch.shape == SHAPE_SHARED ? blocks_for(job.bytes, 16) * 16 * stream_arrays(job.kernel) : 0;
+    size_t shared_bytes = launch.shape == SHAPE_SHARED ? blocks_for(job.bytes, 16) * 16 * stream_arrays(job.kernel) : 0;
     uint64_t columns = tiles, rows = std::min(launch.passes, GRID_Y_MOST), passes = 1;
 
-    if (launch.shape != SHAPE_COVERING) {
-        int per_multiprocessor = 0;
-        const cudaError_t result =
-            cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, kernel, THREADS, shared_bytes);
+    cudaError_t result = limit_blocks(kernel, launch.blocks_per_multiprocessor, &shared_bytes);
+    int per_multiprocessor = 0;
 
-        if (result != cudaSuccess)
-            return result;
+    if (result == cudaSuccess && launch.shape != SHAPE_COVERING)
+        result = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, kernel, THREADS, shared_bytes);
+    if (result != cudaSuccess)
+        return result;
+    if (launch.shape != SHAPE_COVERING) {
 
         const uint64_t resident = std::max<uint64_t>(1, uint64_t{launch.multiprocessors} * per_multiprocessor);
 

@@ -10,6 +10,9 @@
 extern "C" {
 #endif
 
+/* What a block of a kernel that both loads and stores has in flight, for each input. */
+enum { STREAM_BLOCK_BYTES = 4096 };
+
 /* How one launch makes several passes, so that its overhead is small beside them. */
 enum stream_shape {
     /* Blocks that each take one tile, pass after pass in order. */
@@ -28,6 +31,7 @@ struct stream_launch {
     enum stream_shape shape;
     uint64_t passes; /* at least this many; gpu_stream_run replaces it with the number it queued */
     unsigned multiprocessors;
+    unsigned blocks_per_multiprocessor; /* for SHAPE_COVERING, at most; 0 for as many as fit. Only on sm_90 */
     struct sums *sums;
     cudaStream_t stream;
 };

@@ -14,6 +14,9 @@ enum { REPETITIONS = 9, COLD_REPETITIONS = 15, BASELINE_CALLS_MOST = 64, PASSES_
 /* A sample at DRAM speed lasts this long, so that the few microseconds of a launch are 0.3% of it. */
 #define SAMPLE_SECONDS 0.001
 
+/* How long a block of the copy kernel lives on Hopper with DRAM busy. */
+#define LOADED_LATENCY_NS 1100
+
 struct gpu_run {
     struct trial *t;
     struct stream_job job;
@@ -39,6 +42,24 @@ static bool stays_in_cache(const struct gpu_run *run)
            through_l1 <= (double)gpu->l1_bytes * gpu->multiprocessors;
 }
 
+/*
+ * Mixed reads and writes get 1% more from DRAM if no more loads are in flight than its latency needs, since the
+ * accesses then stay closer to their order. Too few cost far more, so the limit is kept to the GPUs it was tuned on.
+ */
+static unsigned block_limit(const struct gpu_run *run)
+{
+    const struct gpu *gpu = &run->t->machine->gpu;
+    unsigned inputs = stream_inputs(run->job.kernel);
+
+    if (gpu->major != 9 || !inputs || !stream_writes(run->job.kernel) || bytes_moved(run) < 2 * (double)gpu->l2_bytes)
+        return 0;
+
+    double in_flight = gpu_peak_bandwidth(gpu) * LOADED_LATENCY_NS / gpu->multiprocessors;
+    double blocks = ceil(in_flight / (inputs * STREAM_BLOCK_BYTES));
+
+    return blocks >= 2 && blocks < 8 ? (unsigned)blocks : 0;
+}
+
 /* From the machine's description and not from a trial run, so that every run of a cell does the same work. */
 static void plan_launch(struct gpu_run *run)
 {
@@ -55,6 +76,8 @@ static void plan_launch(struct gpu_run *run)
     } else if (stays_in_cache(run)) {
         run->launch.shape = SHAPE_RESIDENT;
         rate = 4 * dram_rate;
+    } else {
+        run->launch.blocks_per_multiprocessor = block_limit(run);
     }
 
     double passes = ceil(rate * SAMPLE_SECONDS / bytes_moved(run));
@@ -138,13 +161,14 @@ void measure_gpu_bandwidth(struct trial *t)
         report(&run, &seconds);
 }
 
+/* Twice: the first sample would leave its last writes in the empty cache, and look faster for it. */
 static bool sample_with_set_aside(struct gpu_run *run, size_t set_aside, double *seconds)
 {
     struct workbench *bench = trial_workbench(run->t);
 
     return trial_workbench_ok(run->t,
                               l2_set_set_aside(bench, set_aside, NULL) && l2_empty(bench, run->launch.stream)) &&
-           sample(run, 0, seconds);
+           sample(run, 0, seconds) && sample(run, 0, seconds);
 }
 
 static bool sample_pair(void *context, size_t repetition, double *seconds)

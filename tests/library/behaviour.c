@@ -168,10 +168,10 @@ static size_t host_bytes_in_use(void)
     return info.uordblks + info.hblkhd;
 }
 
-/* The first cycles let the driver fill its own caches. */
+/* The first cycles let the driver fill its own caches, which take some tens of kilobytes. */
 static void leaks_nothing(const struct fixture *fixture, long cycles)
 {
-    enum { FIRST = 10 };
+    enum { FIRST = 300 };
     size_t host = 0, device_free = 0, device_free_after, total;
     double seconds[FIRST];
 

@@ -34,8 +34,8 @@ int main(int argc, char **argv)
         else
             count(&fixture); /* a throwaway: the first profiled launch can find a cold cache */
         MUST(cudaCtxResetPersistingL2Cache());
-        MUST(fixture_step(&fixture, &(struct memlens_setting){.variant = 0}, fixture.stream));
-        MUST(fixture_step(&fixture, &(struct memlens_setting){.variant = 2}, fixture.stream));
+        for (int step = 0; step < 3; step++)
+            MUST(fixture_step(&fixture, &(struct memlens_setting){.variant = 2}, fixture.stream));
         if (probing) {
             MUST(memlens_residency_read(residency, &reading, NULL));
             printf("%llu %.4f\n", (unsigned long long)fixture.job.hot_bytes, reading.resident);
