@@ -6,7 +6,7 @@ title_height = count("subtitle") ? 42 : 26
 plot_height = columns == 1 ? 320 : columns == 2 || panel_rows == 1 ? 230 : 160
 row_height = title_height + plot_height + 30
 body_height = panel_rows * row_height + 24
-column_width = (width - 40.0) / columns
+column_width = (width - 46.0) / columns
 load "layout/frame.gp"
 set label x_title at screen px(width / 2 + 36), py(body_top + body_height - 16) center font regular(13)
 set label y_title at screen px(20), py(body_top + (body_height - 24) / 2) center rotate by 90 font regular(13)
@@ -64,7 +64,7 @@ set grid xtics ytics lt 1 lc rgb "#ECEEF0"
 array First[records]; array Last[records]
 set multiplot
 do for [p = 1:panels] {
-    left = 40 + column_width * ((p - 1) % columns) + 46; right = left + column_width - 66
+    left = 46 + column_width * ((p - 1) % columns) + 46; right = left + column_width - 66
     top = body_top + row_height * ((p - 1) / columns) + title_height
     set lmargin at screen px(left); set rmargin at screen px(right)
     set tmargin at screen py(top); set bmargin at screen py(top + plot_height)

@@ -60,9 +60,9 @@ static void label_grid(struct sheet *sheet, const struct ticks *sizes, const str
     for (size_t i = 0; i < sizes->count; i++) {
         double bytes = sizes->values[i];
 
-        sheet_add(sheet, (struct record){
-                             "column", .x = (double)i + 1,
-                             .text = study_format(study, "%.4g%s", bytes / (double)MIB, bytes == l2 ? " (L2)" : "")});
+        sheet_add(sheet, (struct record){"column", .x = (double)i + 1,
+                                         .text = study_format(study, "%.*g%s", size_digits(bytes / (double)MIB),
+                                                              bytes / (double)MIB, bytes == l2 ? " (L2)" : "")});
     }
     for (size_t i = 0; i < set_asides->count; i++) {
         double bytes = set_asides->values[i];
@@ -71,7 +71,8 @@ static void label_grid(struct sheet *sheet, const struct ticks *sizes, const str
                                                                             : "";
 
         sheet_add(sheet, (struct record){"row", .y = (double)(set_asides->count - i),
-                                         .text = study_format(study, "%s%.4g", remark, bytes / (double)MIB)});
+                                         .text = study_format(study, "%s%.*g", remark, size_digits(bytes / (double)MIB),
+                                                              bytes / (double)MIB)});
     }
 }
 

@@ -45,7 +45,7 @@ static void write_cautions(struct text *out, const struct run *run, struct rows 
 {
     if (!is_whole(run)) {
         open_finding(out, STATUS_WARN, "unfinished");
-        if (run_fact(run, "complete"))
+        if (fact_number(run, "complete") > 0)
             html_text(out, "The run wrote %.0f rows and %zu are here, so the file was cut or edited.",
                       fact_number(run, "complete"), run->row_count);
         else

@@ -2,6 +2,11 @@
 
 #include <math.h>
 
+int size_digits(double amount)
+{
+    return fmod(amount, 0.125) == 0 ? 5 : 4;
+}
+
 struct word size_words(double bytes)
 {
     static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
@@ -10,7 +15,7 @@ struct word size_words(double bytes)
 
     for (; bytes >= 1024 && unit + 1 < COUNT_OF(units); unit++)
         bytes /= 1024;
-    FORMAT_STRING(word.text, "%.4g %s", bytes, bytes == 0 ? "MiB" : units[unit]);
+    FORMAT_STRING(word.text, "%.*g %s", size_digits(bytes), bytes, bytes == 0 ? "MiB" : units[unit]);
     return word;
 }
 

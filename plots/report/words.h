@@ -7,6 +7,9 @@
 /* "18.75 MiB" */
 struct word size_words(double bytes);
 
+/* Enough significant digits to give a set-aside such as 15.625 MiB exactly. */
+int size_digits(double amount);
+
 /* Three significant digits or all of the whole part, without an exponent: "4630", "51.4". */
 struct word number_words(double number);
 

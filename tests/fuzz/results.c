@@ -1,11 +1,13 @@
-/* A libFuzzer target: any bytes as an accept file and as results, and then through compare and fleet. */
+/* A libFuzzer target: any bytes as an accept file and as results, and then through compare, fleet and report. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "cli/judging.h"
+#include "plots/report/page.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -19,6 +21,25 @@ static void judge_runs(const struct runs *runs, const struct judging *judging)
         print_comparison_csv(&comparison);
     }
     comparison_free(&comparison);
+}
+
+/* Everything but the drawing. */
+static void report_on_runs(const struct runs *runs, const struct judging *judging)
+{
+    struct study study;
+    struct error error;
+
+    if (study_open(&study, runs, &judging->options, &error) == 0) {
+        struct figures figures = figures_of(&study);
+        struct text page = {0};
+
+        write_page(&page, &study, &figures, true);
+        if (strstr(text_string(&page), "<script"))
+            abort();
+        text_free(&page);
+        figures_free(&figures);
+    }
+    study_close(&study);
 }
 
 static void judge_file(const char *path, const struct judging *judging)
@@ -56,6 +77,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     if (runs_load(&runs, (const char *[]){path}, 1, &error) == 0) {
         judge_runs(&runs, &judging);
+        report_on_runs(&runs, &judging);
         runs_free(&runs);
         judge_file(path, &judging);
     }

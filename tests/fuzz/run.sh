@@ -9,14 +9,23 @@ work=build-fuzz
 flags=(-std=c11 -D_GNU_SOURCE -I. -g -O1)
 base=(harness/results/{format,row}.c harness/support/{error,store,text,utf8}.c lib/statistics.c)
 mkdir -p $work/corpus
+cmake -DSYMBOL=embedded_style_sheet -DINPUT=plots/report/style.css -DOUTPUT=$work/style.c -P cmake/EmbedFile.cmake
+report=("$work/style.c")
+for file in plots/report/*.c; do
+    [[ $file =~ /(files|folder|gnuplot)\.c$ ]] || report+=("$file")
+done
 
 clang "${flags[@]}" -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all tests/fuzz/results.c "${base[@]}" \
-    harness/results/{read*,runs}.c harness/compare/*.c cli/{compare_*,complain,fleet_print,judging,page}.c -lm -o $work/fuzz
+    harness/results/{read*,runs}.c harness/compare/*.c cli/{compare_*,complain,fleet_print,judging,page}.c \
+    "${report[@]}" -lm -o $work/fuzz
 clang "${flags[@]}" tests/compare/simulate.c "${base[@]}" -lm -o $work/simulate
 
 $work/simulate $work/seeds cards=3 repeats=2 cells=5 slow=1 >/dev/null
 cat $work/seeds/*-1.csv $work/seeds/node3-2.csv >$work/corpus/fleet
 head -n 6 $work/seeds/node1-1.csv | tr ',.' ';,' | iconv -t UTF-16 >$work/corpus/windows
 head -n 6 $work/seeds/node1-1.csv | sed 's/[^,]*/"&"/g' >$work/corpus/quoted
+for topic in bandwidth/ latency/ 'mixed.*persisting' 'alternate.*=16MiB' cost/ ',(check|expectation),'; do
+    awk -f tests/report/made-up.awk | grep -E "^schema|fact/|$topic" | sed -n 1,40p >"$work/corpus/${topic//[^a-z]/}"
+done
 printf 'group/*,metric,5%%,why\n*,*,missing,"a, b"\n' >$work/corpus/accept
 exec $work/fuzz $work/corpus -max_total_time="${1:-60}" -max_len=12000 -timeout=10 -close_fd_mask=1 -artifact_prefix=$work/

@@ -1,0 +1,75 @@
+# Every figure is drawn, holds the run's numbers, and can be drawn again from its folder.
+# shellcheck shell=bash source=tests/report/made-up.sh disable=SC2016 # the $ in single quotes is for awk
+. "$(dirname "$0")/made-up.sh"
+
+need_gnuplot
+
+made_up -v run=run1 >run.csv
+report run.csv --figures one
+expect_equal "$(cat err)" ''
+for script in "$source_root"/plots/*.gp; do
+    name=$(basename "$script" .gp)
+    [ "$name" != trend ] || continue
+    cmp "$script" "one/$name.gp"
+    expect_match "one/$name.svg" 'Model, driver 500\.1\.1, cuda-13\.0\.88'
+    expect_match page.html "<figure id=\"figure-$name\">"
+    mv "one/$name.svg" first.svg
+    (cd one && gnuplot "$name.gp") 2>err
+    expect_equal "$(cat err)" ''
+    cmp first.svg "one/$name.svg"
+done
+
+# The page stands alone, and its ids do not clash.
+expect_no_match page.html '<script|<link|<img|src=|@import|href=.[^#]'
+expect_equal "$(grep -oE " id=[\"'][^\"']*" page.html | sort | uniq -d)" ''
+
+# The grid's rows run down from the maximum. 1.01 is shown, but is not coloured as a gain.
+expect_equal "$(record one/speedup-grid.dat cell 2 3) $(record one/speedup-grid.dat shade 2 3)" '1.32 1.32'
+expect_equal "$(record one/speedup-grid.dat cell 4 3) $(record one/speedup-grid.dat shade 4 3)" '1.01 1'
+expect_match one/speedup-grid.svg '\(maximum\) 20'
+# A loss of 20% in device memory is clear. A gain of 4% is within the noise of host memory.
+expect_equal "$(record one/memory-hints.dat shade 2 1) $(record one/memory-hints.dat shade 2 2)" '0.8 1'
+expect_equal "$(record one/bandwidth.dat point $((1 << 30)) 0)" 1800
+expect_match one/bandwidth.svg 'L2 size, 40 MiB'
+expect_match one/bandwidth.svg 'peak of device memory, 2000 GB/s'
+expect_equal "$(record one/set-aside-cost.dat point $((20 << 20)) 0)" 720
+expect_equal "$(record one/share.dat point 0.75 0) $(record one/hit-ratio.dat point 0.5 0)" '0.75 1.05'
+expect_match one/residency-map.dat $'^part\t.*\t1\t0\t0.625\t'
+
+sed -i 's/^heading = .*/heading = "My own words"/' one/latency.gp
+(cd one && gnuplot latency.gp)
+expect_match one/latency.svg 'My own words'
+
+change '$c["case"] ~ /mixed.*size=8MiB.set-aside=0.5max/' '$c["flags"] = "throttled"' <run.csv |
+    grep -v fact/complete >doubtful.csv
+report doubtful.csv --figures doubtful
+expect_match doubtful/speedup-grid.svg '1\.32\*'
+expect_match doubtful/speedup-grid.svg 'throttled for 1 value'
+expect_match doubtful/speedup-grid.svg 'Unfinished'
+expect_equal "$(record doubtful/speedup-grid.dat shade 2 3)" 1
+
+# A sweep that no preset has is drawn too.
+grep -E '^schema|mixed/hint=persisting/route=associate.*=0.75max' run.csv >own.csv
+report own.csv --figures own
+expect_match own/speedup.svg 'persisting hot set, 15 MiB aside'
+
+# Whatever part of a run there is draws without complaint.
+for step in 2 3 7 20; do
+    awk -v step=$step 'NR == 1 || NR % step == 0' run.csv >part.csv
+    report part.csv
+    expect_match page.html '<svg'
+done
+
+expect_exit 0 memlens run --agent cpu --memory pageable --kernel read --hint none --threads 1 \
+    --size 16KiB,64KiB,256KiB --filter '^bandwidth/' -o cpu.csv
+report cpu.csv
+if [ -n "${MEMLENS_EMULATOR:-}" ]; then
+    expect_no_match page.html '<svg'
+else
+    expect_match page.html 'CPU bandwidth by array size'
+fi
+expect_no_match page.html 'GPU bandwidth|Speed-up'
+
+for reference in "$source_root"/results/*.csv; do
+    [ ! -f "$reference" ] || report "$reference"
+done

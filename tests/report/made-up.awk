@@ -1,0 +1,90 @@
+# Writes a made-up run with something for every figure and finding, from a model whose answers are easy to state:
+# L2 is 40 MiB, a persisting hot set gains when it fits the set-aside, and a set-aside over 10 MiB costs.
+# Settings, by -v: run, driver, and scale (of device bandwidth).
+function emit(id, class, axes, metric, unit, better, figures, text, status, detail) {
+    print "1," run ",node,x86_64,NVIDIA Model,GPU-1," driver ",cuda-13.0.88," id ",1," class "," axes "," metric "," \
+        unit "," better "," figures "," text ",," status "," detail
+    rows++
+}
+function fact(name, value, unit, text) {
+    emit("fact/" name, "fact", ",,,,,,,", "value", unit, "", value ",,,", text, "pass", "")
+}
+function result(id, class, metric, text, status, detail) {
+    emit(id, class, ",,,,,,,", metric, "", "", ",,,", text, status, detail)
+}
+function measure(id, axes, metric, value, text,    low, high, unit) {
+    low = value * 0.998; high = metric == "resident" && value == 1 ? 1 : value * 1.002
+    unit = metric == "bandwidth" ? "GB/s" : metric == "latency" ? "ns" : metric == "speedup" ? "x" : "share"
+    emit(id, "measurement", axes, metric, unit, metric == "latency" ? "lower" : "higher",
+         value "," low "," high "," low " " value " " value " " value " " value " " high, text, "pass", "")
+}
+function speed(agent, kernel, memory, hint, mib, value,    route, more) {
+    route = hint == "none" || agent == "cpu" ? "" : "associate"
+    more = agent == "cpu" ? "threads=1" : "l1=use"
+    measure("bandwidth/" kernel "/agent=" agent "/memory=" memory "/hint=" hint "/size=" mib "MiB/" more,
+            agent "," kernel "," memory "," hint "," route "," mib * MiB ",,cache=warm " more, "bandwidth", value)
+}
+function reuse(workload, hint, route, mib, aside, on, share, speedup, resident,    id, axes, map, part) {
+    id = "persistence/" workload "/hint=" hint "/route=" route "/size=" mib "MiB/set-aside=" aside "/on=" on
+    axes = "gpu,,device," hint "," route "," mib * MiB "," set_aside[aside] * MiB ",on=" on
+    if (share != "") { id = id "/share=" share; axes = axes " share=" share }
+    for (part = 0; part < 64; part++) map = map (part < 64 * resident ? 9 : 0)
+    measure(id, axes, "speedup", speedup)
+    measure(id, axes, "resident", resident, "map:" map)
+}
+BEGIN {
+    CONVFMT = "%.12g"; MiB = 1048576
+    if (run == "") run = "run1"
+    if (driver == "") driver = "500.1.1"
+    if (scale == "") scale = 1
+    set_aside["default"] = 5; set_aside["0.5max"] = 10; set_aside["0.75max"] = 15; set_aside["max"] = 20
+    print "schema,run,host,arch,gpu,gpu_uuid,driver,toolkit,case,revision,class,agent,kernel,memory,hint,route,bytes," \
+        "set_aside,params,metric,unit,better,value,low,high,samples,text,flags,status,detail"
+    fact("l2_bytes", 40 * MiB, "bytes"); fact("peak_bandwidth", 2000, "GB/s"); fact("cpu", "", "", "Made-up CPU")
+    fact("set_aside_default", 5 * MiB, "bytes"); fact("set_aside_max", 20 * MiB, "bytes")
+
+    for (mib = 4; mib <= 1024; mib *= 4) {
+        speed("gpu", "copy", "device", "none", mib, mib < 40 ? 5000 : 1800 * scale)
+        speed("cpu", "copy", "pageable", "none", mib, 12)
+        measure("latency/chase/size=" mib "MiB", "gpu,,device,,," mib * MiB ",,cache=warm l1=use", "latency",
+                mib < 40 ? 150 : 333)
+    }
+    speed("gpu", "copy", "device", "streaming", 1024, 1440 * scale)
+    speed("gpu", "copy", "pinned", "none", 64, 50); speed("gpu", "copy", "pinned", "streaming", 64, 52)
+    speed("cpu", "copy", "pinned", "none", 64, 13)
+    measure("latency/classify/runtime/threads=1", "cpu,,device,,,,,threads=1", "latency", 99)
+
+    for (mib = 4; mib <= 32; mib *= 2) {
+        for (w = 1; w <= 2; w++) {
+            workload = w == 1 ? "mixed" : "alternate"
+            reuse(workload, "none", "", mib, "default", "", "", 1, 0)
+            reuse(workload, "streaming", "associate", mib, "default", "traffic", "", 1.01, 0.5)
+            for (aside in set_aside) {
+                fits = mib <= set_aside[aside]
+                gain = aside == "max" ? 0.5 + mib / 200 : fits && aside != "0.75max" ? 1 + mib / 25 : 1.01
+                reuse(workload, "persisting", "associate", mib, aside, "hot", "", w == 1 ? gain : 2 * gain,
+                      fits ? 1 : set_aside[aside] / mib)
+            }
+        }
+    }
+    for (share = 0.25; share <= 1; share += 0.25) {
+        reuse("mixed", "persisting", "stream", 16, "0.5max", "hot", share, 1.1 - share / 10, 0.5)
+        reuse("alternate", "persisting", "stream", 16, "max", "hot", share, 1, share)
+    }
+    for (aside in set_aside) {
+        kept = aside == "max" ? 0.4 : aside == "0.75max" ? 0.9 : aside == "0.5max" ? 0.99 : 1
+        axes = "gpu,copy,device,none,," 512 * MiB "," set_aside[aside] * MiB ","
+        measure("persistence/cost/copy/size=512MiB/set-aside=" aside, axes, "speedup", kept)
+        measure("persistence/cost/copy/size=512MiB/set-aside=" aside, axes, "bandwidth", 1800 * kept)
+    }
+
+    result("abi/sizes", "check", "stream", "8", "pass", "")
+    result("hint/fraction", "expectation", "encoded", "", "known", "A fraction is lost (a known defect of CCCL 1.0): got 0")
+    result("window/limit", "check", "refused", "", "skip", "no windows here")
+    result("classify/pointer/memory=device", "check", "runtime", "device", "pass", "")
+    result("classify/pointer/memory=device", "check", "singular", "device", "pass", "")
+    result("classify/pointer/memory=device", "check", "plural", "device", "pass", "")
+    result("classify/pointer/memory=device", "check", "plural range", "allocation", "pass", "")
+    result("classify/pointer/memory=device", "check", "memlens", "device", "pass", "")
+    fact("complete", rows + 1, "rows")
+}

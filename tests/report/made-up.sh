@@ -1,0 +1,22 @@
+# Sourced by the tests of report: made-up runs, and ways to read a page.
+# shellcheck shell=bash source=tests/script.sh
+. "$(dirname "$0")/../script.sh"
+
+# made_up [-v SETTING=VALUE...]
+made_up() { awk "$@" -f "$source_root/tests/report/made-up.awk"; }
+
+# change CONDITION ACTION: edits a run on standard input with awk, in which $c["name"] is a column.
+change() {
+    awk -F, -v OFS=, -v CONVFMT=%.12g "NR == 1 { for (i = 1; i <= NF; i++) c[\$i] = i } NR > 1 && ($1) { $2 } 1"
+}
+
+# report ARGUMENT...: leaves the page in page.html, and its words, without figures or markup, in words.
+report() {
+    expect_exit 0 memlens report "$@" -o page.html
+    sed -e '/<svg/,/<\/svg>/d' -e 's/<\/t[dh]>/|/g' -e 's/<[^>]*>//g' page.html >words
+}
+
+need_gnuplot() { command -v gnuplot >/dev/null || skip "no gnuplot"; }
+
+# record FILE KIND X Y: the value of that record of a figure's data.
+record() { awk -F'\t' -v kind="$2" -v x="$3" -v y="$4" '$1 == kind && $4 == x && $5 == y { print $6 }' "$1"; }

@@ -1,0 +1,73 @@
+# Several runs: their labels, the verdicts of compare, and the trend.
+# shellcheck shell=bash source=tests/report/made-up.sh disable=SC2016 # the $ in single quotes is for awk
+. "$(dirname "$0")/made-up.sh"
+
+made_up >1.csv
+made_up -v run=run2 -v driver=500.2.2 >2.csv
+made_up -v run=run3 -v driver=500.3.3 -v scale=0.9 >3.csv
+
+# agree STATUS WORD ARGUMENT...: compare exits so, and the page has that verdict with as many failing rows.
+agree() {
+    local status=$1 word=$2 failing
+    shift 2
+    expect_exit "$status" memlens compare --all "$@"
+    failing=$(grep -c '^ *FAIL [a-z]' out || true)
+    report "$@"
+    expect_match words "^${word}Run 2 against run 1"
+    expect_equal "$(sed -n 's/^Failing the gate: //p' words | grep . || echo 0)" "$failing"
+}
+
+agree 0 PASS 1.csv 2.csv
+expect_match words '^Run 2: driver 500\.2\.2 \(1 known\)'
+expect_match words '^Model, cuda-13\.0\.88, 2 runs'
+expect_match words '^driver\|500\.1\.1\|500\.2\.2\|'
+agree 1 FAIL 1.csv 3.csv
+expect_match words '^regression\|bandwidth/copy/.*size=1024MiB.*\|1800\|1620 GB/s\|-10\.0%'
+agree 0 PASS 3.csv 1.csv
+agree 0 PASS 1.csv 3.csv --threshold 15
+agree 0 PASS 1.csv 3.csv --filter ^latency
+printf 'bandwidth/*,bandwidth,12%%,a slower clock\nspace/*,*,skip,gone\n' >accept.csv
+agree 0 PASS 1.csv 3.csv --accept accept.csv
+expect_match words 'accepted: a slower clock'
+expect_match words 'Line 2 of accept.csv was not used'
+grep -v fact/complete 2.csv >unfinished.csv
+agree 3 'NO VERDICT' 1.csv unfinished.csv
+
+change '$c["metric"] == "singular"' '$c["text"] = "host"; $c["status"] = "fail"' <2.csv >answer.csv
+agree 1 FAIL 1.csv answer.csv
+expect_match words '^device\|device\|fail run 1: devicerun 2: host\|'
+
+# The host is named only where nothing else tells two runs apart.
+change 1 '$c["host"] = "other"' <2.csv >moved.csv
+report 1.csv moved.csv
+expect_match words '^Run 2: driver 500\.2\.2 \('
+change 1 '$c["driver"] = "500.1.1"' <moved.csv >twin.csv
+report 1.csv twin.csv
+expect_match words '^Run 2: other \('
+
+# The runs of one file are taken in order of time.
+cat 3.csv 1.csv >both.csv
+report both.csv
+expect_match words '^FAILRun 2 against run 1'
+
+report 1.csv 2.csv 3.csv
+expect_match words '^Run 2: driver 500\.2\.2\|PASS\|0\|'
+expect_match words '^Run 3: driver 500\.3\.3\|FAIL\|4\|'
+
+need_gnuplot
+report 1.csv 2.csv 3.csv --figures three
+expect_match three/trend.svg 'Run 3: driver 500\.3\.3'
+# Four of the group's fourteen cells lost 10%.
+expect_match three/trend.dat $'^point\t1\t1\t3\t0\t-2\\.965'
+expect_match three/latency.svg 'Run 1: driver 500\.1\.1'
+rm three/speedup-grid-2.svg
+(cd three && gnuplot speedup-grid-2.gp)
+expect_match three/speedup-grid-2.svg 'driver 500\.2\.2'
+
+mkdir many
+for number in 1 2 3 4 5 6 7 8; do made_up -v run=run$number >many/$number.csv; done
+report many --figures eight
+expect_match words 'The trend has all 8 runs'
+expect_match eight/trend.svg 'Run 1: run1'
+expect_match eight/latency.svg 'Run 8: run8'
+expect_no_match eight/latency.svg 'Run 2'
