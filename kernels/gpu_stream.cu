@@ -181,7 +181,7 @@ cudaError_t limit_blocks(Kernel kernel, unsigned blocks, size_t *shared_bytes)
     if (blocks)
         *shared_bytes = (carve_out_bytes / blocks - reserved_a_block) / 128 * 128;
     return cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
-                                blocks ? carve_out_percent : int{cudaSharedmemCarveoutDefault});
+                                blocks ? int{carve_out_percent} : int{cudaSharedmemCarveoutDefault});
 }
 
 template <class Access>
