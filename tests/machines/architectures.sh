@@ -9,5 +9,5 @@ expect_exit 0 memlens run --filter '^abi/' -o aarch64.csv
 # Observations that differ are shown, and fail only under --strict.
 expect_exit 0 memlens compare x86_64.csv aarch64.csv --all
 expect_match out 'x86_64.*aarch64'
-expect_match out 'abi/layout/c .*\bchar\b.*\bsigned.*unsigned'
+expect_match out 'changed +signed +unsigned +abi/layout/c char$'
 expect_exit 1 memlens compare x86_64.csv aarch64.csv --strict
