@@ -179,7 +179,7 @@ static void write_cost(struct text *out, struct study *study, const struct run *
     if (!isnan(below))
         html_text(out, " The next smaller one with a figure, %s, shows no clear loss.", size_words(below).text);
     if (*losses && largest > first->set_aside)
-        html_text(out, " With %s, the losses are: %s.", set_aside_words(study, run, rows.items[rows.count - 1]),
+        html_text(out, " With %s, the clear losses are: %s.", set_aside_words(study, run, rows.items[rows.count - 1]),
                   losses);
     close_finding(out);
 }

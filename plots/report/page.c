@@ -17,7 +17,8 @@ static const struct section {
     {"cpu", "CPU", NULL, CHAPTER_CPU, NULL},
     {"conformance", "Conformance", write_conformance, CHAPTER_NONE,
      "A check fails if documented behaviour does not hold. An expectation warns if something that programs rely on, "
-     "without a promise, does not. Known is a listed defect of the toolkit or driver."},
+     "without a promise, does not. Known is a listed defect of the toolkit or driver. An observation judges nothing, "
+     "and is counted under pass."},
     {"pointers", "Pointers", write_pointers, CHAPTER_POINTERS,
      "What each query says a pointer is. A badge is for any field of that answer; Conformance names it."},
     {"machine", "Machine", write_machines, CHAPTER_NONE, NULL},

@@ -123,9 +123,9 @@ static const char *fact_words(struct study *study, const struct run *run, const 
 {
     const struct row *row = run_fact(run, name);
 
-    if (!row)
+    if (!row || (!*row->text && isnan(row->value)))
         return "unknown";
-    if (*row->text || isnan(row->value))
+    if (*row->text)
         return row->text;
     if (same_string(row->unit, "bytes"))
         return study_format(study, "%s", size_words(row->value).text);

@@ -75,6 +75,10 @@ static void write_change(struct text *out, const struct finding *finding)
     html_badge(out, finding->fails ? STATUS_FAIL : better ? STATUS_PASS : STATUS_SKIP, finding_label(finding));
     text_append(out, "</td><td class=case>");
     html_case(out, cell->case_id, cell->metric);
+    if (finding->accepted)
+        html_element(out, "div class=remark", "accepted: %s", finding->accepted);
+    else if (*finding->note || *detail)
+        html_element(out, "div class=remark", "%s%s%s", finding->note, *finding->note && *detail ? "; " : "", detail);
     text_append(out, "</td>");
     if (finding->measured) {
         html_element(out, "td class=number", "%.5g", finding->old_value);
@@ -82,14 +86,10 @@ static void write_change(struct text *out, const struct finding *finding)
         html_element(out, "td class=number", "%+.1f%s (%+.1f to %+.1f)", 100 * finding->change,
                      cell->noise == NOISE_RESIDENT ? " points" : "%", 100 * finding->low, 100 * finding->high);
     } else {
-        html_element(out, "td", "%s", entry_words(finding->old));
-        html_element(out, "td class=new", "%s", entry_words(finding->new));
+        html_element(out, "td class=answer", "%s", entry_words(finding->old));
+        html_element(out, "td class=\"answer new\"", "%s", entry_words(finding->new));
         text_append(out, "<td></td>");
     }
-    if (finding->accepted)
-        html_element(out, "td class=remark", "accepted: %s", finding->accepted);
-    else
-        html_element(out, "td class=remark", "%s%s%s", finding->note, *finding->note && *detail ? "; " : "", detail);
     text_append(out, "</tr>\n");
 }
 
@@ -121,7 +121,7 @@ static void write_list(struct text *out, const struct comparison *comparison, en
         return;
     html_open_details(out, list == LIST_FAILING || (list <= LIST_TIMINGS && count <= OPEN_MOST), "%s: %zu",
                       titles[list], count);
-    html_open_table(out, "Verdict|Case|>Old|>New|>Change (interval)|Note");
+    html_open_table(out, "Verdict|Case|>Old|>New|>Change (interval)");
     for (size_t i = 0, listed = 0; i < comparison->change_count && listed < LISTED_MOST; i++) {
         if (list_of(comparison->changes[i].findings[0]) == list) {
             write_change(out, comparison->changes[i].findings[0]);
@@ -163,8 +163,9 @@ static void write_comparison(struct text *out, const struct subject *subject)
     html_badge(out, outcomes[comparison->outcome].tone, outcomes[comparison->outcome].word);
     html_text(out, " Run %zu (new) against run 1 (old): ", subject->number);
     write_outcome(out, comparison);
-    html_text(out, " Gating measurements: %zu at a threshold of %g%%, of which inconclusive: %zu.", comparison->gating,
-              100 * comparison->options.threshold, comparison->inconclusive);
+    if (comparison->gating)
+        html_text(out, " Gating measurements: %zu at a threshold of %g%%, of which inconclusive: %zu.",
+                  comparison->gating, 100 * comparison->options.threshold, comparison->inconclusive);
     if (comparison->needing_repeats)
         html_text(out, " Too noisy to gate on single runs (CPU, host memory): %zu.", comparison->needing_repeats);
     text_append(out, "</p>\n");
