@@ -205,8 +205,7 @@ cudaError_t launch_kernel(void (*kernel)(stream_job, Loop, Access, sums *), unsi
 
         // Every block gets the same number of tiles. Where they are too few to fill the GPU, rows share the passes.
         columns = launch.shape == SHAPE_SHARED ? 1 : blocks_for(tiles, blocks_for(tiles, resident));
-        // Rows that ask L2 for one line at the same moment are served together, which is not what L2 can deliver.
-        rows = launch.access.bypass_l1 ? 1 : resident / columns;
+        rows = resident / columns;
         passes = blocks_for(launch.passes, rows);
     }
     launch.passes = rows * passes;

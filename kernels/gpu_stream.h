@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-/* What a block of a kernel that both loads and stores has in flight, for each input. */
+/* What a block of a kernel that both loads and stores moves of each array. */
 enum { STREAM_BLOCK_BYTES = 4096 };
 
 /* How one launch makes several passes, so that its overhead is small beside them. */
@@ -18,7 +18,7 @@ enum stream_shape {
     /* Blocks that each take one tile, pass after pass in order. */
     SHAPE_COVERING,
     /*
-     * Resident blocks that each loop over the same tiles. Only for arrays that fit in the cache: some blocks run ahead,
+     * Resident blocks that each loop over the same tiles. Only for arrays that fit in L1: some blocks run ahead,
      * and a larger array would be served from the cache a part at a time.
      */
     SHAPE_RESIDENT,

@@ -11,11 +11,11 @@
 
 enum { REPETITIONS = 9, COLD_REPETITIONS = 15, BASELINE_CALLS_MOST = 64, PASSES_MOST = 200000 };
 
-/* A sample at DRAM speed lasts this long, so that the few microseconds of a launch are 0.3% of it. */
+/* A sample lasts about this long, so that the few microseconds of a launch are 0.3% of it. */
 #define SAMPLE_SECONDS 0.001
 
-/* How long a block of the copy kernel lives on Hopper with DRAM busy. */
-#define LOADED_LATENCY_NS 1100
+/* On Hopper, DRAM stays busy if the resident blocks move as many bytes as it does in this time. */
+#define BLOCK_LIFE_NS 2200
 
 struct gpu_run {
     struct trial *t;
@@ -32,14 +32,16 @@ static double bytes_moved(const struct gpu_run *run)
     return (double)run->job.bytes * stream_arrays(run->job.kernel);
 }
 
-/* A GPU with a divided L2 may keep a line in both halves, so only half of it is sure to be there. */
-static bool stays_in_cache(const struct gpu_run *run)
+/*
+ * Only a block that keeps its tiles can find them in L1. Wherever L2 sets the pace the GPU must deal the tiles out:
+ * with fixed ones the figure is that of the slowest multiprocessor, and moves by 10% from run to run.
+ */
+static bool stays_in_l1(const struct gpu_run *run)
 {
     const struct gpu *gpu = &run->t->machine->gpu;
-    double through_l1 = run->launch.access.bypass_l1 ? 0 : (double)run->job.bytes * stream_inputs(run->job.kernel);
 
-    return !run->cold && bytes_moved(run) <= (double)gpu->l2_bytes / 2 &&
-           through_l1 <= (double)gpu->l1_bytes * gpu->multiprocessors;
+    return !run->cold && !run->launch.access.bypass_l1 && !stream_writes(run->job.kernel) &&
+           bytes_moved(run) <= (double)gpu->l1_bytes * gpu->multiprocessors;
 }
 
 /*
@@ -49,13 +51,12 @@ static bool stays_in_cache(const struct gpu_run *run)
 static unsigned block_limit(const struct gpu_run *run)
 {
     const struct gpu *gpu = &run->t->machine->gpu;
-    unsigned inputs = stream_inputs(run->job.kernel);
-
-    if (gpu->major != 9 || !inputs || !stream_writes(run->job.kernel) || bytes_moved(run) < 2 * (double)gpu->l2_bytes)
+    if (gpu->major != 9 || !stream_inputs(run->job.kernel) || !stream_writes(run->job.kernel) ||
+        bytes_moved(run) < 2 * (double)gpu->l2_bytes)
         return 0;
 
-    double in_flight = gpu_peak_bandwidth(gpu) * LOADED_LATENCY_NS / gpu->multiprocessors;
-    double blocks = ceil(in_flight / (inputs * STREAM_BLOCK_BYTES));
+    double in_flight = gpu_peak_bandwidth(gpu) * BLOCK_LIFE_NS / gpu->multiprocessors;
+    double blocks = ceil(in_flight / (stream_arrays(run->job.kernel) * STREAM_BLOCK_BYTES));
 
     return blocks >= 2 && blocks < 8 ? (unsigned)blocks : 0;
 }
@@ -65,17 +66,20 @@ static void plan_launch(struct gpu_run *run)
 {
     const struct gpu *gpu = &run->t->machine->gpu;
     enum memory_place place = cell_memory(run->t->cell)->place;
-    double dram_rate = fmax(gpu_peak_bandwidth(gpu), 100) * 1e9, rate = dram_rate;
+    double rate = fmax(gpu_peak_bandwidth(gpu), 100) * 1e9;
+    double on_chip_rate = fmax(rate, 128e3 * gpu->sm_kilohertz * gpu->multiprocessors); /* 128 bytes a cycle */
     bool baseline = run->job.kernel == STREAM_MEMCPY || run->job.kernel == STREAM_MEMSET;
 
     if (place == PLACE_CHIP) {
         run->launch.shape = SHAPE_SHARED;
-        rate = 128e3 * gpu->sm_kilohertz * gpu->multiprocessors; /* 128 bytes a cycle */
+        rate = on_chip_rate;
     } else if (place != PLACE_DEVICE) {
         rate = 50e9;
-    } else if (stays_in_cache(run)) {
+    } else if (stays_in_l1(run)) {
         run->launch.shape = SHAPE_RESIDENT;
-        rate = 4 * dram_rate;
+        rate = on_chip_rate;
+    } else if (bytes_moved(run) <= (double)gpu->l2_bytes) {
+        rate *= 2;
     } else {
         run->launch.blocks_per_multiprocessor = block_limit(run);
     }

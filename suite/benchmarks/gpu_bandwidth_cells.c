@@ -57,7 +57,7 @@ static bool shape_bandwidth(struct cell *cell)
 
 #define EVERY_HINT [AXIS_HINT] = GLOBAL_HINTS ",shared", [AXIS_ROUTE] = KERNEL_ROUTES
 #define BASIC_KERNELS [AXIS_KERNEL] = "read,write,copy"
-/* Without L1, smaller arrays have too few loads in flight. */
+/* In a smaller array, loads of one line from several multiprocessors are served together, above the rate of L2. */
 #define L2_SWEEP "0.16L2,0.24L2,0.32L2,0.48L2,0.64L2,0.8L2,1L2,1.5L2,2L2,4L2,512MiB"
 #define SWEEP "1MiB,2MiB,4MiB," L2_SWEEP
 
