@@ -153,8 +153,8 @@ struct memlens_setting {
 
 /*
  * Enqueues work in `stream`, whose window and set-aside are already the candidate's, and returns 0. Anything else ends
- * the search. A replayed graph ignores a later window: capture again when candidate->index changes. The first step
- * after a change is not timed.
+ * the search. A replayed graph ignores a later window: capture again when candidate->index changes. The first two steps
+ * after a change are not timed.
  */
 typedef int memlens_callback(void *user, const struct memlens_setting *candidate, void *stream);
 

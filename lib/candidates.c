@@ -34,6 +34,9 @@ static void add_windows(struct listing *listing, size_t set_aside, int variant)
     if (!whole)
         return;
     add(listing, (struct memlens_setting){set_aside, space->hot, whole, 1, 0, .variant = variant});
+    /* Pages do not spread over L2 quite evenly, so a window that just fills the set-aside can overflow in places. */
+    if (whole > room / 8 * 7)
+        add(listing, (struct memlens_setting){set_aside, space->hot, room / 8 * 7, 1, 0, .variant = variant});
     if (whole <= room)
         return;
     add(listing, (struct memlens_setting){set_aside, space->hot, room, 1, 0, .variant = variant});

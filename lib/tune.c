@@ -10,7 +10,7 @@
 #include "lib/statistics.h"
 #include "lib/timer.h"
 
-enum { CONFIRMATIONS = 15, TIMED_STEPS_MOST = 8, COPIES = 4, COPY_SAMPLES = 5 };
+enum { CONFIRMATIONS = 15, UNTIMED_STEPS = 2, TIMED_STEPS_MOST = 8, COPIES = 4, COPY_SAMPLES = 5 };
 
 /* Short steps are repeated until a sample takes this long. */
 #define SAMPLE_SECONDS 0.0005
@@ -52,18 +52,18 @@ static bool switch_to(struct tuner *tuner, const struct memlens_setting *setting
     return policy_set(&tuner->bench, &policy) && l2_empty(&tuner->bench, policy.stream);
 }
 
-/* From an empty cache, so that no candidate inherits another's lines; one untimed step then fills it. */
+/* From an empty cache, so that no candidate inherits another's lines; untimed steps then fill it. */
 static double time_setting(void *context, const struct memlens_setting *setting)
 {
     struct tuner *tuner = context;
     double total = 0, seconds;
 
-    if (!switch_to(tuner, setting) || !run_step(tuner, setting, &seconds))
+    if (!switch_to(tuner, setting))
         return -1;
-    for (int step = 0; step < tuner->timed_steps; step++) {
+    for (int step = -UNTIMED_STEPS; step < tuner->timed_steps; step++) {
         if (!run_step(tuner, setting, &seconds))
             return -1;
-        total += seconds;
+        total += step < 0 ? 0 : seconds;
     }
     return total / tuner->timed_steps;
 }

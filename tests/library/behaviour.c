@@ -1,4 +1,4 @@
-/* The residency and tuning functions on a GPU, through the public header. The argument is the number of leak cycles. */
+/* The residency and tuning functions on a GPU, through the public header. */
 #include <malloc.h>
 #include <math.h>
 #include <string.h>
@@ -168,10 +168,10 @@ static size_t host_bytes_in_use(void)
     return info.uordblks + info.hblkhd;
 }
 
-/* The first cycles let the driver fill its own caches, which take some tens of kilobytes. */
+/* The first cycles let the driver fill its own caches. */
 static void leaks_nothing(const struct fixture *fixture, long cycles)
 {
-    enum { FIRST = 300 };
+    enum { FIRST = 100 };
     size_t host = 0, device_free = 0, device_free_after, total;
     double seconds[FIRST];
 
@@ -200,7 +200,7 @@ static void leaks_nothing(const struct fixture *fixture, long cycles)
     REQUIRE(device_free_after >= device_free && grown < 16 * cycles); /* less than the smallest block a cycle */
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
     size_t l2_bytes = device_attribute(cudaDevAttrL2CacheSize);
     struct fixture fixture = fixture_open(REUSE_NOTHING, l2_bytes / 4, 4 * l2_bytes);
@@ -209,7 +209,7 @@ int main(int argc, char **argv)
     sees_which_half_persists(&fixture);
     refuses_impossible_settings(&fixture);
     a_failed_callback_leaves_the_state(&fixture);
-    leaks_nothing(&fixture, argc > 1 ? strtol(argv[1], NULL, 10) : 100);
+    leaks_nothing(&fixture, 1000);
     fixture_close(&fixture);
     advises_no_change_with_a_reason(l2_bytes);
     return 0;

@@ -7,7 +7,8 @@ need_gpu
 
 case $what in
 behaviour)
-    "$path"
+    # Blocks in malloc's per-thread cache would count as in use.
+    GLIBC_TUNABLES=glibc.malloc.tcache_count=0 "$path"
     ;;
 example)
     expect_exit 0 "$path"
