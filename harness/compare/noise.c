@@ -4,18 +4,19 @@
 
 #include "harness/support/text.h"
 
-/* docs/comparing.md says how to derive these from repeats. */
+/* docs/comparing.md has the measurements behind these, and how to repeat them. */
 const struct noise_floor noise_floors[NOISE_CLASS_COUNT] = {
     [NOISE_DRAM_BANDWIDTH] = {"dram-bandwidth", 0.003, GATES_ALWAYS},
     [NOISE_CACHE_BANDWIDTH] = {"cache-bandwidth", 0.01, GATES_ALWAYS},
+    [NOISE_HINTED_CACHE] = {"hinted-cache", 0.022, GATES_ALWAYS},
     [NOISE_DRAM_LATENCY] = {"dram-latency", 0.003, GATES_ALWAYS},
-    [NOISE_CACHE_LATENCY] = {"cache-latency", 0.01, GATES_ALWAYS},
+    [NOISE_CACHE_LATENCY] = {"cache-latency", 0.005, GATES_ALWAYS},
     [NOISE_PERSISTENCE] = {"persistence", 0.01, GATES_ALWAYS},
     [NOISE_RESIDENT] = {"resident", 0.01, GATES_ALWAYS},
     [NOISE_SPEEDUP] = {"speedup", 0.01, GATES_NEVER},
-    [NOISE_LINK_BANDWIDTH] = {"link-bandwidth", 0.03, GATES_WITH_REPEATS},
-    [NOISE_LINK_LATENCY] = {"link-latency", 0.03, GATES_WITH_REPEATS},
-    [NOISE_CPU_BANDWIDTH] = {"cpu-bandwidth", 0.05, GATES_WITH_REPEATS},
+    [NOISE_LINK_BANDWIDTH] = {"link-bandwidth", 0.06, GATES_WITH_REPEATS},
+    [NOISE_LINK_LATENCY] = {"link-latency", 0.02, GATES_WITH_REPEATS},
+    [NOISE_CPU_BANDWIDTH] = {"cpu-bandwidth", 0.17, GATES_WITH_REPEATS},
     [NOISE_CPU_LATENCY] = {"cpu-latency", 0.05, GATES_WITH_REPEATS},
 };
 
@@ -36,7 +37,9 @@ enum noise_class noise_class_of(const struct row *row)
         return latency ? NOISE_DRAM_LATENCY : NOISE_DRAM_BANDWIDTH;
     if (starts_with(row->case_id, "persistence/"))
         return NOISE_PERSISTENCE;
-    return latency ? NOISE_CACHE_LATENCY : NOISE_CACHE_BANDWIDTH;
+    if (latency)
+        return NOISE_CACHE_LATENCY;
+    return list_contains("normal streaming persisting", ' ', row->hint) ? NOISE_HINTED_CACHE : NOISE_CACHE_BANDWIDTH;
 }
 
 double level_of(enum noise_class noise, double value)

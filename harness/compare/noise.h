@@ -10,6 +10,7 @@
 enum noise_class {
     NOISE_DRAM_BANDWIDTH,
     NOISE_CACHE_BANDWIDTH,
+    NOISE_HINTED_CACHE, /* what a hint keeps depends on where the pages happen to lie */
     NOISE_DRAM_LATENCY,
     NOISE_CACHE_LATENCY,
     NOISE_PERSISTENCE,
