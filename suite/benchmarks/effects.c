@@ -39,7 +39,7 @@ static bool residency_after(struct rig *rig, const struct effect *effect, double
     if (!rig_step(rig) || !rig_read_residency(rig, &reading) || !rig_verify(rig))
         return false;
     *share = reading.resident;
-    return !rig->unclear[0] || trial_skip(t, "%s", rig->unclear);
+    return true;
 }
 
 #define PERSISTING(route_)                                                                                             \
@@ -72,9 +72,13 @@ static void judge_effect(struct trial *t)
     for (int i = 0; i < ATTEMPTS && !met; i++) {
         if (!rig || !attempt(rig, effect, &shares))
             return;
-        judged = shares.control - shares.unhinted >= LEAST_EFFECT;
+        judged = !rig->unclear[0] && shares.control - shares.unhinted >= LEAST_EFFECT;
         expected = shares.unhinted + effect->expected * (shares.control - shares.unhinted);
         met = judged && fabs(shares.got - expected) <= TOLERANCE;
+    }
+    if (rig->unclear[0]) {
+        trial_skip(t, "%s", rig->unclear);
+        return;
     }
     if (!judged) {
         trial_skip(t, "the PTX control shows no effect here: %.2f resident, against %.2f without a hint",

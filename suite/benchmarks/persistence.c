@@ -6,11 +6,12 @@
 #include "suite/benchmarks/gpu_cases.h"
 #include "suite/benchmarks/rig.h"
 
-enum { REPETITIONS = 7, SHORT_STEPS_TIMED = 4 };
+enum { REPETITIONS = 7, SHORT_STEPS_TIMED = 4, RECALIBRATIONS_MOST = 3 };
 
 struct pairing {
     struct rig *rig;
     struct arm control, hinted;
+    int recalibrations;
     struct samples control_seconds;
     struct memlens_reading readings[REPETITIONS];
 };
@@ -31,12 +32,23 @@ static bool run_arm(struct rig *rig, const struct arm *arm, double *seconds, str
     return (!reading || rig_read_residency(rig, reading)) && rig_verify(rig);
 }
 
+/* A change of the GPU's clock spoils the probe's calibration, and the repetition is then made again. */
 static bool sample(void *context, size_t repetition, double *seconds)
 {
     struct pairing *pairing = context;
+    struct rig *rig = pairing->rig;
 
-    return run_arm(pairing->rig, &pairing->control, &pairing->control_seconds.values[repetition], NULL) &&
-           run_arm(pairing->rig, &pairing->hinted, seconds, &pairing->readings[repetition]);
+    for (;;) {
+        bool was_clear = !rig->unclear[0];
+
+        if (!run_arm(rig, &pairing->control, &pairing->control_seconds.values[repetition], NULL) ||
+            !run_arm(rig, &pairing->hinted, seconds, &pairing->readings[repetition]))
+            return false;
+        if (!was_clear || !rig->unclear[0] || pairing->recalibrations++ == RECALIBRATIONS_MOST)
+            return true;
+        if (!rig_calibrate(rig))
+            return false;
+    }
 }
 
 static void write_map(const struct pairing *pairing, size_t count, struct finding *finding)
