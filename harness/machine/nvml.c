@@ -11,6 +11,7 @@ enum { NVML_OK = 0, NVML_BUFFER_TOO_SMALL = 7 };
 
 struct nvml {
     void *library, *device;
+    bool is_slice; /* the processes of other MIG slices do not disturb it */
 };
 
 static const struct {
@@ -26,7 +27,7 @@ static const struct {
 
 struct nvml *nvml_open(const struct gpu *gpu)
 {
-    struct nvml found = {.library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL)};
+    struct nvml found = {.library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL), .is_slice = gpu->mig};
 
     if (!found.library)
         return NULL;
@@ -119,7 +120,7 @@ static bool has_other_process(const struct nvml *nvml)
 
 struct disturbance nvml_disturbance(const struct nvml *nvml)
 {
-    struct disturbance disturbance = {.shared_gpu = nvml && has_other_process(nvml)};
+    struct disturbance disturbance = {.shared_gpu = nvml && !nvml->is_slice && has_other_process(nvml)};
     unsigned long long bits;
 
     if (nvml && query_throttling(nvml, &bits))

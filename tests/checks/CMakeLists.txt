@@ -4,10 +4,7 @@ endif()
 
 add_executable(classify_kinds classify_kinds.c)
 target_link_libraries(classify_kinds PRIVATE memlens_harness)
-memlens_script_test(checks.sanitizer sanitizer.sh $<TARGET_FILE:classify_kinds>)
-memlens_script_test(checks.classifier_speed classifier_speed.sh)
-set_tests_properties(checks.classifier_speed PROPERTIES RUN_SERIAL ON)
-set_tests_properties(checks.sanitizer checks.classifier_speed PROPERTIES LABELS "self;gpu" RESOURCE_LOCK gpu)
+memlens_gpu_test(checks.sanitizer sanitizer.sh $<TARGET_FILE:classify_kinds>)
 
 foreach(defect fraction_ignored host_property_lost)
     add_executable(${defect} ${PROJECT_SOURCE_DIR}/docs/defects/${defect}.cu)

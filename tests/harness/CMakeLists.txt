@@ -19,7 +19,12 @@ endif()
 add_library(broken_driver MODULE broken_driver.c)
 set_target_properties(broken_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY broken)
 memlens_script_test(run.no-gpu no_gpu.sh $<TARGET_FILE_DIR:broken_driver>)
+memlens_gpu_test(run.shared-gpu shared_gpu.sh $<TARGET_FILE:memlens_faulty>)
 memlens_gpu_test(run.verification.gpu verification.sh gpu $<TARGET_FILE:memlens_short>)
+
+add_library(fake_nvml SHARED fake_nvml.c)
+set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY fake)
+memlens_unit_test(nvml SOURCES nvml.c LIBRARIES fake_nvml)
 
 add_library(benchmark_ptx OBJECT ${PROJECT_SOURCE_DIR}/kernels/gpu_stream.cu ${PROJECT_SOURCE_DIR}/kernels/reuse.cu)
 target_link_libraries(benchmark_ptx PRIVATE memlens_kernel_headers)

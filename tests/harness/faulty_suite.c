@@ -98,6 +98,7 @@ static const struct check *const checks[] = {
     CASE("abi/crashes", crashes, .needs = 0),
     CASE("abi/exits", exits, .needs = 0),
     CASE("abi/hangs", hangs, .needs = 0),
+    CASE("stream/holds-a-context", hangs, .needs = NEEDS_GPU),
     CASE("abi/silent", says_nothing, .needs = 0),
     CASE("abi/fails", is_unmet, .source = "arithmetic"),
     CASE("abi/warns", is_unmet, .strength = CLASS_EXPECTATION),
