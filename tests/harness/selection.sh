@@ -4,7 +4,8 @@
 source "$(dirname "$0")/rows.sh"
 
 for preset in quick default full; do
-    memlens list --preset "$preset" | sort >"$preset"
+    memlens list --preset "$preset" >listed
+    sort listed >"$preset"
     expect_equal "$(uniq -d "$preset")" ""
     expect_no_match "$preset" '[ ,]|=auto|//|=/|=$'
 done
