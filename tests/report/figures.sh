@@ -14,7 +14,7 @@ for script in "$source_root"/plots/*.gp; do
     expect_match "one/$name.svg" 'Model, driver 500\.1\.1, cuda-13\.0\.88'
     expect_match page.html "<figure id=\"figure-$name\">"
     mv "one/$name.svg" first.svg
-    (cd one && gnuplot "$name.gp") 2>err
+    (cd one && LC_ALL=C.UTF-8 gnuplot "$name.gp") 2>err # in the C locale gnuplot warns about its degree sign
     expect_equal "$(cat err)" ''
     cmp first.svg "one/$name.svg"
 done
