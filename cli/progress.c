@@ -12,6 +12,11 @@ enum { BAR_WIDTH = 20, SECONDS_BETWEEN_LINES = 5 };
 
 static const char *const headline_kernels[HEADLINE_KERNELS] = {"read", "write", "copy", "triad"};
 
+static const char *case_or_cases(size_t count)
+{
+    return count == 1 ? "case" : "cases";
+}
+
 void progress_begin(struct progress *progress, const struct run_options *options, const struct machine *machine,
                     size_t total)
 {
@@ -26,9 +31,10 @@ void progress_begin(struct progress *progress, const struct run_options *options
         .last_line = clock_seconds(),
     };
     if (machine->gpu.state == GPU_READY)
-        fprintf(stderr, "%zu cases on %s, driver %s\n", total, machine->gpu.name, machine->gpu.driver);
+        fprintf(stderr, "%zu %s on %s, driver %s\n", total, case_or_cases(total), machine->gpu.name,
+                machine->gpu.driver);
     else
-        fprintf(stderr, "%zu cases\n", total);
+        fprintf(stderr, "%zu %s\n", total, case_or_cases(total));
 }
 
 static void clear_bar(const struct progress *progress)
@@ -133,15 +139,15 @@ void progress_end(struct progress *progress, const char *path)
     fputs(text_string(&progress->notes), stderr);
     text_free(&progress->notes);
     if (progress->without_gpu)
-        fprintf(stderr, "%zu GPU cases skipped: %s\n", progress->without_gpu, progress->machine->gpu.reason);
+        fprintf(stderr, "GPU cases skipped (%zu): %s\n", progress->without_gpu, progress->machine->gpu.reason);
     if (progress->disturbed)
-        fprintf(stderr, "%zu cases ran while the GPU was throttled or shared; see the flags column\n",
+        fprintf(stderr, "the GPU was throttled or shared in %zu of the cases; see the flags column\n",
                 progress->disturbed);
     print_headlines(progress);
     if (progress->done < progress->total)
         fprintf(stderr, "stopped after %zu of ", progress->done);
-    fprintf(stderr, "%zu cases in %.1f s: %zu pass (%zu measured)", progress->total, clock_seconds() - progress->start,
-            progress->cases[STATUS_PASS], progress->measured);
+    fprintf(stderr, "%zu %s in %.1f s: %zu pass (%zu measured)", progress->total, case_or_cases(progress->total),
+            clock_seconds() - progress->start, progress->cases[STATUS_PASS], progress->measured);
     for (enum status status = STATUS_SKIP; status < STATUS_COUNT; status++)
         if (progress->cases[status])
             fprintf(stderr, ", %zu %s", progress->cases[status], status_names[status]);

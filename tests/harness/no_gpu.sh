@@ -8,7 +8,7 @@ mixed=(--filter ^bandwidth --kernel copy --memory "device,pageable" --size 1MiB 
 expect_exit 0 memlens run "${mixed[@]}"
 expect_match out 'agent=cpu.*,pass,$'
 expect_match out 'agent=gpu.*,skip,"?no GPU: '
-expect_equal "$(count err 'GPU cases skipped: no GPU: ')" 1
+expect_equal "$(count err 'GPU cases skipped .[0-9]+.: no GPU: ')" 1
 expect_exit 77 memlens run --preset quick --agent gpu
 expect_exit 3 memlens run "${mixed[@]}" --require-gpu
 MEMLENS_REQUIRE_GPU=1 expect_exit 3 memlens run "${mixed[@]}"
@@ -30,4 +30,4 @@ BROKEN_INIT=803 expect_exit 0 memlens run --agent cpu --memory pageable --size 1
 BROKEN_INIT=crash expect_exit 3 memlens run "${mixed[@]}"
 expect_match err 'unusable: while starting CUDA, the worker died of signal 6'
 BROKEN_INIT=100 expect_exit 0 memlens run "${mixed[@]}"
-expect_match err 'skipped: no GPU: the CUDA driver finds no device'
+expect_match err 'skipped .*: no GPU: the CUDA driver finds no device'
