@@ -143,6 +143,8 @@ static void require_no_window(struct fixture fixture, memlens_callback *step, en
     size_t found = set_aside_now();
 
     workload.step = step;
+    if (advice == MEMLENS_ADVICE_ALREADY_RESIDENT) /* any case would do */
+        workload.stream = NULL;
     MUST(memlens_tune(&workload, &tuning, NULL));
     printf("%s: %.3f, resident %.2f\n", tuning.reason, tuning.speedup, tuning.resident_before);
     REQUIRE(set_aside_now() == found && window_now(fixture.stream).num_bytes == 0);
