@@ -45,8 +45,8 @@ enum noise_class noise_class_of(const struct row *row)
 double level_of(enum noise_class noise, double value)
 {
     /* The bounds keep a zero or an absurd figure finite through every later step. */
-    value = fmin(fmax(value, 1e-12), 1e18);
-    return noise == NOISE_RESIDENT ? value : log(value);
+    value = fmin(fmax(value, 0), 1e18);
+    return noise == NOISE_RESIDENT ? value : log(fmax(value, 1e-12));
 }
 
 double value_at(enum noise_class noise, double level)
