@@ -21,7 +21,7 @@ enum route {
 enum property {
     PROPERTY_WHOLE,
     PROPERTY_INTERLEAVED,      /* a share of its lines; the property is built in the kernel */
-    PROPERTY_RANGE,            /* its leading share */
+    PROPERTY_RANGE,            /* its leading share; for the CCCL routes the property is built on the host */
     PROPERTY_HOST_INTERLEAVED, /* a share of its lines; the property is built on the host at run time */
     PROPERTY_COUNT
 };

@@ -47,6 +47,7 @@ CHECK(hint_annotated_ptr)
 CHECK(hint_encoding)
 CHECK(hint_fraction)
 CHECK(hint_run_time)
+CHECK(hint_host_range)
 CHECK(hint_shapes)
 CHECK(hint_results)
 

@@ -2,6 +2,8 @@
 
 #include <stdarg.h>
 
+#include "kernels/checks/properties.h"
+
 #define RELEASE(major, minor) ((major)*1000 + (minor))
 
 static const struct {
@@ -15,7 +17,19 @@ static const struct {
                                    "a cuda::access_property built on the host at run time is lost",
                                    "declare the property constexpr, or build it in the kernel",
                                    "docs/defects/host_property_lost.cu"},
+    [DEFECT_HOST_RANGE_GARBLED] = {RELEASE(3, 1), RELEASE(3, 5),
+                                   "a range cuda::access_property built on the host is garbled and can fault the GPU",
+                                   "use PTX createpolicy.range, or a window over the leading part",
+                                   "docs/defects/host_range_garbled.cu"},
 };
+
+/* The top byte holds the policy and the descriptor's mode. */
+bool host_range_is_garbled(uint64_t words[2])
+{
+    words[0] = property_range_word(0x7F0000000000, 4 * MIB, 16 * MIB);
+    words[1] = property_range_word(0x7F1FE0000000, 4 * MIB, 16 * MIB);
+    return words[0] >> 56 != words[1] >> 56;
+}
 
 bool defect_is_listed(enum defect defect, struct version cccl)
 {

@@ -64,6 +64,9 @@ static void judge_effect(struct trial *t)
 {
     const struct effect *effect = trial_input(t);
     const struct gpu *gpu = &t->machine->gpu;
+    if (!access_is_safe(t, effect->first))
+        return;
+
     struct rig *rig = rig_open(t, WORKLOAD_ALTERNATE, "device", gpu->set_aside_max * 2 / 5, 0);
     struct shares shares = {0};
     bool judged = false, met = false;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "suite/defects.h"
+
 _Static_assert(sizeof(struct evidence) <= TRIAL_SCRATCH_BYTES, "the evidence must fit in the scratch memory");
 
 struct access cell_access(const struct cell *cell)
@@ -19,6 +21,14 @@ struct access cell_access(const struct cell *cell)
         .share = share > 0 ? share : 1,
         .bypass_l1 = cell_is(cell, AXIS_L1, "bypass"),
     };
+}
+
+bool access_is_safe(struct trial *t, struct access access)
+{
+    uint64_t words[2];
+
+    return access.property != PROPERTY_RANGE || access.route == ROUTE_PTX || !host_range_is_garbled(words) ||
+           trial_skip(t, "this toolkit garbles a range property built on the host; see hint/range-built-on-host");
 }
 
 struct evidence *device_evidence(const struct trial *t)

@@ -10,6 +10,9 @@
 /* The cell's hint, route, property and share; the share is 1 unless it is a number. */
 struct access cell_access(const struct cell *cell);
 
+/* Skips the case if this toolkit would give the kernel a property that can fault the GPU. */
+bool access_is_safe(struct trial *t, struct access access);
+
 /* Where kernels leave what verification reads. It lies in the trial's scratch memory. */
 struct evidence {
     struct sums sums;

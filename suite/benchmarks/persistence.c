@@ -110,6 +110,9 @@ static struct arm cell_arm(const struct rig *rig)
 
 static void measure(struct trial *t, enum workload workload)
 {
+    if (!access_is_safe(t, cell_access(t->cell)))
+        return;
+
     struct rig *rig = rig_open(t, workload, t->cell->axes[AXIS_MEMORY], trial_size(t), 0);
     struct samples seconds;
     char traffic[32];

@@ -1,4 +1,4 @@
-/* Access properties in host code, and the two toolkit defects that show there. */
+/* Access properties in host code, and the toolkit defects that show there. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -139,4 +139,21 @@ const struct check hint_run_time = {
     .source = "cuda::access_property",
     .strength = CLASS_EXPECTATION,
     .run = run_time,
+};
+
+static void range(struct trial *t)
+{
+    uint64_t words[2];
+    bool garbled = host_range_is_garbled(words);
+
+    report_defect(t, "same policy", DEFECT_HOST_RANGE_GARBLED, garbled,
+                  "one range encodes as " WORD " and as " WORD " at two addresses", words[0], words[1]);
+}
+
+const struct check hint_host_range = {
+    .id = "hint/range-built-on-host",
+    .claim = "The eviction policy of a range property that the host builds does not depend on the address.",
+    .source = "cuda::access_property",
+    .strength = CLASS_EXPECTATION,
+    .run = range,
 };

@@ -6,12 +6,13 @@ add_executable(classify_kinds classify_kinds.c)
 target_link_libraries(classify_kinds PRIVATE memlens_harness)
 memlens_gpu_test(checks.sanitizer sanitizer.sh $<TARGET_FILE:classify_kinds>)
 
-foreach(defect fraction_ignored host_property_lost)
+foreach(defect fraction_ignored host_property_lost host_range_garbled)
     add_executable(${defect} ${PROJECT_SOURCE_DIR}/docs/defects/${defect}.cu)
     target_link_libraries(${defect} PRIVATE ${MEMLENS_CUDART})
     set_target_properties(${defect} PROPERTIES CUDA_ARCHITECTURES 80-virtual)
 endforeach()
-memlens_script_test(checks.defects defects.sh $<TARGET_FILE:fraction_ignored> $<TARGET_FILE:host_property_lost>)
+memlens_script_test(checks.defects defects.sh $<TARGET_FILE:fraction_ignored> $<TARGET_FILE:host_property_lost>
+                    $<TARGET_FILE:host_range_garbled>)
 
 # A unit test in which each function that the sources mark with FAKE(name) takes the real one's place.
 function(checks_unit_test name)
@@ -31,5 +32,6 @@ endfunction()
 
 checks_unit_test(checks_device_code device_code.c)
 checks_unit_test(checks_pointers pointers.c fake_pointers.c)
+checks_unit_test(checks_ranges ranges.c)
 checks_unit_test(checks_streams streams.c)
 checks_unit_test(classifier classifier.c fake_pointers.c)

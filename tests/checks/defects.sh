@@ -1,7 +1,8 @@
 #!/bin/bash
-# defects.sh FRACTION_IGNORED HOST_PROPERTY_LOST: with this toolkit, each expectation agrees with its reproducer.
+# defects.sh REPRODUCER...: with this toolkit, each expectation agrees with its reproducer.
 fraction_ignored=$(realpath "$1")
 host_property_lost=$(realpath "$2")
+host_range_garbled=$(realpath "$3")
 # shellcheck source=tests/script.sh
 source "$(dirname "$0")/../script.sh"
 
@@ -22,3 +23,4 @@ agrees() {
 
 agrees "$fraction_ignored" hint/fraction-is-encoded docs/defects/fraction_ignored.cu
 agrees "$host_property_lost" hint/built-on-host docs/defects/host_property_lost.cu
+agrees "$host_range_garbled" hint/range-built-on-host docs/defects/host_range_garbled.cu
