@@ -37,6 +37,8 @@ judge 0 'is(" speedup$") { scale(0.3) }'
 expect_match out 'never gates'
 judge 1 'is("kernel0/.* resident$") { scale(0.5) }'
 expect_match out ' -4[45]\.[0-9] points'
+judge 1 'is("kernel0/.* resident$") { scale(0) }'
+expect_match out ' 0 share '
 judge 0 'is("agent=cpu") { scale(0.2) }'
 expect_match out '^  regression .*agent=cpu.*without more runs'
 edit $old 'is("^latency/kernel0") { scale(4) }' >quadrupled.csv

@@ -10,6 +10,7 @@ target_link_options(memlens_short PRIVATE "LINKER:--wrap=cpu_stream_run,--wrap=g
 memlens_script_test(run.faults faults.sh $<TARGET_FILE:memlens_faulty>)
 memlens_script_test(run.output output.sh)
 memlens_script_test(run.selection selection.sh)
+memlens_script_test(run.stored stored_runs.sh)
 memlens_script_test(run.verification.cpu verification.sh cpu $<TARGET_FILE:memlens_short>)
 if(NOT MEMLENS_HAVE_CUDA)
     memlens_script_test(run.no-gpu no_gpu.sh)
