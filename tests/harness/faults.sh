@@ -42,10 +42,11 @@ expect_exit 0 built "$faulty" run --case latency/slow
 expect_match out ',latency/slow,.*,1000000000 1000000000,,capped'
 
 # However the parent is stopped, what finished is in the file and no worker is left.
-set -m # or a job in the background ignores SIGINT
+# A job in the background ignores SIGINT, and memlens respects that, so the default is put back.
 for signal in INT TERM KILL; do
     rm -f hanging
-    "${emulator[@]}" "$faulty" run --filter 'first|hangs|last' -o "$signal.csv" --benchmark-json "$signal.json" 2>err &
+    env --default-signal=INT "${emulator[@]}" "$faulty" run --filter 'first|hangs|last' -o "$signal.csv" \
+        --benchmark-json "$signal.json" 2>err &
     for _ in {1..600}; do [ -e hanging ] || sleep 0.05; done
     kill -s "$signal" $!
     status=0
