@@ -217,7 +217,7 @@ static void print_verdict(struct view *view)
     for (size_t i = 0; i < comparison->pair_count; i++)
         compared += comparison->pairs[i].compared;
     if (comparison->outcome == OUTCOME_FINDING)
-        page_heading(page, "FAIL: %zu finding%s", comparison->failures, comparison->failures == 1 ? "" : "s");
+        page_heading(page, "FAIL: %zu finding%s", comparison->failures, plural(comparison->failures));
     else
         page_heading(page, comparison->outcome == OUTCOME_FINE ? "PASS: nothing fails the gate" : "NO VERDICT");
     print_doubts(page, view->judging, &comparison->doubts);

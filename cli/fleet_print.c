@@ -76,7 +76,7 @@ static void print_verdict(struct page *page, const struct fleet *fleet, const st
     for (size_t i = 0; i < fleet->symptom_count; i++)
         accepted += fleet->symptoms[i].accepted != NULL;
     if (fleet->outcome == OUTCOME_FINDING)
-        page_heading(page, "FAIL: %zu outlier%s", fleet->outliers, fleet->outliers == 1 ? "" : "s");
+        page_heading(page, "FAIL: %zu outlier%s", fleet->outliers, plural(fleet->outliers));
     else
         page_heading(page, fleet->outcome == OUTCOME_FINE ? "PASS: no outliers" : "NO VERDICT");
     print_doubts(page, judging, &fleet->doubts);

@@ -12,11 +12,6 @@ enum { BAR_WIDTH = 20, SECONDS_BETWEEN_LINES = 5 };
 
 static const char *const headline_kernels[HEADLINE_KERNELS] = {"read", "write", "copy", "triad"};
 
-static const char *case_or_cases(size_t count)
-{
-    return count == 1 ? "case" : "cases";
-}
-
 void progress_begin(struct progress *progress, const struct run_options *options, const struct machine *machine,
                     size_t total)
 {
@@ -31,10 +26,9 @@ void progress_begin(struct progress *progress, const struct run_options *options
         .last_line = clock_seconds(),
     };
     if (machine->gpu.state == GPU_READY)
-        fprintf(stderr, "%zu %s on %s, driver %s\n", total, case_or_cases(total), machine->gpu.name,
-                machine->gpu.driver);
+        fprintf(stderr, "%zu case%s on %s, driver %s\n", total, plural(total), machine->gpu.name, machine->gpu.driver);
     else
-        fprintf(stderr, "%zu %s\n", total, case_or_cases(total));
+        fprintf(stderr, "%zu case%s\n", total, plural(total));
 }
 
 static void clear_bar(const struct progress *progress)
@@ -146,7 +140,7 @@ void progress_end(struct progress *progress, const char *path)
     print_headlines(progress);
     if (progress->done < progress->total)
         fprintf(stderr, "stopped after %zu of ", progress->done);
-    fprintf(stderr, "%zu %s in %.1f s: %zu pass (%zu measured)", progress->total, case_or_cases(progress->total),
+    fprintf(stderr, "%zu case%s in %.1f s: %zu pass (%zu measured)", progress->total, plural(progress->total),
             clock_seconds() - progress->start, progress->cases[STATUS_PASS], progress->measured);
     for (enum status status = STATUS_SKIP; status < STATUS_COUNT; status++)
         if (progress->cases[status])

@@ -96,6 +96,11 @@ bool starts_with(const char *string, const char *prefix)
     return strncmp(string, prefix, strlen(prefix)) == 0;
 }
 
+const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 bool list_next(const char **cursor, char separator, char *item, size_t capacity)
 {
     if (!*cursor)

@@ -33,6 +33,9 @@ void text_free(struct text *text);
 bool same_string(const char *left, const char *right);
 bool starts_with(const char *string, const char *prefix);
 
+/* "" or "s" */
+const char *plural(size_t count);
+
 /* Copies the item at *cursor to `item` and moves on; *cursor becomes NULL after the last. False when it is NULL. */
 bool list_next(const char **cursor, char separator, char *item, size_t capacity);
 bool list_contains(const char *list, char separator, const char *item);

@@ -25,11 +25,6 @@ static int rank_from_environment(bool local)
     return 0;
 }
 
-int task_rank(void)
-{
-    return rank_from_environment(false);
-}
-
 int task_local_rank(void)
 {
     return rank_from_environment(true);
@@ -51,7 +46,7 @@ int task_expand_path(const char *pattern, const struct machine *machine, struct 
         else if (*next == 'u')
             append_file_name(path, machine->gpu.uuid[0] ? machine->gpu.uuid : "no-gpu");
         else if (*next == 'r')
-            text_printf(path, "%d", task_rank());
+            text_printf(path, "%d", rank_from_environment(false));
         else
             return error_set(error,
                              "'%s' has an unknown pattern; the choices are: %%h host, %%u GPU UUID, %%r rank, "

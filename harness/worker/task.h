@@ -7,7 +7,6 @@
 #include "harness/support/text.h"
 
 /* 0 outside a job. */
-int task_rank(void);
 int task_local_rank(void);
 
 /* Replaces %h with the host, %u with the GPU's UUID, %r with the rank and %% with %. */

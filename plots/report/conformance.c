@@ -4,7 +4,7 @@
 
 #include "plots/report/sections.h"
 
-bool row_is_conformance(const struct row *row)
+static bool row_is_conformance(const struct row *row)
 {
     return row->row_class != CLASS_MEASUREMENT && row->row_class != CLASS_FACT;
 }

@@ -17,9 +17,6 @@ void close_finding(struct text *out);
 void write_verdict_finding(struct text *out, struct study *study);
 void write_measured_findings(struct text *out, struct study *study, const struct run *run);
 
-/* A check, expectation or observation. */
-bool row_is_conformance(const struct row *row);
-
 /* Folds one run's part of a section, if there are several runs; the last is open. */
 void open_run_part(struct text *out, const struct study *study, const struct subject *subject, const char *remark);
 void close_run_part(struct text *out, const struct study *study);

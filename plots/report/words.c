@@ -28,11 +28,6 @@ struct word number_words(double number)
     return word;
 }
 
-const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 const char *workload_words(const struct row *row)
 {
     static const char *const names[][2] = {
@@ -63,16 +58,6 @@ const char *hint_words(struct study *study, const struct row *row)
         return study_format(study, "%s window, hitRatio %s",
                             row_matches(row, "hint=persisting on=hot") ? row->route : what, share.text);
     return row_matches(row, "route=associate") ? what : study_format(study, "%s by %s", what, row->route);
-}
-
-size_t rank_in(const char *list, const char *word)
-{
-    char item[32];
-    size_t rank = 0;
-
-    while (list_next(&list, ' ', item, sizeof item) && !same_string(item, word))
-        rank++;
-    return rank;
 }
 
 /* One pass for each listed word keeps the order of equals, and the time linear in the groups. */

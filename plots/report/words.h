@@ -13,17 +13,11 @@ int size_digits(double amount);
 /* Three significant digits or all of the whole part, without an exponent: "4630", "51.4". */
 struct word number_words(double number);
 
-/* "" or "s" */
-const char *plural(size_t count);
-
 /* "two kernels in turn", for a row of the persistence group. */
 const char *workload_words(const struct row *row);
 
 /* The hint and what it is on, with a route and share that are not the usual ones: "streaming traffic". */
 const char *hint_words(struct study *study, const struct row *row);
-
-/* The place of a word in a space-separated list; past the end if it is not there. */
-size_t rank_in(const char *list, const char *word);
 
 /* Puts groups in the order that `list` has for their value of `axis`. */
 void groups_order(struct groups groups, const char *axis, const char *list);

@@ -113,7 +113,7 @@ static CUresult singular(void *slot, CUpointer_attribute attribute, CUdeviceptr 
 }
 
 /* Like the real one, it leaves the range's slots alone for a foreign address, and gives the ordinal -2. */
-static CUresult plural(unsigned count, CUpointer_attribute *attributes, void **slots, CUdeviceptr address)
+static CUresult plural_query(unsigned count, CUpointer_attribute *attributes, void **slots, CUdeviceptr address)
 {
     fake.plural_calls++;
     for (unsigned i = 0; i < count; i++) {
@@ -180,7 +180,7 @@ const struct driver *__wrap_driver_open(void)
         .cuMemRelease = release,
         .cuMemRetainAllocationHandle = retain,
         .cuPointerGetAttribute = singular,
-        .cuPointerGetAttributes = plural,
+        .cuPointerGetAttributes = plural_query,
     };
 
     return fake.faults.no_driver ? NULL : &driver;

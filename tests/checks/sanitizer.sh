@@ -4,17 +4,10 @@ program=$(realpath "$1")
 # shellcheck source=tests/script.sh
 source "$(dirname "$0")/../script.sh"
 
-cannot_run() {
-    [ "${MEMLENS_REQUIRE_GPU:-}" != 1 ] || fail "$*"
-    skip "$*"
-}
+need_gpu
+expect_exit 0 built "$program"
 
-status=0
-built "$program" >out 2>err || status=$?
-[ "$status" != 77 ] || cannot_run "$(cat out)"
-expect_equal "$status" 0
-
-sanitizer=$(PATH=$PATH:/usr/local/cuda/bin command -v compute-sanitizer) || cannot_run "compute-sanitizer is not installed"
+sanitizer=$(PATH=$PATH:/usr/local/cuda/bin command -v compute-sanitizer) || skip "compute-sanitizer is not installed"
 sanitize() { "$sanitizer" --error-exitcode 9 --report-api-errors explicit "$program" "$@"; }
 
 expect_exit 0 sanitize
