@@ -1,7 +1,8 @@
 #include "harness/matrix/selection.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+#include "harness/support/store.h"
 
 enum { LIST_VALUES_MOST = 256, FILTER_BYTES_MOST = 4096 };
 
@@ -151,17 +152,10 @@ static void add_cell(struct cell_list *list, size_t first, const struct cell *ce
     for (size_t i = first; i < list->count; i++)
         if (strcmp(list->cells[i].id, cell->id) == 0)
             return;
-    if (list->count == list->capacity) {
-        struct cell *cells = realloc(list->cells, (list->capacity * 2 + 64) * sizeof *cells);
-
-        if (!cells) {
-            list->failed = true;
-            return;
-        }
-        list->cells = cells;
-        list->capacity = list->capacity * 2 + 64;
-    }
-    list->cells[list->count++] = *cell;
+    if (MAKE_ROOM(list->cells, list->count))
+        list->cells[list->count++] = *cell;
+    else
+        list->failed = true;
 }
 
 static void add_slice(const struct benchmark *benchmark, const struct slice *slice, const char *const wanted[],

@@ -21,7 +21,7 @@ struct selection {
 
 struct cell_list {
     struct cell *cells;
-    size_t count, capacity;
+    size_t count;
     bool failed; /* out of memory */
 };
 
