@@ -31,6 +31,15 @@ bool host_range_is_garbled(uint64_t words[2])
     return words[0] >> 56 != words[1] >> 56;
 }
 
+const char *host_range_hazard(void)
+{
+    uint64_t words[2];
+
+    return host_range_is_garbled(words)
+               ? "this toolkit garbles a range property built on the host; see hint/range-built-on-host"
+               : NULL;
+}
+
 bool defect_is_listed(enum defect defect, struct version cccl)
 {
     int release = RELEASE(cccl.major, cccl.minor);

@@ -15,6 +15,9 @@ enum defect {
 /* Encodes one range at two addresses, into `words`, without running it. True if they got different policies. */
 bool host_range_is_garbled(uint64_t words[2]);
 
+/* Why no kernel may be given a range property built on the host, or NULL if it may. */
+const char *host_range_hazard(void);
+
 bool defect_is_listed(enum defect defect, struct version cccl);
 
 /*

@@ -25,10 +25,9 @@ struct access cell_access(const struct cell *cell)
 
 bool access_is_safe(struct trial *t, struct access access)
 {
-    uint64_t words[2];
+    const char *hazard = access.property == PROPERTY_RANGE && access.route != ROUTE_PTX ? host_range_hazard() : NULL;
 
-    return access.property != PROPERTY_RANGE || access.route == ROUTE_PTX || !host_range_is_garbled(words) ||
-           trial_skip(t, "this toolkit garbles a range property built on the host; see hint/range-built-on-host");
+    return !hazard || trial_skip(t, "%s", hazard);
 }
 
 struct evidence *device_evidence(const struct trial *t)

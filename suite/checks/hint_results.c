@@ -6,6 +6,7 @@
 #include "kernels/pattern.h"
 #include "kernels/toolkit.h"
 #include "suite/checks/support.h"
+#include "suite/defects.h"
 
 enum { WORDS = 1 << 15, LINE_BYTES = 128, SPAN_BYTES = 8192, SPAN_MARGIN = 1024 };
 
@@ -66,8 +67,15 @@ static void run_hinted(struct hinted_run *run, const char *name)
     struct hinted_job job = {run->device, run->device + WORDS, (uint64_t *)(run->device + 2 * WORDS), WORDS,
                              .fraction = 0.5f};
     const size_t output_bytes = WORDS * sizeof *job.out + sizeof *job.seen;
-    CUfunction kernel = find_kernel(run, name);
+    const char *hazard = same_string(name, "annotated_from_host") ? host_range_hazard() : NULL;
     char what[96];
+
+    if (hazard) {
+        trial_report(t, name, STATUS_SKIP, "%s", hazard);
+        return;
+    }
+
+    CUfunction kernel = find_kernel(run, name);
 
     property_annotate(job.in, WORDS, job.host_built);
     if (!kernel || !RUNTIME_OK(t, work_fill, job.in, WORDS, ++run->seed, NULL, NULL) ||

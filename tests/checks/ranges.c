@@ -5,11 +5,13 @@
 #include "checks/stage.h"
 #include "harness/matrix/selection.h"
 #include "kernels/checks/properties.h"
+#include "kernels/checks/work.h"
 #include "suite/benchmarks/rig.h"
 #include "suite/suite.h"
 #include "unit.h"
 
 static uint64_t start_mask;
+static struct text launched; /* kernels' names, each followed by a comma */
 
 /* The start belongs in 7 bits. */
 FAKE(property_range_word);
@@ -32,7 +34,106 @@ struct rig *__wrap_rig_open(struct trial *t, enum workload workload, const char 
     return NULL;
 }
 
-static void only_garbled_ranges_are_kept_from_the_gpu(void **state)
+/* The rest stand in for a GPU that notes each launch and computes nothing. */
+FAKE(trial_buffer);
+const struct buffer *__wrap_trial_buffer(struct trial *t, const char *kind, size_t bytes)
+{
+    struct buffer *buffer = trial_allocate(t, sizeof *buffer);
+
+    (void)kind;
+    buffer->device = trial_allocate(t, bytes);
+    return buffer;
+}
+
+FAKE(work_fill);
+cudaError_t __wrap_work_fill(uint32_t *words, uint32_t count, uint32_t seed, cudaStream_t stream,
+                             const struct cudaAccessPolicyWindow *window)
+{
+    (void)words, (void)count, (void)seed, (void)stream, (void)window;
+    return cudaSuccess;
+}
+
+FAKE(cudaMemset);
+cudaError_t __wrap_cudaMemset(void *memory, int byte, size_t bytes)
+{
+    memset(memory, byte, bytes);
+    return cudaSuccess;
+}
+
+FAKE(cudaMemcpy);
+cudaError_t __wrap_cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind)
+{
+    (void)kind;
+    memcpy(to, from, bytes);
+    return cudaSuccess;
+}
+
+FAKE(cudaStreamSynchronize);
+cudaError_t __wrap_cudaStreamSynchronize(cudaStream_t stream)
+{
+    (void)stream;
+    return cudaSuccess;
+}
+
+static CUresult load_module(CUmodule *module, const void *image)
+{
+    *module = (CUmodule)image;
+    return CUDA_SUCCESS;
+}
+
+static CUresult unload_module(CUmodule module)
+{
+    return module ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+static CUresult find_kernel(CUfunction *kernel, CUmodule module, const char *name)
+{
+    (void)module;
+    *kernel = (CUfunction)name;
+    return CUDA_SUCCESS;
+}
+
+static CUresult launch_kernel(CUfunction kernel, unsigned blocks_x, unsigned blocks_y, unsigned blocks_z,
+                              unsigned threads_x, unsigned threads_y, unsigned threads_z, unsigned shared_bytes,
+                              CUstream stream, void **arguments, void **extra)
+{
+    (void)blocks_x, (void)blocks_y, (void)blocks_z, (void)threads_x, (void)threads_y, (void)threads_z;
+    (void)shared_bytes, (void)stream, (void)arguments, (void)extra;
+    text_printf(&launched, "%s,", (const char *)kernel);
+    return CUDA_SUCCESS;
+}
+
+FAKE(driver_open);
+const struct driver *__wrap_driver_open(void)
+{
+    static const struct driver driver = {.cuModuleLoadData = load_module,
+                                         .cuModuleUnload = unload_module,
+                                         .cuModuleGetFunction = find_kernel,
+                                         .cuLaunchKernel = launch_kernel};
+
+    return &driver;
+}
+
+/* Ranges that a kernel builds for itself are sound in every toolkit. */
+static void conformance_leaves_out_only_the_garbled_range(void **state)
+{
+    static const char *const cases[] = {"hint/results/machine-code", "hint/results/driver-compiled"};
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        for (int garbled = 0; garbled < 2; garbled++) {
+            start_mask = garbled ? UINT32_MAX : 0x7F;
+            stage_run(cases[i], (struct gpu){0});
+            assert_int_equal(list_contains(launched.data, ',', "annotated_from_host"), !garbled);
+            assert_int_equal(stage_row("annotated_from_host")->status == STATUS_SKIP, garbled);
+            assert_true(list_contains(launched.data, ',', "annotated_range"));
+            assert_true(list_contains(launched.data, ',', "ptx_discard"));
+            text_free(&launched);
+        }
+    }
+}
+
+static void persistence_leaves_out_only_the_garbled_ranges(void **state)
 {
     const struct gpu gpu = {.l2_bytes = 50 << 20};
     struct cell_list list;
@@ -64,7 +165,10 @@ static void only_garbled_ranges_are_kept_from_the_gpu(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(only_garbled_ranges_are_kept_from_the_gpu)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(conformance_leaves_out_only_the_garbled_range),
+        cmocka_unit_test(persistence_leaves_out_only_the_garbled_ranges),
+    };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
