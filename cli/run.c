@@ -27,7 +27,19 @@ static bool any_cell_needs_gpu(const struct cell_list *cells)
     return false;
 }
 
-/* Both names are checked before either file is made, and nothing is touched until the machine is known to be fit. */
+static int open_json(struct run *run)
+{
+    const char *path = run->json_path.data;
+    struct error error;
+
+    if (output_is_at(&run->recorder.csv, path))
+        return complain(EXIT_USAGE, "the CSV and --benchmark-json cannot both go to %s", path);
+    if (output_open(&run->recorder.json, path, run->options.force, &error) != 0)
+        return complain(EXIT_NO_VERDICT, "%s", error.message);
+    return EXIT_FINE;
+}
+
+/* Opens both files or touches neither. It comes last, when the machine is known to be fit. */
 static int open_outputs(struct run *run)
 {
     const struct run_options *options = &run->options;
@@ -39,12 +51,14 @@ static int open_outputs(struct run *run)
         if (patterns[i] && (task_expand_path(patterns[i], &run->runner.setup.machine, paths[i], &error) != 0 ||
                             (!options->force && output_check_free(paths[i]->data, &error) != 0)))
             return complain(EXIT_USAGE, "%s", error.message);
-    if (options->benchmark_json && same_string(options->output ? run->csv_path.data : "-", run->json_path.data))
-        return complain(EXIT_USAGE, "the CSV and --benchmark-json cannot both go to %s", run->json_path.data);
-    if ((options->benchmark_json && output_open(&run->recorder.json, run->json_path.data, options->force, &error)) ||
-        output_open(&run->recorder.csv, run->csv_path.data, options->force, &error) != 0)
+    if (output_open(&run->recorder.csv, run->csv_path.data, options->force, &error) != 0)
         return complain(EXIT_NO_VERDICT, "%s", error.message);
-    return EXIT_FINE;
+
+    int status = options->benchmark_json ? open_json(run) : EXIT_FINE;
+
+    if (status != EXIT_FINE)
+        output_abandon(&run->recorder.csv);
+    return status;
 }
 
 static int record_case(struct run *run, const struct cell *cell, struct outcome *outcome, struct error *error)

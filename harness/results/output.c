@@ -23,26 +23,46 @@ int output_open(struct output *output, const char *path, bool force, struct erro
         return 0;
     }
 
-    int descriptor = open(path, O_WRONLY | O_CLOEXEC | O_CREAT | (force ? O_TRUNC : O_EXCL), 0666);
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+    bool created = descriptor >= 0;
 
-    if (descriptor < 0 && errno == EEXIST) {
-        if (output_check_free(path, error) != 0)
+    if (!created && errno == EEXIST) {
+        if (!force && output_check_free(path, error) != 0)
             return -1;
-        descriptor = open(path, O_WRONLY | O_CLOEXEC);
+        descriptor = open(path, O_WRONLY | O_CLOEXEC | O_CREAT, 0666); /* it may be a link to nothing yet */
     }
     if (descriptor < 0)
         return error_from_errno(error, "cannot create %s", path);
-    *output = (struct output){path, descriptor, .length = 0};
+    *output = (struct output){path, descriptor, .created = created};
     return 0;
+}
+
+bool output_is_at(const struct output *output, const char *path)
+{
+    struct stat ours, theirs;
+
+    if (same_string(path, "-") && output->to_stdout)
+        return true;
+    return fstat(output->descriptor, &ours) == 0 && !S_ISCHR(ours.st_mode) && /* /dev/null takes anything */
+           (same_string(path, "-") ? fstat(STDOUT_FILENO, &theirs) : stat(path, &theirs)) == 0 &&
+           ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
+}
+
+/* A device or a pipe cannot be cut, and need not be. */
+static bool cut_after_last_piece(const struct output *output)
+{
+    return output->to_stdout || ftruncate(output->descriptor, output->length) == 0 || errno == EINVAL;
 }
 
 int output_write(struct output *output, struct text *piece, struct error *error)
 {
     if (piece->failed)
         return error_set(error, "out of memory while writing %s", output->path);
+    if (!output->length && !cut_after_last_piece(output))
+        return error_from_errno(error, "cannot overwrite %s", output->path);
     if (!write_all(output->descriptor, piece->data, piece->length)) {
         error_from_errno(error, "cannot write to %s", output->path);
-        if (!output->to_stdout && ftruncate(output->descriptor, output->length) != 0 && errno != EINVAL)
+        if (!cut_after_last_piece(output))
             error_set(error, "%s; its last row may be cut off", error->message);
         return -1;
     }
@@ -60,4 +80,13 @@ int output_close(struct output *output, struct error *error)
         status = error_from_errno(error, "cannot write to %s", output->path);
     output->path = NULL;
     return status;
+}
+
+void output_abandon(struct output *output)
+{
+    struct error ignored;
+
+    if (output->created)
+        unlink(output->path);
+    output_close(output, &ignored);
 }

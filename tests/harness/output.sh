@@ -26,11 +26,23 @@ expect_exit 2 memlens run "${small[@]}" -o run.csv
 expect_match err 'run.csv exists.*--force'
 expect_exit 2 memlens run "${small[@]}" -o other.csv --benchmark-json run.json
 expect_exit 2 memlens run "${small[@]}" -o other.csv --benchmark-json other.csv
+expect_exit 2 memlens run "${small[@]}" -o other.csv --benchmark-json ./other.csv
+ln -s run.csv link.json
+expect_exit 2 memlens run "${small[@]}" -o run.csv --benchmark-json link.json --force
+expect_match err 'cannot both go to link.json'
+expect_exit 2 memlens run "${small[@]}" --benchmark-json /dev/stdout --force
+expect_exit 2 memlens run "${small[@]}" --benchmark-json -
+expect_exit 3 memlens run "${small[@]}" -o other.csv --benchmark-json missing/run.json
+expect_exit 3 memlens run "${small[@]}" -o missing/run.csv --benchmark-json other.csv
+expect_exit 3 memlens run "${small[@]}" -o run.csv --benchmark-json missing/run.json --force
+expect_exit 3 memlens run "${small[@]}" -o missing/run.csv --benchmark-json run.csv --force
 expect_exit 2 memlens run --memory floppy -o run.csv --force
 [ ! -e other.csv ] || fail "a refused run left a file"
 cmp run.csv kept.csv
-expect_exit 0 memlens run "${small[@]}" -o run.csv --force
-! cmp -s run.csv kept.csv || fail "--force did not overwrite"
+expect_exit 0 memlens run --filter '^fact/' -o /dev/null --benchmark-json /dev/null
+expect_exit 0 memlens run --filter '^fact/' -o run.csv --force
+expect_whole_run run.csv
+expect_equal "$(count run.csv ',bandwidth/')" 0
 
 SLURM_PROCID=7 expect_exit 0 memlens run --filter '^fact/' --host a/b -o '%h-%r-100%%.csv'
 expect_whole_run a_b-7-100%.csv
