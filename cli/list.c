@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "cli/commands.h"
 #include "cli/options.h"
 
@@ -7,11 +5,12 @@ static int list(int argc, char **argv)
 {
     struct run_options options;
     struct cell_list cells = {0};
-    size_t facts;
     int status = parse_run_options(argc, argv, OPTIONS_SELECTION | OPTIONS_LIST, &options);
 
     if (status == EXIT_FINE)
-        status = select_cases(&options.selection, &cells, &facts, stdout);
+        status = select_cases(&options.selection, &cells);
+    if (status == EXIT_FINE)
+        fputs(text_string(&cells.facts), stdout);
     for (size_t i = 0; status == EXIT_FINE && i < cells.count; i++) {
         const struct cell *cell = &cells.cells[i];
 
@@ -20,7 +19,7 @@ static int list(int argc, char **argv)
         else
             puts(cell->id);
     }
-    free(cells.cells);
+    cell_list_free(&cells);
     selection_free(&options.selection);
     return status;
 }

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "harness/machine/facts.h"
 #include "harness/worker/task.h"
 #include "suite/suite.h"
 
@@ -135,39 +134,14 @@ int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *
     return EXIT_FINE;
 }
 
-struct fact_count {
-    const struct selection *selection;
-    FILE *out;
-    size_t count;
-};
-
-static void count_fact(void *context, const struct row *row)
+int select_cases(const struct selection *selection, struct cell_list *cells)
 {
-    struct fact_count *facts = context;
-
-    if (selection_has_fact(facts->selection, row->case_id)) {
-        facts->count++;
-        if (facts->out)
-            fprintf(facts->out, "%s\n", row->case_id);
-    }
-}
-
-int select_cases(const struct selection *selection, struct cell_list *cells, size_t *facts, FILE *print_facts_to)
-{
-    struct fact_count counted = {selection, print_facts_to, 0};
-    const struct machine any_machine = {0};
-    const struct row complete = fact_complete(0);
-    struct run_identity identity;
     struct text asked = {0};
     struct error error;
 
     if (selection_cells(selection, &memlens_suite, cells, &error) != 0)
         return complain(EXIT_USAGE, "%s", error.message);
-    run_identity_start(&identity);
-    facts_each(&identity, &any_machine, count_fact, &counted);
-    count_fact(&counted, &complete);
-    *facts = counted.count;
-    if (cells->count || counted.count)
+    if (cells->count || cells->facts.length)
         return EXIT_FINE;
 
     selection_describe(selection, &asked);

@@ -44,7 +44,7 @@ int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *
 /* Sets a gpu_choice from the value of --device. Returns an exit status. */
 int parse_device(const char *text, struct gpu_choice *choice);
 
-/* The selected cells, which the caller frees, and how many facts are selected. Nothing at all is bad usage. */
-int select_cases(const struct selection *selection, struct cell_list *cells, size_t *facts, FILE *print_facts_to);
+/* Returns an exit status: to select nothing at all is bad usage. The caller frees the list either way. */
+int select_cases(const struct selection *selection, struct cell_list *cells);
 
 #endif

@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "cli/commands.h"
 #include "cli/machine.h"
 #include "cli/progress.h"
@@ -10,7 +8,6 @@
 struct run {
     struct run_options options;
     struct cell_list cells;
-    size_t facts;
     struct accept_list accept;
     struct runner runner;
     struct run_identity identity;
@@ -138,7 +135,7 @@ static int prepare(struct run *run, int argc, char **argv)
     int status = parse_run_options(argc, argv, OPTIONS_SELECTION | OPTIONS_MACHINE | OPTIONS_RUN, options);
 
     if (status == EXIT_FINE)
-        status = select_cases(&options->selection, &run->cells, &run->facts, NULL);
+        status = select_cases(&options->selection, &run->cells);
     if (status != EXIT_FINE)
         return status;
     if (options->accept && accept_load(&run->accept, options->accept, &error) != 0)
@@ -149,7 +146,7 @@ static int prepare(struct run *run, int argc, char **argv)
     bool runs_on_gpu = any_cell_needs_gpu(&run->cells);
 
     catch_stop_signals();
-    status = describe_machine(options, runs_on_gpu || run->facts, runs_on_gpu, &run->runner);
+    status = describe_machine(options, runs_on_gpu || run->cells.facts.length, runs_on_gpu, &run->runner);
     return status == EXIT_FINE ? open_outputs(run) : status;
 }
 
@@ -163,7 +160,7 @@ static int run_suite(int argc, char **argv)
     runner_close(&run.runner);
     obey_stop_signal();
     accept_free(&run.accept);
-    free(run.cells.cells);
+    cell_list_free(&run.cells);
     selection_free(&run.options.selection);
     text_free(&run.command);
     text_free(&run.selection);

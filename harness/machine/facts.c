@@ -6,7 +6,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "harness/support/text.h"
 #include "kernels/cpu.h"
 #if MEMLENS_HAVE_CUDA
 #include <cuda_runtime_api.h>
@@ -178,6 +177,20 @@ struct row fact_complete(size_t rows)
     row.value = (double)rows;
     row.unit = "rows";
     return row;
+}
+
+static void list_id(void *ids, const struct row *row)
+{
+    text_printf(ids, "%s,", row->case_id);
+}
+
+void facts_list(struct text *ids)
+{
+    const struct run_identity no_run = {.version = "", .command = "", .selection = ""};
+    const struct machine any_machine = {0};
+
+    facts_each(&no_run, &any_machine, list_id, ids);
+    text_append(ids, fact_complete(0).case_id);
 }
 
 void run_identity_start(struct run_identity *identity)

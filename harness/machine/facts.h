@@ -4,6 +4,7 @@
 
 #include "harness/machine/machine.h"
 #include "harness/results/row.h"
+#include "harness/support/text.h"
 
 /* A run's identity, and the facts that are not the machine's. */
 struct run_identity {
@@ -26,5 +27,8 @@ void facts_each(const struct run_identity *identity, const struct machine *machi
 
 /* fact/complete, for a run that has `rows` rows with this one. */
 struct row fact_complete(size_t rows);
+
+/* Adds the id of every fact, in the order written, to a comma list. */
+void facts_list(struct text *ids);
 
 #endif

@@ -1,7 +1,9 @@
 #include "harness/matrix/selection.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "harness/machine/facts.h"
 #include "harness/support/store.h"
 
 enum { LIST_VALUES_MOST = 256, FILTER_BYTES_MOST = 4096 };
@@ -99,7 +101,7 @@ static bool passes_filter(const struct selection *selection, const char *id)
     return !selection->filter || regexec(&selection->compiled_filter, id, 0, NULL, 0) == 0;
 }
 
-bool selection_has_fact(const struct selection *selection, const char *id)
+static bool has_fact(const struct selection *selection, const char *id)
 {
     for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
         if (selection->lists[axis].length)
@@ -253,14 +255,14 @@ static void add_preset(const struct suite *suite, enum preset preset, const char
         add_benchmark(*benchmark, preset, wanted, list);
 }
 
-static int add_named_cases(const struct suite *suite, const char *ids, const char *const wanted[],
+static int add_named_cases(const struct suite *suite, const char *ids, const char *facts, const char *const wanted[],
                            struct cell_list *list, struct error *error)
 {
     char id[2 * CASE_ID_BYTES];
     struct cell cell;
 
     while (list_next(&ids, ',', id, sizeof id)) {
-        if (starts_with(id, "fact/"))
+        if (list_contains(facts, ',', id))
             continue;
         if (!cell_from_id(suite, id, &cell))
             return error_set(error, "there is no case '%s'; `memlens list` prints valid ids", id);
@@ -270,12 +272,23 @@ static int add_named_cases(const struct suite *suite, const char *ids, const cha
     return 0;
 }
 
+static void add_facts(const struct selection *selection, const char *facts, struct cell_list *list)
+{
+    char id[CASE_ID_BYTES];
+
+    while (list_next(&facts, ',', id, sizeof id))
+        if (has_fact(selection, id))
+            text_printf(&list->facts, "%s\n", id);
+}
+
 int selection_cells(const struct selection *selection, const struct suite *suite, struct cell_list *list,
                     struct error *error)
 {
     const char *wanted[AXIS_COUNT];
     double combinations = 1;
+    struct text facts = {0};
     size_t kept = 0;
+    int status = 0;
 
     *list = (struct cell_list){0};
     for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
@@ -285,13 +298,23 @@ int selection_cells(const struct selection *selection, const struct suite *suite
     if (combinations > SELECTION_COMBINATIONS_MOST)
         return error_set(error, "the lists make %.0f combinations, and one run takes at most %d", combinations,
                          SELECTION_COMBINATIONS_MOST);
-    if (!selection->cases.length)
+    facts_list(&facts);
+    add_facts(selection, text_string(&facts), list);
+    if (selection->cases.length)
+        status = add_named_cases(suite, selection->cases.data, text_string(&facts), wanted, list, error);
+    else
         add_preset(suite, selection->preset, wanted, list);
-    else if (add_named_cases(suite, selection->cases.data, wanted, list, error) != 0)
-        return -1;
+    list->failed |= facts.failed || list->facts.failed;
+    text_free(&facts);
     for (size_t i = 0; i < list->count; i++)
         if (passes_filter(selection, list->cells[i].id))
             list->cells[kept++] = list->cells[i];
     list->count = kept;
-    return list->failed ? error_set(error, "out of memory while listing cases") : 0;
+    return list->failed ? error_set(error, "out of memory while listing cases") : status;
+}
+
+void cell_list_free(struct cell_list *list)
+{
+    free(list->cells);
+    text_free(&list->facts);
 }

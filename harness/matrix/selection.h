@@ -22,7 +22,8 @@ struct selection {
 struct cell_list {
     struct cell *cells;
     size_t count;
-    bool failed; /* out of memory */
+    struct text facts; /* the ids of the selected facts, a line each; a run records all facts anyway */
+    bool failed;       /* out of memory */
 };
 
 int selection_set_preset(struct selection *selection, const char *name, struct error *error);
@@ -34,14 +35,12 @@ void selection_free(struct selection *selection);
 /* As options, spelled alike for selections that are alike. */
 void selection_describe(const struct selection *selection, struct text *out);
 
-/* Whether the selection takes in a fact's id. */
-bool selection_has_fact(const struct selection *selection, const char *id);
-
 /*
  * The axis lists narrow the preset. Each combination of their values that a benchmark's slices lack is added, with
- * the other axes at their defaults. The filter comes last. The caller frees list->cells.
+ * the other axes at their defaults. The filter comes last. cell_list_free is due, whatever it returns.
  */
 int selection_cells(const struct selection *selection, const struct suite *suite, struct cell_list *list,
                     struct error *error);
+void cell_list_free(struct cell_list *list);
 
 #endif

@@ -160,7 +160,7 @@ static void persistence_leaves_out_only_the_garbled_ranges(void **state)
         }
     }
     assert_int_equal(kept_back, 5);
-    free(list.cells);
+    cell_list_free(&list);
 }
 
 int main(void)

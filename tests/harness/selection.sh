@@ -60,7 +60,8 @@ expect_refusal 'regular expression' --filter '('
 expect_refusal 'no case matches.*filter=nothing' --filter nothing
 expect_refusal 'no case matches' --memory shared --hint persisting
 expect_refusal 'no case matches' --agent cpu --memory device --kernel copy
-expect_refusal 'no case matches' --case fact/nothing
+expect_refusal "there is no case 'fact/nothing'" --case fact/nothing
+expect_refusal "there is no case 'fact/nothing'" --case fact/nothing --case fact/complete --case abi/layout/c
 expect_refusal 'there is no case' --case $copy/hint=none/size=1024MiB
 expect_refusal 'at most 5000' --size "$(seq -s, 100)" --threads "$(seq -s, 100)"
 expect_refusal 'at most 256' --size "$(seq -s, 10000)"
