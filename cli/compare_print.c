@@ -132,10 +132,7 @@ enum section { SECTION_NONE, SECTION_STATUS, SECTION_OBSERVATIONS, SECTION_MEASU
 /* What says nothing either way is only counted, unless everything was asked for. */
 static enum section section_of(const struct finding *finding, bool all)
 {
-    bool excused_absence = finding->verdict == VERDICT_MISSING && *finding->note;
-
-    if (!all && (finding->verdict == VERDICT_NOT_COMPARABLE || finding->verdict == VERDICT_ADDED || excused_absence ||
-                 (finding->verdict == VERDICT_INCONCLUSIVE && !finding->gating)))
+    if (!all && (finding_is_uncompared(finding) || (finding->verdict == VERDICT_INCONCLUSIVE && !finding->gating)))
         return SECTION_NONE;
     if (finding->measured)
         return SECTION_MEASUREMENTS;
@@ -192,7 +189,7 @@ static void print_uncompared(struct view *view)
         const struct finding *finding = change->findings[0];
         size_t at = 0;
 
-        if (section_of(finding, false) != SECTION_NONE || finding->verdict == VERDICT_INCONCLUSIVE)
+        if (!finding_is_uncompared(finding))
             continue;
         while (at + 1 < COUNT_OF(reasons) && reasons[at].count && !same_string(reasons[at].note, finding->note))
             at++;

@@ -31,19 +31,12 @@ static int take_format(struct judging *judging, const char *argument)
 
 static int take_filter(struct judging *judging, const char *argument)
 {
-    char cause[128];
+    struct error error;
 
-    if (judging->options.filter)
-        return complain(EXIT_USAGE, "--filter was given twice; join the patterns with |");
-
-    int code = regcomp(&judging->filter, argument, REG_EXTENDED | REG_NOSUB);
-
-    if (code == 0) {
-        judging->options.filter = &judging->filter;
-        return EXIT_FINE;
-    }
-    regerror(code, &judging->filter, cause, sizeof cause);
-    return complain(EXIT_USAGE, "--filter '%s': %s", argument, cause);
+    if (filter_set(&judging->filter, argument, &error) != 0)
+        return complain(EXIT_USAGE, "%s", error.message);
+    judging->options.filter = &judging->filter;
+    return EXIT_FINE;
 }
 
 static int take_accept(struct judging *judging, const char *argument)
@@ -103,8 +96,7 @@ int judging_run(int argc, char **argv, int (*judge)(const struct judging *judgin
 
 void judging_free(struct judging *judging)
 {
-    if (judging->options.filter)
-        regfree(&judging->filter);
+    filter_free(&judging->filter);
     accept_free(&judging->accept);
 }
 
@@ -171,11 +163,6 @@ void print_doubts(struct page *page, const struct judging *judging, const struct
     for (size_t i = 0; i < doubts->reasons.count && i < limit; i++)
         page_line(page, "Doubt: %s", doubts->reasons.strings[i]);
     print_left_out(page, doubts->reasons.count, limit);
-}
-
-const char *change_unit(const struct cell *cell)
-{
-    return cell->noise == NOISE_RESIDENT ? " points" : "%";
 }
 
 void append_text_fields(struct text *line, const char *const *fields, size_t count)

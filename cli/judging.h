@@ -21,7 +21,7 @@ struct judging {
     bool all;
     const char *const *paths;
     size_t path_count;
-    regex_t filter;
+    struct filter filter;
     struct accept_list accept;
 };
 
@@ -46,9 +46,6 @@ int judging_finish(const struct judging *judging, bool printed, enum outcome out
 void print_left_out(struct page *page, size_t count, size_t limit);
 void print_unused_entries(struct page *page, const struct judging *judging);
 void print_doubts(struct page *page, const struct judging *judging, const struct doubts *doubts);
-
-/* "%" or " points", after a change in hundredths. */
-const char *change_unit(const struct cell *cell);
 
 /* Appends fields of a CSV line, each followed by a comma. */
 void append_text_fields(struct text *line, const char *const *fields, size_t count);

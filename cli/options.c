@@ -49,7 +49,7 @@ static int apply_selection(int code, struct selection *selection)
     if (code == 'p')
         status = selection_set_preset(selection, optarg, &error);
     else if (code == 'f')
-        status = selection_set_filter(selection, optarg, &error);
+        status = filter_set(&selection->filter, optarg, &error);
     else if (code == 'c')
         selection_add_case(selection, optarg);
     else

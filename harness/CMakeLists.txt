@@ -34,6 +34,7 @@ add_library(memlens_harness STATIC
     results/runs.c
     support/error.c
     support/files.c
+    support/filter.c
     support/store.c
     support/text.c
     support/utf8.c

@@ -61,6 +61,9 @@
     X(cuStreamSetAttribute)                                                                                            \
     X(cuStreamSynchronize)
 
+/* Device attributes that are newer than the oldest supported cuda.h. */
+enum { ATTRIBUTE_HOST_NUMA_VMM = 141, ATTRIBUTE_HOST_NUMA_POOLS = 142 };
+
 /* A function that this driver lacks answers CUDA_ERROR_NOT_FOUND. */
 struct driver {
 #define DECLARE(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */

@@ -20,6 +20,17 @@ const char *finding_label(const struct finding *finding)
     return finding->verdict == VERDICT_BROKEN ? broken[finding->new->status] : verdict_names[finding->verdict];
 }
 
+bool finding_is_uncompared(const struct finding *finding)
+{
+    return finding->verdict == VERDICT_NOT_COMPARABLE || finding->verdict == VERDICT_ADDED ||
+           (finding->verdict == VERDICT_MISSING && *finding->note);
+}
+
+const char *change_unit(const struct cell *cell)
+{
+    return cell->noise == NOISE_RESIDENT ? " points" : "%";
+}
+
 const char *entry_words(const struct entry *entry)
 {
     if (!entry)

@@ -10,8 +10,8 @@
 struct compare_options {
     double threshold; /* a share: the least change that counts */
     bool strict;
-    const regex_t *filter;      /* or NULL */
-    struct accept_list *accept; /* or NULL; must outlive the verdicts, which point to its reasons */
+    const struct filter *filter; /* or NULL */
+    struct accept_list *accept;  /* or NULL; must outlive the verdicts, which point to its reasons */
 };
 
 /* From worst to best. */
@@ -117,6 +117,12 @@ void comparison_free(struct comparison *comparison);
 
 /* "newly failing", "regression", "fixed" and so on. */
 const char *finding_label(const struct finding *finding);
+
+/* True if only one side has the row and that is excused, or if the two cannot be compared. */
+bool finding_is_uncompared(const struct finding *finding);
+
+/* "%" or " points", after a change in hundredths. */
+const char *change_unit(const struct cell *cell);
 
 /* One side in a word or two: its answer, its status, or "absent". Not for figures. */
 const char *entry_words(const struct entry *entry);

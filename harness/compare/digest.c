@@ -59,8 +59,7 @@ static size_t cell_of(struct digest *digest, const struct row *row)
         return NO_NAME;
     digest->cells[number].case_id = digest->cell_names.strings[number];
     digest->cells[number].metric = names_second(&digest->cell_names, number);
-    digest->wanted[number] =
-        !digest->filter || row->row_class == CLASS_FACT || regexec(digest->filter, row->case_id, 0, NULL, 0) == 0;
+    digest->wanted[number] = row->row_class == CLASS_FACT || filter_passes(digest->filter, row->case_id);
     return digest->cell_count++;
 }
 

@@ -2,10 +2,9 @@
 #ifndef HARNESS_COMPARE_DIGEST_H
 #define HARNESS_COMPARE_DIGEST_H
 
-#include <regex.h>
-
 #include "harness/compare/noise.h"
 #include "harness/results/runs.h"
+#include "harness/support/filter.h"
 
 /* One metric of one case. */
 struct cell {
@@ -43,7 +42,7 @@ struct digest_run {
 
 /* Starts as {0}, or with a filter that case ids must match; facts always pass. Add to it, seal it, then read it. */
 struct digest {
-    const regex_t *filter;
+    const struct filter *filter;
     struct cell *cells; /* once sealed, sorted by case id and metric, as each run's entries are */
     size_t cell_count;
     struct digest_run *runs;

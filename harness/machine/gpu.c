@@ -10,9 +10,6 @@
 #include "harness/support/text.h"
 #include "lib/l2.h"
 
-/* Newer than the oldest supported cuda.h. */
-enum { ATTRIBUTE_HOST_NUMA_VMM = 141, ATTRIBUTE_HOST_NUMA_POOLS = 142 };
-
 static void mark_unusable(struct gpu *gpu, const char *call, const char *cause)
 {
     char level[32] = "an unknown CUDA version";

@@ -6,7 +6,7 @@
 #include "harness/machine/facts.h"
 #include "harness/support/store.h"
 
-enum { LIST_VALUES_MOST = 256, FILTER_BYTES_MOST = 4096 };
+enum { LIST_VALUES_MOST = 256 };
 
 static const char *const preset_names[PRESET_COUNT] = {"quick", "default", "full"};
 
@@ -19,25 +19,6 @@ int selection_set_preset(struct selection *selection, const char *name, struct e
         }
     }
     return error_set(error, "'%.60s' is not a valid preset; the choices are: quick, default, full", name);
-}
-
-int selection_set_filter(struct selection *selection, const char *pattern, struct error *error)
-{
-    char cause[128];
-
-    if (selection->filter)
-        return error_set(error, "--filter is given twice; join the patterns with |");
-    if (strlen(pattern) > FILTER_BYTES_MOST)
-        return error_set(error, "--filter takes at most %d bytes", FILTER_BYTES_MOST);
-
-    int code = regcomp(&selection->compiled_filter, pattern, REG_EXTENDED | REG_NOSUB);
-
-    if (code != 0) {
-        regerror(code, &selection->compiled_filter, cause, sizeof cause);
-        return error_set(error, "--filter '%.200s' is not a POSIX extended regular expression: %s", pattern, cause);
-    }
-    selection->filter = pattern;
-    return 0;
 }
 
 static size_t list_length(const struct text *list)
@@ -79,8 +60,7 @@ void selection_free(struct selection *selection)
     for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
         text_free(&selection->lists[axis]);
     text_free(&selection->cases);
-    if (selection->filter)
-        regfree(&selection->compiled_filter);
+    filter_free(&selection->filter);
 }
 
 void selection_describe(const struct selection *selection, struct text *out)
@@ -92,13 +72,8 @@ void selection_describe(const struct selection *selection, struct text *out)
     for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
         if (selection->lists[axis].length)
             text_printf(out, " %s=%s", axis_name(axis), selection->lists[axis].data);
-    if (selection->filter)
-        text_printf(out, " filter=%s", selection->filter);
-}
-
-static bool passes_filter(const struct selection *selection, const char *id)
-{
-    return !selection->filter || regexec(&selection->compiled_filter, id, 0, NULL, 0) == 0;
+    if (selection->filter.pattern)
+        text_printf(out, " filter=%s", selection->filter.pattern);
 }
 
 static bool has_fact(const struct selection *selection, const char *id)
@@ -106,7 +81,8 @@ static bool has_fact(const struct selection *selection, const char *id)
     for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
         if (selection->lists[axis].length)
             return false;
-    return passes_filter(selection, id) && (!selection->cases.length || list_contains(selection->cases.data, ',', id));
+    return filter_passes(&selection->filter, id) &&
+           (!selection->cases.length || list_contains(selection->cases.data, ',', id));
 }
 
 /* Walks the product of one comma list for each axis. An axis without a list stays empty. */
@@ -307,7 +283,7 @@ int selection_cells(const struct selection *selection, const struct suite *suite
     list->failed |= facts.failed || list->facts.failed;
     text_free(&facts);
     for (size_t i = 0; i < list->count; i++)
-        if (passes_filter(selection, list->cells[i].id))
+        if (filter_passes(&selection->filter, list->cells[i].id))
             list->cells[kept++] = list->cells[i];
     list->count = kept;
     return list->failed ? error_set(error, "out of memory while listing cases") : status;

@@ -2,9 +2,8 @@
 #ifndef HARNESS_MATRIX_SELECTION_H
 #define HARNESS_MATRIX_SELECTION_H
 
-#include <regex.h>
-
 #include "harness/matrix/cell.h"
+#include "harness/support/filter.h"
 #include "harness/support/text.h"
 
 /* The most cells that the product of the axis lists may ask for. */
@@ -15,8 +14,7 @@ struct selection {
     enum preset preset;
     struct text lists[AXIS_COUNT]; /* comma lists, in the spelling of ids; empty where any value will do */
     struct text cases;             /* a comma list of ids, which replaces the preset */
-    const char *filter;
-    regex_t compiled_filter;
+    struct filter filter;
 };
 
 struct cell_list {
@@ -27,7 +25,6 @@ struct cell_list {
 };
 
 int selection_set_preset(struct selection *selection, const char *name, struct error *error);
-int selection_set_filter(struct selection *selection, const char *pattern, struct error *error);
 int selection_add_values(struct selection *selection, enum axis axis, const char *list, struct error *error);
 void selection_add_case(struct selection *selection, const char *id);
 void selection_free(struct selection *selection);

@@ -29,13 +29,18 @@ static void destroy_stream(void *stream)
     cudaStreamDestroy(stream);
 }
 
+void trial_adopt_stream(struct trial *t, cudaStream_t stream)
+{
+    trial_defer(t, destroy_stream, stream);
+}
+
 cudaStream_t trial_stream(struct trial *t)
 {
     cudaStream_t stream;
 
     if (!RUNTIME_OK(t, cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking))
         return NULL;
-    trial_defer(t, destroy_stream, stream);
+    trial_adopt_stream(t, stream);
     return stream;
 }
 

@@ -16,6 +16,9 @@ bool trial_driver_ok(struct trial *t, const char *call, CUresult result);
 /* A new non-blocking stream, which the trial destroys. */
 cudaStream_t trial_stream(struct trial *t);
 
+/* Has the trial destroy a stream that the case made in its own way. */
+void trial_adopt_stream(struct trial *t, cudaStream_t stream);
+
 /* The library's tools, and the check for a function that took them. Not for cases in a fresh process. */
 struct workbench *trial_workbench(const struct trial *t);
 bool trial_workbench_ok(struct trial *t, bool succeeded);

@@ -83,11 +83,10 @@ static struct rows room_for(struct study *study, size_t count)
 
 struct rows rows_of(struct study *study, const struct run *run)
 {
-    const regex_t *filter = study->options->filter;
     struct rows rows = room_for(study, run->row_count);
 
     for (const struct row *row = run->rows; rows.items && row < run->rows + run->row_count; row++)
-        if (row->row_class != CLASS_FACT && (!filter || regexec(filter, row->case_id, 0, NULL, 0) == 0))
+        if (row->row_class != CLASS_FACT && filter_passes(study->options->filter, row->case_id))
             rows.items[rows.count++] = row;
     return rows;
 }

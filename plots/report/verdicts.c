@@ -83,8 +83,8 @@ static void write_change(struct text *out, const struct finding *finding)
     if (finding->measured) {
         html_element(out, "td class=number", "%.5g", finding->old_value);
         html_element(out, "td class=\"number new\"", "%.5g %s", finding->new_value, cell->unit);
-        html_element(out, "td class=number", "%+.1f%s (%+.1f to %+.1f)", 100 * finding->change,
-                     cell->noise == NOISE_RESIDENT ? " points" : "%", 100 * finding->low, 100 * finding->high);
+        html_element(out, "td class=number", "%+.1f%s (%+.1f to %+.1f)", 100 * finding->change, change_unit(cell),
+                     100 * finding->low, 100 * finding->high);
     } else {
         html_element(out, "td class=answer", "%s", entry_words(finding->old));
         html_element(out, "td class=\"answer new\"", "%s", entry_words(finding->new));
@@ -101,8 +101,7 @@ static enum list list_of(const struct finding *finding)
         return LIST_FAILING;
     if (finding->verdict == VERDICT_INCONCLUSIVE)
         return finding->gating ? LIST_DOUBTFUL : LIST_NOISY;
-    if (finding->verdict == VERDICT_NOT_COMPARABLE || finding->verdict == VERDICT_ADDED ||
-        (finding->verdict == VERDICT_MISSING && *finding->note))
+    if (finding_is_uncompared(finding))
         return LIST_UNCOMPARED;
     return finding->measured ? LIST_TIMINGS : LIST_ANSWERS;
 }

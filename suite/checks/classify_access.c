@@ -156,7 +156,6 @@ static void free_to_pool(void *memory)
 /* Some drivers had these pools before the attribute that announces them, so the two are recorded apart. */
 static void host_pool(struct trial *t)
 {
-    enum { HOST_NUMA_POOLS_SUPPORTED = 142 }; /* newer than the oldest supported cuda.h */
     int announced = 0, node = trial_node(t);
     cudaMemPool_t pool;
     CUdevice device;
@@ -166,7 +165,7 @@ static void host_pool(struct trial *t)
         return;
 
     CUresult asked =
-        driver_open()->cuDeviceGetAttribute(&announced, (CUdevice_attribute)HOST_NUMA_POOLS_SUPPORTED, device);
+        driver_open()->cuDeviceGetAttribute(&announced, (CUdevice_attribute)ATTRIBUTE_HOST_NUMA_POOLS, device);
     cudaError_t result = create_pool(cudaMemLocationTypeHostNuma, node, &pool);
 
     if (result == cudaSuccess) {

@@ -8,7 +8,7 @@ static cudaStream_t create(struct trial *t, unsigned flags, int priority)
 
     if (!RUNTIME_OK(t, cudaStreamCreateWithPriority, &stream, flags, priority))
         return NULL;
-    trial_defer(t, release_stream, stream);
+    trial_adopt_stream(t, stream);
     return stream;
 }
 

@@ -51,7 +51,7 @@ static bool through_integer(struct trial *t, cudaStream_t *original, void **eras
 static bool adopt(struct trial *t, cudaStream_t *original, void **erased)
 {
     memcpy(original, erased, sizeof *erased);
-    trial_defer(t, release_stream, *original);
+    trial_adopt_stream(t, *original);
     return true;
 }
 

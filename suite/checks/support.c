@@ -45,11 +45,6 @@ const char *yes_or_no(bool answer)
     return answer ? "yes" : "no";
 }
 
-void release_stream(void *stream)
-{
-    cudaStreamDestroy(stream);
-}
-
 bool on_new_thread(struct trial *t, void *(*function)(void *argument), void *argument)
 {
     pthread_t thread;

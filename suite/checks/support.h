@@ -13,9 +13,6 @@ const char *address_word(const void *address, const void *reference);
 
 const char *yes_or_no(bool answer);
 
-/* For trial_defer. */
-void release_stream(void *stream);
-
 /* Runs function(argument) on a new thread, which has no current context, and waits for it. */
 bool on_new_thread(struct trial *t, void *(*function)(void *argument), void *argument);
 

@@ -7,7 +7,7 @@ cd "$(dirname "$0")/../.."
 
 work=build-fuzz
 flags=(-std=c11 -D_GNU_SOURCE -I. -g -O1)
-base=(harness/results/{format,row}.c harness/support/{error,store,text,utf8}.c lib/statistics.c)
+base=(harness/results/{format,row}.c harness/support/{error,filter,store,text,utf8}.c lib/statistics.c)
 mkdir -p $work/corpus
 cmake -DSYMBOL=embedded_style_sheet -DINPUT=plots/report/style.css -DOUTPUT=$work/style.c -P cmake/EmbedFile.cmake
 report=("$work/style.c")
