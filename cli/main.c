@@ -69,6 +69,9 @@ static int dispatch(int argc, char **argv)
 int main(int argc, char **argv)
 {
     signal(SIGXFSZ, SIG_IGN); /* a file-size limit is then a failed write like any other */
+    /* Whole lines, or the tasks of one job would garble each other's. A worker's last words must not wait. */
+    if (argc < 2 || !same_string(argv[1], worker_command.name))
+        setvbuf(stderr, NULL, _IOLBF, 0);
 
     int status = dispatch(argc, argv);
 

@@ -47,6 +47,7 @@ void progress_case_starts(struct progress *progress, const struct cell *cell)
         memset(bar, '#', progress->done * BAR_WIDTH / progress->total);
         FORMAT_STRING(line, "[%-*s] %zu/%zu %s", BAR_WIDTH, bar, progress->done, progress->total, cell->id);
         fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
+        fflush(stderr);
     } else if (clock_seconds() - progress->last_line >= SECONDS_BETWEEN_LINES) {
         fprintf(stderr, "%zu/%zu %s\n", progress->done, progress->total, cell->id);
         progress->last_line = clock_seconds();

@@ -11,7 +11,7 @@ cpu_cells=(--agent cpu --kernel 'read,write,copy' --memory pageable --hint none 
 await() {
     local deadline=$((SECONDS + 60))
     until "${@:2}" >/dev/null 2>&1; do
-        ((SECONDS < deadline)) || fail "gave up waiting for $1"
+        ((SECONDS < deadline)) || fail "gave up waiting for $1. $(cat tasks.log 2>/dev/null)"
         sleep 0.05
     done
 }

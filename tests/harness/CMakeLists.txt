@@ -8,6 +8,7 @@ target_link_libraries(memlens_short PRIVATE memlens_cli)
 target_link_options(memlens_short PRIVATE "LINKER:--wrap=cpu_stream_run,--wrap=gpu_stream_run,--wrap=reuse_combine")
 
 memlens_script_test(run.faults faults.sh $<TARGET_FILE:memlens_faulty>)
+memlens_script_test(run.messages messages.sh)
 memlens_script_test(run.output output.sh)
 memlens_script_test(run.selection selection.sh)
 memlens_script_test(run.stored stored_runs.sh)
