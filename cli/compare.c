@@ -15,7 +15,7 @@ static int judge_sides(const struct judging *judging)
         bool printed =
             judging->format == FORMAT_CSV ? print_comparison_csv(&comparison) : print_comparison(&comparison, judging);
 
-        status = judging_finish(judging, printed, comparison.outcome, &comparison.doubts);
+        status = judging_finish(judging, printed, comparison.conclusion, &comparison.doubts);
     }
     comparison_free(&comparison);
     return status;

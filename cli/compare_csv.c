@@ -13,9 +13,9 @@ static void print_line(struct text *line, const struct card *card, const char *c
     print_csv_line(line);
 }
 
-static void print_finding(struct text *line, const struct finding *finding)
+static void print_finding(struct text *line, const struct pair_finding *finding)
 {
-    const struct cell *cell = finding->cell;
+    const struct digest_cell *cell = finding->cell;
     const char *words[] = {cell->case_id,
                            cell->metric,
                            class_names[cell->row_class],

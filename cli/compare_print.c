@@ -102,8 +102,8 @@ static void print_hosts(struct view *view, const struct change *change)
 
 static void print_change(struct view *view, const struct change *change)
 {
-    const struct finding *finding = change->findings[0];
-    const struct cell *cell = finding->cell;
+    const struct pair_finding *finding = change->findings[0];
+    const struct digest_cell *cell = finding->cell;
     const char *detail = finding->new ? finding->new->detail : "";
     bool metric_is_plain = starts_with(cell->case_id, cell->metric) || same_string(cell->metric, "result");
     struct page *page = &view->page;
@@ -130,7 +130,7 @@ static void print_change(struct view *view, const struct change *change)
 enum section { SECTION_NONE, SECTION_STATUS, SECTION_OBSERVATIONS, SECTION_MEASUREMENTS };
 
 /* What says nothing either way is only counted, unless everything was asked for. */
-static enum section section_of(const struct finding *finding, bool all)
+static enum section section_of(const struct pair_finding *finding, bool all)
 {
     if (!all && (finding_is_uncompared(finding) || (finding->verdict == VERDICT_INCONCLUSIVE && !finding->gating)))
         return SECTION_NONE;
@@ -186,7 +186,7 @@ static void print_uncompared(struct view *view)
 
     for (size_t i = 0; i < view->comparison->change_count; i++) {
         const struct change *change = &view->comparison->changes[i];
-        const struct finding *finding = change->findings[0];
+        const struct pair_finding *finding = change->findings[0];
         size_t at = 0;
 
         if (!finding_is_uncompared(finding))
@@ -213,10 +213,10 @@ static void print_verdict(struct view *view)
 
     for (size_t i = 0; i < comparison->pair_count; i++)
         compared += comparison->pairs[i].compared;
-    if (comparison->outcome == OUTCOME_FINDING)
+    if (comparison->conclusion == CONCLUSION_FINDING)
         page_heading(page, "FAIL: %zu finding%s", comparison->failures, plural(comparison->failures));
     else
-        page_heading(page, comparison->outcome == OUTCOME_FINE ? "PASS: nothing fails the gate" : "NO VERDICT");
+        page_heading(page, comparison->conclusion == CONCLUSION_FINE ? "PASS: nothing fails the gate" : "NO VERDICT");
     print_doubts(page, view->judging, &comparison->doubts);
     page_line(page, "Rows compared: %zu. Gating measurements: %zu at a threshold of %g%%, of which inconclusive: %zu.",
               compared, comparison->gating, 100 * comparison->options.threshold, comparison->inconclusive);

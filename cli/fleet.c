@@ -16,7 +16,7 @@ static int judge_cards(const struct judging *judging)
     else
         status = judging_finish(judging,
                                 judging->format == FORMAT_CSV ? print_fleet_csv(&fleet) : print_fleet(&fleet, judging),
-                                fleet.outcome, &fleet.doubts);
+                                fleet.conclusion, &fleet.doubts);
     fleet_free(&fleet);
     return status;
 }

@@ -28,7 +28,7 @@ static void print_groups(struct page *page, const struct fleet *fleet, size_t li
 
 static void print_symptom(struct page *page, const struct symptom *symptom)
 {
-    const struct cell *cell = symptom->cell;
+    const struct digest_cell *cell = symptom->cell;
 
     if (symptom->kind == SYMPTOM_SLOW) {
         page_cell(page, "%+.1f%s", 100 * symptom->change, change_unit(cell));
@@ -75,10 +75,10 @@ static void print_verdict(struct page *page, const struct fleet *fleet, const st
     }
     for (size_t i = 0; i < fleet->symptom_count; i++)
         accepted += fleet->symptoms[i].accepted != NULL;
-    if (fleet->outcome == OUTCOME_FINDING)
+    if (fleet->conclusion == CONCLUSION_FINDING)
         page_heading(page, "FAIL: %zu outlier%s", fleet->outliers, plural(fleet->outliers));
     else
-        page_heading(page, fleet->outcome == OUTCOME_FINE ? "PASS: no outliers" : "NO VERDICT");
+        page_heading(page, fleet->conclusion == CONCLUSION_FINE ? "PASS: no outliers" : "NO VERDICT");
     print_doubts(page, judging, &fleet->doubts);
     page_line(page, "Cards judged: %zu of %zu, at a threshold of %g%%.", judged, fleet->member_count,
               100 * fleet->options.threshold);

@@ -122,15 +122,15 @@ static void complain_beside_csv(const struct judging *judging, const struct doub
     }
 }
 
-int judging_finish(const struct judging *judging, bool printed, enum outcome outcome, const struct doubts *doubts)
+int judging_finish(const struct judging *judging, bool printed, enum conclusion conclusion, const struct doubts *doubts)
 {
     if (!printed)
         return complain(EXIT_NO_VERDICT, "out of memory");
     if (judging->format == FORMAT_CSV)
         complain_beside_csv(judging, doubts);
-    if (outcome == OUTCOME_FINE)
+    if (conclusion == CONCLUSION_FINE)
         return EXIT_FINE;
-    return outcome == OUTCOME_FINDING ? EXIT_FINDING : EXIT_NO_VERDICT;
+    return conclusion == CONCLUSION_FINDING ? EXIT_FINDING : EXIT_NO_VERDICT;
 }
 
 void print_left_out(struct page *page, size_t count, size_t limit)

@@ -41,7 +41,8 @@ void judging_free(struct judging *judging);
 size_t judging_limit(const struct judging *judging, size_t screenful);
 
 /* The exit status, after the verdicts have been printed (or not, for lack of memory). */
-int judging_finish(const struct judging *judging, bool printed, enum outcome outcome, const struct doubts *doubts);
+int judging_finish(const struct judging *judging, bool printed, enum conclusion conclusion,
+                   const struct doubts *doubts);
 
 void print_left_out(struct page *page, size_t count, size_t limit);
 void print_unused_entries(struct page *page, const struct judging *judging);

@@ -68,7 +68,7 @@ const char *card_fact(const struct digest *digest, const struct card *card, cons
     return entry ? entry->answer : "";
 }
 
-bool fact_describes_machine(const struct cell *cell)
+bool fact_describes_machine(const struct digest_cell *cell)
 {
     return cell->row_class == CLASS_FACT && starts_with(cell->case_id, "fact/") &&
            !list_contains("command started complete device pci_address near_node gpu driver", ' ',

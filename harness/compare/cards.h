@@ -25,7 +25,7 @@ int card_order(const struct origin *left, const struct origin *right);
 const char *card_fact(const struct digest *digest, const struct card *card, const char *name);
 
 /* False for the facts that tell runs or cards apart without saying how a machine is set up. */
-bool fact_describes_machine(const struct cell *cell);
+bool fact_describes_machine(const struct digest_cell *cell);
 
 /* One cell over a card's repeats. */
 struct pooled {

@@ -11,7 +11,7 @@ const char *const verdict_names[VERDICT_COUNT] = {
     "fixed",  "improvement", "not comparable", "added",   "same",
 };
 
-const char *finding_label(const struct finding *finding)
+const char *finding_label(const struct pair_finding *finding)
 {
     static const char *const broken[STATUS_COUNT] = {
         "", "newly skipped", "newly known", "newly warning", "newly failing", "error",
@@ -20,13 +20,13 @@ const char *finding_label(const struct finding *finding)
     return finding->verdict == VERDICT_BROKEN ? broken[finding->new->status] : verdict_names[finding->verdict];
 }
 
-bool finding_is_uncompared(const struct finding *finding)
+bool finding_is_uncompared(const struct pair_finding *finding)
 {
     return finding->verdict == VERDICT_NOT_COMPARABLE || finding->verdict == VERDICT_ADDED ||
            (finding->verdict == VERDICT_MISSING && *finding->note);
 }
 
-const char *change_unit(const struct cell *cell)
+const char *change_unit(const struct digest_cell *cell)
 {
     return cell->noise == NOISE_RESIDENT ? " points" : "%";
 }
@@ -90,19 +90,19 @@ static int prepare_judge(struct judge *judge, struct error *error)
     return cards_measure_noise(judge->digest, (const struct card *[]){old, new}, 2, judge->own_noise, error);
 }
 
-static bool gates_always(const struct finding *finding)
+static bool gates_always(const struct pair_finding *finding)
 {
     return finding->gating && noise_floors[finding->cell->noise].gating == GATES_ALWAYS;
 }
 
 /* Repeats must not turn a clear verdict on the GPU into none, just because they show how noisy the host is. */
-static void excuse_noisy_host(struct finding *findings, size_t count)
+static void excuse_noisy_host(struct pair_finding *findings, size_t count)
 {
     bool any_steady = false;
 
     for (size_t i = 0; i < count; i++)
         any_steady |= gates_always(&findings[i]);
-    for (struct finding *finding = findings; any_steady && finding < findings + count; finding++) {
+    for (struct pair_finding *finding = findings; any_steady && finding < findings + count; finding++) {
         if (finding->gating && !gates_always(finding) && finding->verdict == VERDICT_INCONCLUSIVE) {
             finding->gating = false;
             finding->note = note_needs_repeats;
@@ -115,7 +115,7 @@ static void tally_pair(struct comparison *comparison, struct pair *pair, size_t 
     size_t errors = 0;
 
     for (size_t i = first_finding; i < comparison->finding_count; i++) {
-        const struct finding *finding = &comparison->findings[i];
+        const struct pair_finding *finding = &comparison->findings[i];
 
         pair->failures += finding->fails;
         pair->gating += finding->gating;
@@ -146,7 +146,7 @@ static int judge_pair(struct comparison *comparison, struct judge judge, struct 
     if (prepare_judge(&judge, error) != 0)
         return -1;
     for (size_t cell = 0; cell < comparison->digest.cell_count; cell++) {
-        struct finding finding;
+        struct pair_finding finding;
 
         if (!judge_cell(&judge, cell, &finding))
             continue;
@@ -228,9 +228,9 @@ static int judge_digest(struct comparison *comparison, struct error *error)
     if (comparison->doubts.out_of_memory)
         return error_set(error, "out of memory");
     if (comparison->failures)
-        comparison->outcome = OUTCOME_FINDING;
+        comparison->conclusion = CONCLUSION_FINDING;
     else
-        comparison->outcome = comparison->doubts.reasons.count ? OUTCOME_NO_VERDICT : OUTCOME_FINE;
+        comparison->conclusion = comparison->doubts.reasons.count ? CONCLUSION_NO_VERDICT : CONCLUSION_FINE;
     return 0;
 }
 

@@ -41,9 +41,9 @@ struct pair {
 };
 
 /* One cell of one pair. */
-struct finding {
+struct pair_finding {
     const struct pair *pair;
-    const struct cell *cell;
+    const struct digest_cell *cell;
     const struct entry *old, *new; /* NULL where a side has no row */
     enum verdict verdict;
     bool measured; /* the figures below are set */
@@ -57,7 +57,7 @@ struct finding {
 
 /* The findings that say the same of one cell on different cards, worst first. */
 struct change {
-    const struct finding *const *findings;
+    const struct pair_finding *const *findings;
     size_t count;
 };
 
@@ -76,7 +76,7 @@ struct group_mean {
     size_t cells, verdicts[VERDICT_COUNT];
 };
 
-enum outcome { OUTCOME_FINE, OUTCOME_FINDING, OUTCOME_NO_VERDICT };
+enum conclusion { CONCLUSION_FINE, CONCLUSION_FINDING, CONCLUSION_NO_VERDICT };
 
 /* Reasons, in words, why there can be no clean bill. */
 struct doubts {
@@ -87,13 +87,13 @@ struct doubts {
 void doubt(struct doubts *doubts, const char *format, ...) PRINTF_LIKE(2);
 
 struct comparison {
-    enum outcome outcome; /* a finding outranks a doubt */
+    enum conclusion conclusion; /* a finding outranks a doubt */
     struct doubts doubts;
     struct difference *differences;
     struct change *changes; /* all but VERDICT_SAME: those that fail, then by verdict and size */
     struct group_mean *means;
     struct pair *pairs;
-    struct finding *findings; /* by pair, then case and metric */
+    struct pair_finding *findings; /* by pair, then case and metric */
     size_t difference_count, change_count, mean_count, pair_count, finding_count;
     size_t failures, gating, inconclusive; /* over all pairs */
     size_t needing_repeats;                /* measurements too noisy to gate as they are */
@@ -103,7 +103,7 @@ struct comparison {
     struct digest digest;
     struct card *cards;
     size_t card_count;
-    const struct finding **ranked;
+    const struct pair_finding **ranked;
 };
 
 enum side { SIDE_OLD, SIDE_NEW };
@@ -116,18 +116,18 @@ int compare_runs(struct comparison *comparison, const struct run *old, const str
 void comparison_free(struct comparison *comparison);
 
 /* "newly failing", "regression", "fixed" and so on. */
-const char *finding_label(const struct finding *finding);
+const char *finding_label(const struct pair_finding *finding);
 
 /* True if only one side has the row and that is excused, or if the two cannot be compared. */
-bool finding_is_uncompared(const struct finding *finding);
+bool finding_is_uncompared(const struct pair_finding *finding);
 
 /* "%" or " points", after a change in hundredths. */
-const char *change_unit(const struct cell *cell);
+const char *change_unit(const struct digest_cell *cell);
 
 /* One side in a word or two: its answer, its status, or "absent". Not for figures. */
 const char *entry_words(const struct entry *entry);
 
 /* The share of a measurement that was lost; negative for a gain. */
-double loss_of(const struct cell *cell, double change);
+double loss_of(const struct digest_cell *cell, double change);
 
 #endif

@@ -64,7 +64,7 @@ static size_t cell_of(struct digest *digest, const struct row *row)
 }
 
 /* A row that did not pass may lack its unit and size, so the first that did has the last word. */
-static bool describe_cell(struct digest *digest, struct cell *cell, const struct row *row)
+static bool describe_cell(struct digest *digest, struct digest_cell *cell, const struct row *row)
 {
     if (cell->unit)
         return true;
@@ -76,7 +76,7 @@ static bool describe_cell(struct digest *digest, struct cell *cell, const struct
     return cell->unit || row->status != STATUS_PASS;
 }
 
-static uint8_t marks_of(const struct row *row, const struct cell *cell)
+static uint8_t marks_of(const struct row *row, const struct digest_cell *cell)
 {
     unsigned marks = cell->unit && strcmp(cell->unit, row->unit) != 0 ? MARK_OTHER_UNIT : 0;
 
@@ -98,7 +98,7 @@ static bool add_row(struct digest *digest, struct digest_run *run, const struct 
     if (number == NO_NAME || !digest->wanted[number])
         return number != NO_NAME;
 
-    struct cell *cell = &digest->cells[number];
+    struct digest_cell *cell = &digest->cells[number];
 
     if (!describe_cell(digest, cell, row) || !MAKE_ROOM(run->entries, run->entry_count))
         return false;
@@ -167,7 +167,7 @@ int digest_add_run(struct digest *digest, const struct run *run, int side, struc
 
 static int by_name(const void *left, const void *right)
 {
-    const struct cell *a = left, *b = right;
+    const struct digest_cell *a = left, *b = right;
     int order = strcmp(a->case_id, b->case_id);
 
     return order ? order : strcmp(a->metric, b->metric);
@@ -183,7 +183,7 @@ static int by_cell(const void *left, const void *right)
 /* Drops the cells that the filter refused and sorts the rest. `places` gets each one's new number, by its old. */
 static void sort_cells(struct digest *digest, uint32_t *places)
 {
-    struct cell *cells = digest->cells;
+    struct digest_cell *cells = digest->cells;
     size_t count = 0;
 
     for (size_t i = 0; i < digest->cell_count; i++) {
@@ -250,8 +250,8 @@ const struct entry *digest_entry(const struct digest_run *run, size_t cell)
 
 size_t digest_find(const struct digest *digest, const char *case_id, const char *metric)
 {
-    struct cell wanted = {.case_id = case_id, .metric = metric};
-    const struct cell *found = bsearch(&wanted, digest->cells, digest->cell_count, sizeof wanted, by_name);
+    struct digest_cell wanted = {.case_id = case_id, .metric = metric};
+    const struct digest_cell *found = bsearch(&wanted, digest->cells, digest->cell_count, sizeof wanted, by_name);
 
     return found ? (size_t)(found - digest->cells) : NO_NAME;
 }

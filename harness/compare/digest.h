@@ -7,7 +7,7 @@
 #include "harness/support/filter.h"
 
 /* One metric of one case. */
-struct cell {
+struct digest_cell {
     const char *case_id, *metric, *unit;
     enum row_class row_class;
     enum better better;
@@ -43,7 +43,7 @@ struct digest_run {
 /* Starts as {0}, or with a filter that case ids must match; facts always pass. Add to it, seal it, then read it. */
 struct digest {
     const struct filter *filter;
-    struct cell *cells; /* once sealed, sorted by case id and metric, as each run's entries are */
+    struct digest_cell *cells; /* once sealed, sorted by case id and metric, as each run's entries are */
     size_t cell_count;
     struct digest_run *runs;
     size_t run_count;

@@ -127,9 +127,9 @@ static void conclude(struct fleet *fleet)
         doubt(&fleet->doubts, "no %d like cards have a case in common; for two runs, use memlens compare",
               FLEET_GROUP_LEAST);
     if (fleet->outliers)
-        fleet->outcome = OUTCOME_FINDING;
+        fleet->conclusion = CONCLUSION_FINDING;
     else
-        fleet->outcome = fleet->doubts.reasons.count ? OUTCOME_NO_VERDICT : OUTCOME_FINE;
+        fleet->conclusion = fleet->doubts.reasons.count ? CONCLUSION_NO_VERDICT : CONCLUSION_FINE;
 }
 
 int fleet_survey(struct fleet *fleet, const char *const *paths, size_t path_count,

@@ -23,7 +23,7 @@ struct fleet_group {
     size_t count, outliers;
     size_t compared; /* cells that enough of them have */
     size_t split;    /* cells on which no answer has a majority */
-    const struct cell *first_split;
+    const struct digest_cell *first_split;
     size_t all_failing; /* cells that most of them fail */
 };
 
@@ -32,7 +32,7 @@ enum symptom_kind { SYMPTOM_ANSWER, SYMPTOM_SLOW, SYMPTOM_FACT };
 
 struct symptom {
     struct member *member;
-    const struct cell *cell;
+    const struct digest_cell *cell;
     enum symptom_kind kind;
     const char *answer, *usual_answer; /* SYMPTOM_ANSWER and SYMPTOM_FACT */
     double value, usual_value, change; /* SYMPTOM_SLOW: against the group's median */
@@ -40,7 +40,7 @@ struct symptom {
 };
 
 struct fleet {
-    enum outcome outcome;
+    enum conclusion conclusion;
     struct doubts doubts;
     struct fleet_group *groups;
     struct member *members;   /* by group */

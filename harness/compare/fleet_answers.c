@@ -49,7 +49,7 @@ static const struct entry *majority_of(const struct vote *votes, size_t count, s
     return 2 * support > voters ? leader : NULL;
 }
 
-static const char *acceptance(struct accept_list *accept, const struct cell *cell, const struct entry *entry)
+static const char *acceptance(struct accept_list *accept, const struct digest_cell *cell, const struct entry *entry)
 {
     if (!accept || cell->row_class == CLASS_FACT)
         return NULL;
@@ -61,7 +61,7 @@ static const char *acceptance(struct accept_list *accept, const struct cell *cel
 
 static bool poll_cell(struct fleet *fleet, struct fleet_group *group, size_t index, struct ballot *ballot)
 {
-    const struct cell *cell = &fleet->digest.cells[index];
+    const struct digest_cell *cell = &fleet->digest.cells[index];
     bool is_fact = cell->row_class == CLASS_FACT, case_spoken = ballot->spoken_case == cell->case_start;
     int revision = fleet_usual_revision(group, index);
     size_t voters = 0;
@@ -93,7 +93,7 @@ static bool poll_cell(struct fleet *fleet, struct fleet_group *group, size_t ind
         if (!vote.entry || agree(usual, vote.entry) || (vote.for_whole_case && case_spoken))
             continue;
 
-        const struct cell *own_cell = &fleet->digest.cells[vote.entry->cell];
+        const struct digest_cell *own_cell = &fleet->digest.cells[vote.entry->cell];
         struct symptom symptom = {.member = &group->members[i],
                                   .cell = own_cell,
                                   .kind = is_fact ? SYMPTOM_FACT : SYMPTOM_ANSWER,

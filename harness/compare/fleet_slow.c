@@ -37,7 +37,7 @@ static bool has_figure(const struct pooled *pooled, int revision)
 
 static struct usual usual_of(struct survey *survey, size_t index)
 {
-    const struct cell *cell = &survey->fleet->digest.cells[index];
+    const struct digest_cell *cell = &survey->fleet->digest.cells[index];
     struct usual usual = {0};
 
     if (cell->row_class != CLASS_MEASUREMENT || cell->better == BETTER_NEITHER ||
@@ -60,7 +60,7 @@ static struct usual usual_of(struct survey *survey, size_t index)
 static double shortfall_of(const struct survey *survey, size_t member, size_t index, enum noise_class noise,
                            struct pooled *pooled)
 {
-    const struct cell *cell = &survey->fleet->digest.cells[index];
+    const struct digest_cell *cell = &survey->fleet->digest.cells[index];
     const struct usual *usual = &survey->usual[index];
 
     if (cell->noise != noise || !usual->cards)
@@ -119,7 +119,7 @@ static double lone_cell_limit(struct survey *survey, size_t cell, enum noise_cla
 static bool note_slow_cell(struct survey *survey, struct member *member, size_t index, const struct pooled *pooled)
 {
     struct fleet *fleet = survey->fleet;
-    const struct cell *cell = &fleet->digest.cells[index];
+    const struct digest_cell *cell = &fleet->digest.cells[index];
     double usual = survey->usual[index].spread.median;
     struct symptom symptom = {.member = member,
                               .cell = cell,

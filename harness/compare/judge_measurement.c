@@ -11,7 +11,7 @@ enum { SPARE_RUNS_LEAST = 2 };
 
 const char note_needs_repeats[] = "too noisy to gate without more runs";
 
-double loss_of(const struct cell *cell, double change)
+double loss_of(const struct digest_cell *cell, double change)
 {
     return cell->better == BETTER_LOWER ? change : -change;
 }
@@ -50,7 +50,7 @@ static struct margins margins_of(const struct judge *judge, enum noise_class noi
 }
 
 /* NULL if the cell gates. */
-static const char *why_not_gating(const struct judge *judge, const struct cell *cell, size_t spare)
+static const char *why_not_gating(const struct judge *judge, const struct digest_cell *cell, size_t spare)
 {
     enum gating gating = noise_floors[cell->noise].gating;
 
@@ -67,7 +67,7 @@ static const char *why_not_gating(const struct judge *judge, const struct cell *
     return spare < SPARE_RUNS_LEAST ? note_needs_repeats : NULL;
 }
 
-static enum verdict verdict_of(const struct finding *finding, double plain_margin, double threshold)
+static enum verdict verdict_of(const struct pair_finding *finding, double plain_margin, double threshold)
 {
     double loss = loss_of(finding->cell, finding->change);
     double least = fmin(loss_of(finding->cell, finding->low), loss_of(finding->cell, finding->high));
@@ -95,9 +95,9 @@ static const char *disturbance(enum verdict verdict, unsigned old_marks, unsigne
 }
 
 void judge_measurement(const struct judge *judge, const struct pooled *old, const struct pooled *new,
-                       struct finding *finding)
+                       struct pair_finding *finding)
 {
-    const struct cell *cell = finding->cell;
+    const struct digest_cell *cell = finding->cell;
     unsigned marks = old->marks | new->marks;
 
     if (marks & (MARK_EMULATED | MARK_OTHER_UNIT)) {

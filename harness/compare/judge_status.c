@@ -5,7 +5,7 @@
 #include "harness/support/text.h"
 
 /* A row by which to know a card's whole case: one that passed, if any did. NULL if the card lacks the case. */
-static const struct entry *case_entry(const struct card *card, const struct cell *cell)
+static const struct entry *case_entry(const struct card *card, const struct digest_cell *cell)
 {
     const struct entry *found = NULL;
 
@@ -18,7 +18,7 @@ static const struct entry *case_entry(const struct card *card, const struct cell
     return found;
 }
 
-static void judge_absence(const struct judge *judge, struct finding *finding)
+static void judge_absence(const struct judge *judge, struct pair_finding *finding)
 {
     finding->verdict = VERDICT_MISSING;
     if (judge->absence_excuse)
@@ -30,14 +30,14 @@ static void judge_absence(const struct judge *judge, struct finding *finding)
     finding->fails = !*finding->note && !finding->accepted;
 }
 
-static const char *status_accepted(const struct judge *judge, const struct finding *finding)
+static const char *status_accepted(const struct judge *judge, const struct pair_finding *finding)
 {
     return accept_status(judge->accept, &(struct row){.case_id = finding->cell->case_id,
                                                       .metric = finding->cell->metric,
                                                       .status = (enum status)finding->new->status});
 }
 
-static void judge_status(const struct judge *judge, struct finding *finding)
+static void judge_status(const struct judge *judge, struct pair_finding *finding)
 {
     const struct entry *old = finding->old, *new = finding->new;
     bool passed = old && old->status == STATUS_PASS;
@@ -74,7 +74,7 @@ static const struct entry *novel_answer(const struct pair *pair, size_t cell, in
     return NULL;
 }
 
-static void judge_observation(const struct judge *judge, size_t cell, bool varied, struct finding *finding)
+static void judge_observation(const struct judge *judge, size_t cell, bool varied, struct pair_finding *finding)
 {
     const struct entry *novel = novel_answer(judge->pair, cell, finding->new->revision);
 
@@ -87,15 +87,15 @@ static void judge_observation(const struct judge *judge, size_t cell, bool varie
     finding->fails = judge->options->strict && !varied && !finding->accepted;
 }
 
-bool judge_cell(const struct judge *judge, size_t index, struct finding *finding)
+bool judge_cell(const struct judge *judge, size_t index, struct pair_finding *finding)
 {
-    const struct cell *cell = &judge->digest->cells[index];
+    const struct digest_cell *cell = &judge->digest->cells[index];
     const struct pair *pair = judge->pair;
     struct pooled old = card_pool(pair->old, index), new = card_pool(pair->new, index);
 
     if (cell->row_class == CLASS_FACT || (!old.worst && !new.worst))
         return false;
-    *finding = (struct finding){pair, cell, old.worst, new.worst, VERDICT_SAME, .note = ""};
+    *finding = (struct pair_finding){pair, cell, old.worst, new.worst, VERDICT_SAME, .note = ""};
 
     /* A case that was skipped or crashed as a whole has the one row "result", which is held against all of its rows. */
     const struct entry *old_case = old.worst ? old.worst : case_entry(pair->old, cell);

@@ -20,9 +20,9 @@ struct judge {
 };
 
 /* False if the cell makes no finding: neither side has it, or another cell of its case speaks for it. */
-bool judge_cell(const struct judge *judge, size_t cell, struct finding *finding);
+bool judge_cell(const struct judge *judge, size_t cell, struct pair_finding *finding);
 void judge_measurement(const struct judge *judge, const struct pooled *old, const struct pooled *new,
-                       struct finding *finding);
+                       struct pair_finding *finding);
 
 /* Compared by address. */
 extern const char note_needs_repeats[];

@@ -63,7 +63,7 @@ static bool note_pair(struct comparison *comparison, struct names *seen, const s
         noted =
             note_difference(comparison, seen, (struct difference){named[i][0], named[i][1], named[i][2], "", pair, 0});
     for (size_t i = 0; noted && i < comparison->digest.cell_count; i++) {
-        const struct cell *cell = &comparison->digest.cells[i];
+        const struct digest_cell *cell = &comparison->digest.cells[i];
 
         if (fact_describes_machine(cell))
             noted = note_difference(comparison, seen,
@@ -88,7 +88,7 @@ int find_differences(struct comparison *comparison, struct error *error)
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* Zero for findings that are one change. */
-static int by_change(const struct finding *a, const struct finding *b)
+static int by_change(const struct pair_finding *a, const struct pair_finding *b)
 {
     int order = ORDER(a->cell, b->cell);
 
@@ -100,7 +100,7 @@ static int by_change(const struct finding *a, const struct finding *b)
     return order ? order : strcmp(entry_words(a->new), entry_words(b->new));
 }
 
-static double severity(const struct finding *finding)
+static double severity(const struct pair_finding *finding)
 {
     if (!finding->measured)
         return finding->new ? finding->new->status : 0;
@@ -109,7 +109,8 @@ static double severity(const struct finding *finding)
 
 static int by_change_then_severity(const void *left, const void *right)
 {
-    const struct finding *a = *(const struct finding *const *)left, *b = *(const struct finding *const *)right;
+    const struct pair_finding *a = *(const struct pair_finding *const *)left,
+                              *b = *(const struct pair_finding *const *)right;
     int order = by_change(a, b);
 
     order = order ? order : ORDER(severity(b), severity(a));
@@ -118,8 +119,8 @@ static int by_change_then_severity(const void *left, const void *right)
 
 static int worst_first(const void *left, const void *right)
 {
-    const struct finding *a = ((const struct change *)left)->findings[0];
-    const struct finding *b = ((const struct change *)right)->findings[0];
+    const struct pair_finding *a = ((const struct change *)left)->findings[0];
+    const struct pair_finding *b = ((const struct change *)right)->findings[0];
     int order = ORDER(b->fails, a->fails);
 
     order = order ? order : ORDER(a->verdict, b->verdict);
@@ -130,7 +131,7 @@ static int worst_first(const void *left, const void *right)
 
 int rank_changes(struct comparison *comparison, struct error *error)
 {
-    const struct finding **ranked = calloc(comparison->finding_count + 1, sizeof(const struct finding *));
+    const struct pair_finding **ranked = calloc(comparison->finding_count + 1, sizeof(const struct pair_finding *));
     size_t count = 0;
 
     comparison->ranked = ranked;
@@ -139,7 +140,7 @@ int rank_changes(struct comparison *comparison, struct error *error)
     for (size_t i = 0; i < comparison->finding_count; i++)
         if (comparison->findings[i].verdict != VERDICT_SAME)
             ranked[count++] = &comparison->findings[i];
-    qsort(ranked, count, sizeof(const struct finding *), by_change_then_severity);
+    qsort(ranked, count, sizeof(const struct pair_finding *), by_change_then_severity);
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || by_change(ranked[i - 1], ranked[i]) != 0) {
             if (!MAKE_ROOM(comparison->changes, comparison->change_count))
@@ -153,7 +154,7 @@ int rank_changes(struct comparison *comparison, struct error *error)
     return 0;
 }
 
-static struct group_mean *mean_for(struct comparison *comparison, struct names *groups, const struct cell *cell)
+static struct group_mean *mean_for(struct comparison *comparison, struct names *groups, const struct digest_cell *cell)
 {
     const char *cursor = cell->case_id;
     char group[64];
@@ -177,7 +178,7 @@ int average_groups(struct comparison *comparison, struct error *error)
     int failed = 0;
 
     for (size_t i = 0; i < comparison->finding_count && !failed; i++) {
-        const struct finding *finding = &comparison->findings[i];
+        const struct pair_finding *finding = &comparison->findings[i];
         struct group_mean *mean = finding->measured ? mean_for(comparison, &groups, finding->cell) : NULL;
 
         if (mean) {

@@ -16,8 +16,8 @@ static void add_mean(struct sheet *sheet, size_t panel, const struct subject *su
     unsigned marks = 0;
 
     for (size_t i = 0; changes && i < comparison->finding_count; i++) {
-        const struct finding *finding = &comparison->findings[i];
-        const struct cell *cell = finding->cell;
+        const struct pair_finding *finding = &comparison->findings[i];
+        const struct digest_cell *cell = finding->cell;
 
         if (finding->measured && same_string(cell->metric, mean->metric) && starts_with(cell->case_id, mean->group) &&
             strcspn(cell->case_id, "/") == length) {

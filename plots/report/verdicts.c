@@ -6,18 +6,18 @@ enum { LISTED_MOST = 200, OPEN_MOST = 25 };
 static const struct {
     const char *word;
     enum status tone;
-} outcomes[] = {
-    [OUTCOME_FINE] = {"PASS", STATUS_PASS},
-    [OUTCOME_FINDING] = {"FAIL", STATUS_FAIL},
-    [OUTCOME_NO_VERDICT] = {"NO VERDICT", STATUS_WARN},
+} conclusions[] = {
+    [CONCLUSION_FINE] = {"PASS", STATUS_PASS},
+    [CONCLUSION_FINDING] = {"FAIL", STATUS_FAIL},
+    [CONCLUSION_NO_VERDICT] = {"NO VERDICT", STATUS_WARN},
 };
 
-static void write_outcome(struct text *out, const struct comparison *comparison)
+static void write_conclusion(struct text *out, const struct comparison *comparison)
 {
     if (comparison->failures)
         html_text(out, "%zu finding%s the gate.", comparison->failures,
                   comparison->failures == 1 ? " fails" : "s fail");
-    else if (comparison->outcome == OUTCOME_FINE)
+    else if (comparison->conclusion == CONCLUSION_FINE)
         html_text(out, "nothing fails the gate.");
     else
         html_text(out, "no verdict.");
@@ -32,12 +32,12 @@ void write_verdict_finding(struct text *out, struct study *study)
     const struct subject *last = study->end - 1;
     size_t failing = 0, doubtful = 0;
 
-    open_finding(out, outcomes[last->comparison.outcome].tone, outcomes[last->comparison.outcome].word);
+    open_finding(out, conclusions[last->comparison.conclusion].tone, conclusions[last->comparison.conclusion].word);
     html_element(out, "strong", "Run %zu against run 1: ", last->number);
-    write_outcome(out, &last->comparison);
+    write_conclusion(out, &last->comparison);
     for (const struct subject *subject = study->subjects + 1; subject < last; subject++) {
-        failing += subject->comparison.outcome == OUTCOME_FINDING;
-        doubtful += subject->comparison.outcome == OUTCOME_NO_VERDICT;
+        failing += subject->comparison.conclusion == CONCLUSION_FINDING;
+        doubtful += subject->comparison.conclusion == CONCLUSION_NO_VERDICT;
     }
     if (study->count > 2)
         html_text(out, " Of the runs between them, passing: %zu; failing: %zu; without a verdict: %zu.",
@@ -65,9 +65,9 @@ static void write_differences(struct text *out, const struct comparison *compari
     html_close_table(out);
 }
 
-static void write_change(struct text *out, const struct finding *finding)
+static void write_change(struct text *out, const struct pair_finding *finding)
 {
-    const struct cell *cell = finding->cell;
+    const struct digest_cell *cell = finding->cell;
     const char *detail = finding->new ? finding->new->detail : "";
     bool better = finding->verdict == VERDICT_FIXED || finding->verdict == VERDICT_IMPROVEMENT;
 
@@ -95,7 +95,7 @@ static void write_change(struct text *out, const struct finding *finding)
 
 enum list { LIST_FAILING, LIST_ANSWERS, LIST_TIMINGS, LIST_DOUBTFUL, LIST_NOISY, LIST_UNCOMPARED, LIST_COUNT };
 
-static enum list list_of(const struct finding *finding)
+static enum list list_of(const struct pair_finding *finding)
 {
     if (finding->fails)
         return LIST_FAILING;
@@ -159,9 +159,9 @@ static void write_comparison(struct text *out, const struct subject *subject)
     const struct comparison *comparison = &subject->comparison;
 
     text_append(out, "<p>");
-    html_badge(out, outcomes[comparison->outcome].tone, outcomes[comparison->outcome].word);
+    html_badge(out, conclusions[comparison->conclusion].tone, conclusions[comparison->conclusion].word);
     html_text(out, " Run %zu (new) against run 1 (old): ", subject->number);
-    write_outcome(out, comparison);
+    write_conclusion(out, comparison);
     if (comparison->gating)
         html_text(out, " Gating measurements: %zu at a threshold of %g%%, of which inconclusive: %zu.",
                   comparison->gating, 100 * comparison->options.threshold, comparison->inconclusive);
@@ -183,7 +183,7 @@ static void write_trend(struct text *out, const struct study *study)
         text_append(out, "<tr>");
         html_element(out, "td", "%s", subject->label);
         text_append(out, "<td>");
-        html_badge(out, outcomes[comparison->outcome].tone, outcomes[comparison->outcome].word);
+        html_badge(out, conclusions[comparison->conclusion].tone, conclusions[comparison->conclusion].word);
         text_append(out, "</td>");
         html_element(out, "td class=number", "%zu", comparison->failures);
         html_element(out, "td class=number", "%zu", comparison->gating);
@@ -204,7 +204,7 @@ void write_verdicts(struct text *out, struct study *study)
     for (const struct subject *subject = study->shown; study->count > 2 && subject < study->end; subject++) {
         if (subject->number == 1)
             continue;
-        html_open_details(out, false, "%s (%s)", subject->label, outcomes[subject->comparison.outcome].word);
+        html_open_details(out, false, "%s (%s)", subject->label, conclusions[subject->comparison.conclusion].word);
         write_comparison(out, subject);
         text_append(out, "</details>\n");
     }

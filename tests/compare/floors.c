@@ -17,7 +17,7 @@ struct class_noise {
     size_t cells;
     double needed; /* the floor that the worst gap calls for */
     double gap;
-    const struct cell *worst;
+    const struct digest_cell *worst;
 };
 
 static void note_gaps(struct class_noise *noise, const struct digest *digest, const struct card *card, size_t cell)

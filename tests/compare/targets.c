@@ -43,10 +43,10 @@ struct trial {
 static void read_verdicts(struct trial *trial, const struct comparison *comparison, const struct run *new,
                           const struct run *changed)
 {
-    trial->fine = comparison->outcome == OUTCOME_FINE;
+    trial->fine = comparison->conclusion == CONCLUSION_FINE;
     trial->inconclusive = (double)comparison->inconclusive / fmax(1, (double)comparison->gating);
     for (size_t i = 0; i < comparison->finding_count; i++) {
-        const struct finding *finding = &comparison->findings[i];
+        const struct pair_finding *finding = &comparison->findings[i];
         const struct row *row = finding->fails ? run_find(new, finding->cell->case_id, finding->cell->metric) : NULL;
 
         if (row && row->samples != changed->rows[row - new->rows].samples)
