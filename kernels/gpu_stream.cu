@@ -97,7 +97,7 @@ __device__ __forceinline__ uint32_t run_tile(const Arrays &arrays, uint32_t tile
     constexpr unsigned tile_vectors = THREADS * UNROLL<Kernel>;
     const uint64_t first = uint64_t{tile} * tile_vectors + threadIdx.x;
 
-    if (UNROLL < Kernel >> 1 && tile < arrays.vectors / tile_vectors)
+    if (tile_vectors > THREADS && tile < arrays.vectors / tile_vectors)
         return run_vectors<Kernel, true>(arrays, first, access);
     return run_vectors<Kernel, false>(arrays, first, access);
 }
@@ -200,7 +200,6 @@ cudaError_t launch_kernel(void (*kernel)(stream_job, Loop, Access, sums *), unsi
     if (result != cudaSuccess)
         return result;
     if (launch.shape != SHAPE_COVERING) {
-
         const uint64_t resident = std::max<uint64_t>(1, uint64_t{launch.multiprocessors} * per_multiprocessor);
 
         // Every block gets the same number of tiles. Where they are too few to fill the GPU, rows share the passes.
