@@ -10,3 +10,8 @@ expect_match out 'bandwidth/read/agent=gpu/memory=device/hint=none/size=2GiB,.*,
 for file in "$source_root"/results/*.csv; do
     expect_whole_run "$file"
 done
+
+# What the reference runs of two toolkits are there to show.
+expect_exit 1 memlens compare "$source_root"/results/h100-580.178.04-cuda-13.{0,2}.csv --filter ^hint/ --format csv
+expect_match out ',hint/fraction-is-encoded,[^,]*,expectation,fixed,no,known,pass,'
+expect_match out ',hint/built-on-host,[^,]*,expectation,newly known,yes,pass,known,'
