@@ -5,6 +5,7 @@ source "$(dirname "$0")/../script.sh"
 
 [ ${#emulator[@]} = 0 ] || skip "the trace would be the emulator's"
 strace -o trace true 2>/dev/null || skip "strace is not installed, or not allowed"
+export ASAN_OPTIONS=detect_leaks=0 # in a sanitized build, that check cannot run under strace
 
 # expect_whole_lines STATUS ARGUMENT...
 expect_whole_lines() {
