@@ -2,7 +2,7 @@
 # The roll-out gate as a CTest test: runs memlens and compares the run with a baseline.
 # usage: baseline-gate.sh MEMLENS [RUN-OPTION...]
 #
-# MEMLENS_BASELINE     a results file or folder, as an absolute path; without it the test is skipped
+# MEMLENS_BASELINE     a results file or a folder of one card's runs, as an absolute path; without it the test skips
 # MEMLENS_RUN_OPTIONS  the selection that the baseline was made with, if not the default; split at spaces
 # MEMLENS_ACCEPT       an accept file
 set -euo pipefail
