@@ -32,6 +32,6 @@ endfunction()
 
 checks_unit_test(checks_device_code device_code.c)
 checks_unit_test(checks_pointers pointers.c fake_pointers.c)
-checks_unit_test(checks_ranges ranges.c)
-checks_unit_test(checks_streams streams.c)
+checks_unit_test(checks_ranges ranges.c fake_memory.c)
+checks_unit_test(checks_streams streams.c fake_memory.c)
 checks_unit_test(classifier classifier.c fake_pointers.c)

@@ -1,5 +1,4 @@
 /* No case hands a garbled range property to a kernel. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "checks/stage.h"
@@ -50,21 +49,6 @@ cudaError_t __wrap_work_fill(uint32_t *words, uint32_t count, uint32_t seed, cud
                              const struct cudaAccessPolicyWindow *window)
 {
     (void)words, (void)count, (void)seed, (void)stream, (void)window;
-    return cudaSuccess;
-}
-
-FAKE(cudaMemset);
-cudaError_t __wrap_cudaMemset(void *memory, int byte, size_t bytes)
-{
-    memset(memory, byte, bytes);
-    return cudaSuccess;
-}
-
-FAKE(cudaMemcpy);
-cudaError_t __wrap_cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind)
-{
-    (void)kind;
-    memcpy(to, from, bytes);
     return cudaSuccess;
 }
 

@@ -115,21 +115,6 @@ cudaError_t __wrap_cudaDeviceGetLimit(size_t *bytes, enum cudaLimit which)
     return cudaSuccess;
 }
 
-FAKE(cudaMemset);
-cudaError_t __wrap_cudaMemset(void *memory, int value, size_t bytes)
-{
-    memset(memory, value, bytes);
-    return cudaSuccess;
-}
-
-FAKE(cudaMemcpy);
-cudaError_t __wrap_cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind direction)
-{
-    (void)direction;
-    memcpy(to, from, bytes);
-    return cudaSuccess;
-}
-
 FAKE(work_fill);
 cudaError_t __wrap_work_fill(uint32_t *words, uint32_t count, uint32_t seed, cudaStream_t stream,
                              const struct cudaAccessPolicyWindow *window)
