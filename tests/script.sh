@@ -4,8 +4,17 @@ set -euo pipefail
 
 # shellcheck disable=SC2034 # for the scripts that source this file
 source_root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# A background job could write to the folder while it is being removed, so the jobs end first.
+clean_up() {
+    local job
+    for job in $(jobs -p); do kill "$job" 2>/dev/null || true; done
+    wait
+    rm -rf "$scratch"
+}
+
 scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+trap clean_up EXIT
 cd "$scratch"
 read -ra emulator <<<"${MEMLENS_EMULATOR:-}"
 

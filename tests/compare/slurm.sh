@@ -1,18 +1,23 @@
 # srun and the example batch script, on a one-node Slurm cluster of this test's own. It lives in private network and
 # process namespaces, so nothing can reach it and its daemons end with the test.
-# shellcheck shell=bash
-PATH=$PATH:/usr/sbin
-isolate=(unshare --net --uts --pid --fork --kill-child --mount-proc)
-if [ $$ != 1 ] && [ "$(id -u)" = 0 ] && "${isolate[@]}" true 2>/dev/null; then
-    exec "${isolate[@]}" bash "$0"
-fi
-# shellcheck source=tests/compare/tasks.sh
+# shellcheck shell=bash source=tests/compare/tasks.sh
 . "$(dirname "$0")/tasks.sh"
+PATH=$PATH:/usr/sbin
 
-for program in slurmctld slurmd srun sbatch munged mungekey ip; do
-    command -v $program >/dev/null || skip "$program is not installed"
-done
-[[ $$ = 1 && $(id -u) = 0 ]] || skip "a private cluster takes root and the right to make namespaces"
+if [[ $$ != 1 || ${1:-} != isolated ]]; then
+    for program in slurmctld slurmd srun sbatch munged mungekey ip; do
+        command -v $program >/dev/null || skip "$program is not installed"
+    done
+    isolate=(unshare --net --uts --pid --fork --kill-child --mount-proc)
+    if ((EUID != 0)) || ! "${isolate[@]}" true 2>/dev/null; then
+        skip "a private cluster takes root and the right to make namespaces"
+    fi
+    TMPDIR=$scratch "${isolate[@]}" bash "$source_root/tests/compare/slurm.sh" isolated
+    exit
+fi
+# Slurm's step daemons are no jobs of this shell, and stop writing only when the namespace ends. So the shell outside
+# it removes the files.
+trap - EXIT
 
 hostname localhost
 ip link set lo up

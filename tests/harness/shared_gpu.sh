@@ -13,7 +13,6 @@ grep -Eq ',fact/(mig|mps),.*,yes,' out && skip "NVML cannot tell processes apart
 
 MEMLENS_LOCK_DIR=locks "$1" run --case stream/holds-a-context >/dev/null 2>&1 &
 holder=$!
-trap 'kill $holder 2>/dev/null || true; rm -rf "$scratch"' EXIT
 for _ in {1..600}; do [ -e hanging ] || sleep 0.05; done
 
 MEMLENS_LOCK_DIR=other-locks expect_exit 0 memlens run "${cell[@]}"

@@ -1,4 +1,5 @@
 if(NOT CMAKE_CROSSCOMPILING)
     memlens_script_test(scripts.setup setup.sh)
     memlens_script_test(scripts.run run.sh)
+    memlens_script_test(scripts.clean-up clean_up.sh)
 endif()
