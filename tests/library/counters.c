@@ -1,9 +1,8 @@
 /*
- * One experiment at four hot-set sizes, for counters.sh. With "probe" it prints each size and its residency. With
- * "count" it reads the hot set instead, in a kernel whose DRAM traffic a profiler can count.
+ * One experiment at four hot-set sizes, for counters.sh. It prints each size and its residency, repeats the experiment,
+ * and reads the hot set in a kernel whose DRAM traffic a profiler can count. One process does both, because the
+ * share that stays differs between a plain process and a profiled one by almost the tolerance.
  */
-#include <string.h>
-
 #include "fixture.h"
 #include "kernels/gpu_stream.h"
 
@@ -17,10 +16,16 @@ static void count(const struct fixture *fixture)
     MUST(cudaStreamSynchronize(fixture->stream));
 }
 
-int main(int argc, char **argv)
+static void experiment(struct fixture *fixture)
+{
+    MUST(cudaCtxResetPersistingL2Cache());
+    for (int step = 0; step < 3; step++)
+        MUST(fixture_step(fixture, &(struct memlens_setting){.variant = 2}, fixture->stream));
+}
+
+int main(void)
 {
     static const double sizes_in_l2[] = {0.2, 0.4, 0.67, 1};
-    bool probing = argc == 2 && strcmp(argv[1], "probe") == 0;
     size_t l2_bytes = device_attribute(cudaDevAttrL2CacheSize);
 
     for (size_t i = 0; i < sizeof sizes_in_l2 / sizeof *sizes_in_l2; i++) {
@@ -29,19 +34,13 @@ int main(int argc, char **argv)
         struct memlens_reading reading;
 
         MUST(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, fixture.set_aside_max / 2));
-        if (probing)
-            MUST(memlens_residency_create(fixture.job.hot, fixture.job.hot_bytes, fixture.stream, &residency, NULL));
-        else
-            count(&fixture); /* a throwaway: the first profiled launch can find a cold cache */
-        MUST(cudaCtxResetPersistingL2Cache());
-        for (int step = 0; step < 3; step++)
-            MUST(fixture_step(&fixture, &(struct memlens_setting){.variant = 2}, fixture.stream));
-        if (probing) {
-            MUST(memlens_residency_read(residency, &reading, NULL));
-            printf("%llu %.4f\n", (unsigned long long)fixture.job.hot_bytes, reading.resident);
-        } else {
-            count(&fixture);
-        }
+        count(&fixture); /* a throwaway: the first profiled launch can find a cold cache */
+        MUST(memlens_residency_create(fixture.job.hot, fixture.job.hot_bytes, fixture.stream, &residency, NULL));
+        experiment(&fixture);
+        MUST(memlens_residency_read(residency, &reading, NULL));
+        printf("%llu %.4f %.4f\n", (unsigned long long)fixture.job.hot_bytes, reading.resident, reading.error);
+        experiment(&fixture);
+        count(&fixture);
         memlens_residency_destroy(residency);
         fixture_close(&fixture);
     }

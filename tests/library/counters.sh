@@ -18,12 +18,12 @@ profile() {
     awk -F '","' '/^"[0-9]+"/ { gsub(/[",]/, "", $NF); print $NF }' log >values
 }
 
-"$program" probe >probed || { [ $? = 77 ] && exit 77; } || fail "the probe failed"
-profile dram__bytes_read.sum "$program" count
+"$program" >/dev/null || { [ $? = 77 ] && exit 77; } || fail "the probe failed"
+profile dram__bytes_read.sum "$program"
 expect_equal "$(wc -l <values)" 8
-awk 'NR % 2 == 0' values | paste probed - | awk '{
-    counted = 1 - $3 / $1
-    printf "%6.2f MiB: probe %.3f, counter %.3f\n", $1 / 2^20, $2, counted
+awk 'NR % 2 == 0' values | paste out - | awk '{
+    counted = 1 - $4 / $1
+    printf "%6.2f MiB: probe %.3f +- %.3f, counter %.3f\n", $1 / 2^20, $2, $3, counted
     if ($2 - counted > 0.02 || counted - $2 > 0.02) wrong = 1
 } END { exit wrong }' || fail "the probe is more than 0.02 from the counter"
 
