@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { WINDOW_WORDS_BYTES = 64 };
+enum { WINDOW_WORDS_BYTES = 64, REVISION = 2 };
 
 static const char *const variant_words[VARIANT_COUNT] = {"none", "streaming traffic", "persisting hot set", "both"};
 
@@ -93,6 +93,9 @@ void print_tuning(FILE *out, const struct tuning_answer *answer, const struct gp
     }
     fprintf(out, "\nConfirmed in fresh runs: %.3f times as fast (95%% interval %.3f to %.3f).\n", tuning->speedup,
             tuning->low, tuning->high);
+    if (answer->copies > 1)
+        fprintf(out, "That is the median over %zu copies of the hot set, as the gain depends on a buffer's pages.\n",
+                answer->copies);
     if (!isnan(tuning->resident_before + tuning->resident_after))
         fprintf(out, "The share of the hot set in L2 goes from %.2f to %.2f.\n", tuning->resident_before,
                 tuning->resident_after);
@@ -115,6 +118,7 @@ static void describe_setting(struct setting_row *out, const struct memlens_setti
                   setting->misses_stream ? "streaming" : "normal");
     out->row = row_empty();
     out->row.case_id = out->id;
+    out->row.revision = REVISION;
     out->row.row_class = CLASS_MEASUREMENT;
     out->row.agent = "gpu";
     out->row.memory = "device";

@@ -35,11 +35,10 @@ static void add_windows(struct listing *listing, size_t set_aside, int variant)
         return;
     add(listing, (struct memlens_setting){set_aside, space->hot, whole, 1, 0, .variant = variant});
     /* Pages do not spread over L2 quite evenly, so a window that just fills the set-aside can overflow in places. */
-    if (whole > room / 8 * 7)
-        add(listing, (struct memlens_setting){set_aside, space->hot, room / 8 * 7, 1, 0, .variant = variant});
+    for (size_t sixteenths = 14; sixteenths <= 16 && room / 16 * sixteenths < whole; sixteenths++)
+        add(listing, (struct memlens_setting){set_aside, space->hot, room / 16 * sixteenths, 1, 0, .variant = variant});
     if (whole <= room)
         return;
-    add(listing, (struct memlens_setting){set_aside, space->hot, room, 1, 0, .variant = variant});
     add(listing, (struct memlens_setting){set_aside, space->hot, whole, fit, 0, .variant = variant});
     add(listing, (struct memlens_setting){set_aside, space->hot, whole, fit, 1, .variant = variant});
     add(listing, (struct memlens_setting){set_aside, space->hot, whole, fit * 0.75f, 0, .variant = variant});
@@ -62,6 +61,13 @@ size_t candidates_list(const struct search_space *space, struct candidate candid
     return listing.count;
 }
 
+struct race {
+    struct candidate *candidates;
+    size_t count;
+    candidate_timer *timer;
+    void *context;
+};
+
 static int by_time(const void *left, const void *right)
 {
     const struct candidate *a = left, *b = right;
@@ -70,9 +76,9 @@ static int by_time(const void *left, const void *right)
                                     : a->setting.index - b->setting.index;
 }
 
-static bool time_again(struct candidate *candidate, candidate_timer *timer, void *context)
+static bool time_again(const struct race *race, struct candidate *candidate)
 {
-    double seconds = timer(context, &candidate->setting);
+    double seconds = race->timer(race->context, &candidate->setting, candidate->sample_count);
 
     candidate->samples[candidate->sample_count++] = seconds;
     candidate->seconds = median_in_place(candidate->samples, candidate->sample_count);
@@ -89,30 +95,45 @@ static bool is_simpler(const struct memlens_setting *a, const struct memlens_set
 }
 
 /*
- * Each round is interleaved, so that drift touches all alike. Whatever ties with the fastest stays in, or a crowd of
+ * A round is interleaved, so that drift touches all alike. Whatever ties with the fastest stays in, or a crowd of
  * equal candidates would push out the simplest; so does the baseline, which the ranking is measured against.
  */
+static bool run_round(const struct race *race, size_t racers, size_t samples)
+{
+    double tie = race->candidates[0].seconds * TIE;
+
+    for (size_t sample = 0; sample < samples; sample++) {
+        for (size_t i = 0; i < race->count; i++) {
+            struct candidate *candidate = &race->candidates[i];
+            bool races = i < racers || candidate->seconds <= tie || candidate->setting.index == 0;
+
+            if (races && candidate->sample_count <= sample && !time_again(race, candidate))
+                return false;
+        }
+    }
+    qsort(race->candidates, race->count, sizeof *race->candidates, by_time);
+    return true;
+}
+
+/* When the finalists turn out slower than they seemed, one that was timed less often comes to the front. */
+static bool has_unproven_leader(const struct race *race)
+{
+    for (size_t i = 0; i < race->count && race->candidates[i].seconds <= race->candidates[0].seconds * TIE; i++)
+        if (race->candidates[i].sample_count < FINAL_SAMPLES)
+            return true;
+    return false;
+}
+
 const struct candidate *candidates_race(struct candidate *candidates, size_t count, candidate_timer *timer,
                                         void *context)
 {
-    const struct {
-        size_t racers, samples;
-    } rounds[] = {{count, 1}, {count / 4 + FINALISTS, 3}, {FINALISTS, 7}};
+    const struct race race = {candidates, count, timer, context};
 
-    for (size_t round = 0; round < sizeof rounds / sizeof *rounds; round++) {
-        double tie = candidates[0].seconds * TIE;
-
-        for (size_t samples = 1; samples <= rounds[round].samples; samples++) {
-            for (size_t i = 0; i < count; i++) {
-                struct candidate *candidate = &candidates[i];
-                bool races = i < rounds[round].racers || candidate->seconds <= tie || candidate->setting.index == 0;
-
-                if (races && candidate->sample_count < samples && !time_again(candidate, timer, context))
-                    return NULL;
-            }
-        }
-        qsort(candidates, count, sizeof *candidates, by_time);
-    }
+    if (!run_round(&race, count, 1) || !run_round(&race, count / 4 + FINALISTS, 3))
+        return NULL;
+    while (has_unproven_leader(&race))
+        if (!run_round(&race, FINALISTS, FINAL_SAMPLES))
+            return NULL;
 
     const struct candidate *winner = candidates;
 

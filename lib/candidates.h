@@ -8,9 +8,9 @@
 
 enum {
     SET_ASIDES_MOST = 17,
-    WINDOWS_MOST = 7,
+    WINDOWS_MOST = 8,
     CANDIDATES_MOST = 1 + MEMLENS_VARIANTS_MOST * (1 + SET_ASIDES_MOST * WINDOWS_MOST),
-    CANDIDATE_SAMPLES_MOST = 16,
+    FINAL_SAMPLES = 7, /* of the winner and its ties */
 };
 
 struct search_space {
@@ -24,15 +24,15 @@ struct search_space {
 
 struct candidate {
     struct memlens_setting setting;
-    double samples[CANDIDATE_SAMPLES_MOST], seconds; /* the median */
+    double samples[FINAL_SAMPLES], seconds; /* the median */
     size_t sample_count;
 };
 
 /* The baseline first. Returns how many. */
 size_t candidates_list(const struct search_space *space, struct candidate candidates[CANDIDATES_MOST]);
 
-/* The seconds of one step with a setting; negative to end the search. */
-typedef double candidate_timer(void *context, const struct memlens_setting *setting);
+/* The seconds of one step with a setting that has been timed `turn` times; negative to end the search. */
+typedef double candidate_timer(void *context, const struct memlens_setting *setting, size_t turn);
 
 /* Times all once and the faster ones again and again, and sorts them, fastest first. NULL if the timer ended it. */
 const struct candidate *candidates_race(struct candidate *candidates, size_t count, candidate_timer *timer,

@@ -1,4 +1,6 @@
 /* memlens_tune: runs the caller's work under each candidate. candidates.c decides what is tried and advised. */
+#include "lib/tune.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -17,6 +19,7 @@ enum { CONFIRMATIONS = 15, UNTIMED_STEPS = 2, TIMED_STEPS_MOST = 8, COPIES = 4, 
 
 struct tuner {
     const struct memlens_workload *workload;
+    hot_mover *move;
     struct workbench bench;
     struct l2_policy found; /* the baseline, which may have a window that no setting can describe */
     struct search_space space;
@@ -53,15 +56,18 @@ static bool switch_to(struct tuner *tuner, const struct memlens_setting *setting
 }
 
 /* From an empty cache, so that no candidate inherits another's lines; untimed steps then fill it. */
-static double time_setting(void *context, const struct memlens_setting *setting)
+static double time_setting(void *context, const struct memlens_setting *candidate, size_t turn)
 {
     struct tuner *tuner = context;
+    struct memlens_setting setting = *candidate;
     double total = 0, seconds;
 
-    if (!switch_to(tuner, setting))
+    if (tuner->move)
+        setting.window_base = tuner->move(tuner->workload->user, turn);
+    if (!switch_to(tuner, &setting))
         return -1;
     for (int step = -UNTIMED_STEPS; step < tuner->timed_steps; step++) {
-        if (!run_step(tuner, setting, &seconds))
+        if (!run_step(tuner, &setting, &seconds))
             return -1;
         total += step < 0 ? 0 : seconds;
     }
@@ -75,7 +81,7 @@ static bool residency_with(struct tuner *tuner, const struct memlens_setting *se
     *share = NAN;
     if (!tuner->has_probe)
         return true;
-    if (time_setting(tuner, setting) < 0)
+    if (time_setting(tuner, setting, 0) < 0)
         return false;
 
     int status = probe_read(&tuner->probe, tuner->found.stream, &reading);
@@ -118,10 +124,10 @@ static bool confirm(struct tuner *tuner, const struct memlens_setting *winner, s
     double ratios[CONFIRMATIONS], seconds[2];
 
     for (size_t i = 0; i < CONFIRMATIONS; i++) {
-        for (size_t turn = 0; turn < 2; turn++) {
-            size_t side = (i + turn) % 2;
+        for (size_t place = 0; place < 2; place++) {
+            size_t side = (i + place) % 2;
 
-            seconds[side] = time_setting(tuner, pair[side]);
+            seconds[side] = time_setting(tuner, pair[side], i);
             if (seconds[side] < 0)
                 return false;
         }
@@ -166,7 +172,7 @@ static bool search(struct tuner *tuner, struct memlens_tuning *tuning)
 
     tuner->timed_steps = 1;
 
-    double first = time_setting(tuner, baseline);
+    double first = time_setting(tuner, baseline, 0);
 
     if (first < 0)
         return false;
@@ -247,7 +253,8 @@ static int tune(struct tuner *tuner, struct memlens_tuning *tuning)
     return MEMLENS_OK;
 }
 
-int memlens_tune(const struct memlens_workload *workload, struct memlens_tuning *tuning, struct memlens_error *error)
+int tune_over_copies(const struct memlens_workload *workload, hot_mover *move, struct memlens_tuning *tuning,
+                     struct memlens_error *error)
 {
     if (!workload || !workload->step || !tuning)
         return refuse(MEMLENS_INVALID_ARGUMENT, "`workload`, its `step` or `tuning` is NULL", error);
@@ -259,6 +266,7 @@ int memlens_tune(const struct memlens_workload *workload, struct memlens_tuning 
     if (!tuner)
         return refuse(MEMLENS_OUT_OF_MEMORY, "out of host memory", error);
     tuner->workload = workload;
+    tuner->move = move;
 
     int status = conclude(tune(tuner, tuning), &tuner->bench, error);
 
@@ -266,4 +274,9 @@ int memlens_tune(const struct memlens_workload *workload, struct memlens_tuning 
     workbench_close(&tuner->bench);
     free(tuner);
     return status;
+}
+
+int memlens_tune(const struct memlens_workload *workload, struct memlens_tuning *tuning, struct memlens_error *error)
+{
+    return tune_over_copies(workload, NULL, tuning, error);
 }

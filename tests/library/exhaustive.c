@@ -75,7 +75,7 @@ static void consider(struct fixture *fixture, struct memlens_setting setting, st
     leaders->times[slot] = time;
 }
 
-/* 81 windows at each of 11 set-asides. A hint in the kernel overrides a window, so those variants need none. */
+/* Up to 89 windows at each of 11 set-asides. A hint in the kernel overrides a window, so those variants need none. */
 static double best_speedup(struct fixture *fixture, int variant, const struct memlens_setting *baseline)
 {
     size_t whole = fixture->job.hot_bytes < fixture->window_max ? fixture->job.hot_bytes : fixture->window_max;
@@ -91,6 +91,14 @@ static double best_speedup(struct fixture *fixture, int variant, const struct me
             setting.hit_ratio = (float)(int)(window / 4 % 10 + 1) / 10;
             setting.misses_stream = window >= 40;
             consider(fixture, setting, &leaders);
+        }
+        /* The peak is narrow, and lies where a window nearly fills the set-aside. */
+        for (size_t part = 26; variant < 2 && part <= 33; part++) {
+            size_t bytes = setting.set_aside / 32 * part;
+
+            if (bytes && bytes < whole)
+                consider(fixture, (struct memlens_setting){setting.set_aside, NULL, bytes, 1, .variant = variant},
+                         &leaders);
         }
     }
     for (size_t i = 0; i < leaders.count; i++) {

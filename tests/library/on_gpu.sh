@@ -35,7 +35,8 @@ command)
     cat out
     expect_match out '<- as it is'
     expect_match out '^(Change nothing: |Confirmed in fresh runs: )'
-    expect_match tune.csv ',persistence/tune/sweep/size=0.3L2/traffic=10L2/chosen,'
+    ! grep -q '^Confirmed' out || expect_match out 'median over 7 copies'
+    expect_match tune.csv ',persistence/tune/sweep/size=0.3L2/traffic=10L2/chosen,2,'
     expect_exit 2 "$path" tune --hot 0.3L2 -o tune.csv
     expect_exit 0 "$path" compare tune.csv tune.csv
     ;;
