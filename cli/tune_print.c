@@ -48,8 +48,9 @@ static void print_table(FILE *out, const struct tuning_answer *answer, const str
         const struct memlens_setting *setting = &answer->ranking[i].setting;
         bool *sort_shown = &shown[setting->variant][setting->window_bytes > 0];
         const char *note = remark(setting, answer, gpu);
+        bool window_is_overridden = setting->window_bytes && setting->variant & VARIANT_PERSISTING_HOT_SET;
 
-        if (*sort_shown && !*note)
+        if ((*sort_shown || window_is_overridden) && !*note)
             continue;
         *sort_shown = true;
         describe_window(setting, window);

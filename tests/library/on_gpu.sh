@@ -34,6 +34,7 @@ command)
     expect_exit 0 "$path" tune --hot 0.3L2 --traffic 10L2 -o tune.csv
     cat out
     expect_match out '<- as it is'
+    expect_no_match out '(persisting hot set|both) +[0-9][^<]*$'
     expect_match out '^(Change nothing: |Confirmed in fresh runs: )'
     ! grep -q '^Confirmed' out || expect_match out 'median over 7 copies'
     expect_match tune.csv ',persistence/tune/sweep/size=0.3L2/traffic=10L2/chosen,2,'
