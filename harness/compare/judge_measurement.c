@@ -41,9 +41,12 @@ static struct margins margins_of(const struct judge *judge, enum noise_class noi
         return (struct margins){deviation * own_noise_critical(judge->corrected, freedom),
                                 deviation * critical_value(judge->plain, freedom)};
     }
-    variance_add(&variance, pow(fmax(own, floor->deviation), 2) * weight, INFINITY);
+
+    double between_runs = pow(fmax(own, floor->deviation), 2) * weight;
+
     if (!judge->same_card) /* which no number of repeats averages away */
-        variance_add(&variance, 2 * pow(floor->deviation, 2) * (pow(OTHER_CARD_FACTOR, 2) - 1), INFINITY);
+        between_runs += 2 * pow(floor->deviation, 2) * (pow(OTHER_CARD_FACTOR, 2) - 1);
+    variance_add(&variance, fmax(between_runs, 2 * pow(floor->layout, 2)), INFINITY);
     freedom = variance_freedom(&variance);
     return (struct margins){sqrt(variance.total) * critical_value(judge->corrected, freedom),
                             sqrt(variance.total) * critical_value(judge->plain, freedom)};

@@ -6,19 +6,26 @@
 
 /* docs/comparing.md has the measurements behind these, and how to repeat them. */
 const struct noise_floor noise_floors[NOISE_CLASS_COUNT] = {
-    [NOISE_DRAM_BANDWIDTH] = {"dram-bandwidth", 0.003, GATES_ALWAYS},
-    [NOISE_CACHE_BANDWIDTH] = {"cache-bandwidth", 0.01, GATES_ALWAYS},
-    [NOISE_HINTED_CACHE] = {"hinted-cache", 0.022, GATES_ALWAYS},
-    [NOISE_DRAM_LATENCY] = {"dram-latency", 0.003, GATES_ALWAYS},
-    [NOISE_CACHE_LATENCY] = {"cache-latency", 0.005, GATES_ALWAYS},
-    [NOISE_PERSISTENCE] = {"persistence", 0.01, GATES_ALWAYS},
-    [NOISE_RESIDENT] = {"resident", 0.01, GATES_ALWAYS},
-    [NOISE_SPEEDUP] = {"speedup", 0.01, GATES_NEVER},
-    [NOISE_LINK_BANDWIDTH] = {"link-bandwidth", 0.06, GATES_WITH_REPEATS},
-    [NOISE_LINK_LATENCY] = {"link-latency", 0.02, GATES_WITH_REPEATS},
-    [NOISE_CPU_BANDWIDTH] = {"cpu-bandwidth", 0.17, GATES_WITH_REPEATS},
-    [NOISE_CPU_LATENCY] = {"cpu-latency", 0.05, GATES_WITH_REPEATS},
+    [NOISE_DRAM_BANDWIDTH] = {"dram-bandwidth", 0.003, .gating = GATES_ALWAYS},
+    [NOISE_CACHE_BANDWIDTH] = {"cache-bandwidth", 0.01, .gating = GATES_ALWAYS, .layout = 0.012},
+    [NOISE_HINTED_CACHE] = {"hinted-cache", 0.022, .gating = GATES_ALWAYS, .layout = 0.015},
+    [NOISE_DRAM_LATENCY] = {"dram-latency", 0.003, .gating = GATES_ALWAYS},
+    [NOISE_CACHE_LATENCY] = {"cache-latency", 0.005, .gating = GATES_ALWAYS, .layout = 0.01},
+    [NOISE_PERSISTENCE] = {"persistence", 0.01, .gating = GATES_ALWAYS, .layout = 0.007},
+    [NOISE_FULL_SET_ASIDE] = {"full-set-aside", 0.01, .gating = GATES_ALWAYS, .layout = 0.025},
+    [NOISE_RESIDENT] = {"resident", 0.01, .gating = GATES_ALWAYS, .layout = 0.016},
+    [NOISE_SPEEDUP] = {"speedup", 0.01, .gating = GATES_NEVER},
+    [NOISE_LINK_BANDWIDTH] = {"link-bandwidth", 0.06, .gating = GATES_WITH_REPEATS},
+    [NOISE_LINK_LATENCY] = {"link-latency", 0.035, .gating = GATES_WITH_REPEATS},
+    [NOISE_CPU_BANDWIDTH] = {"cpu-bandwidth", 0.17, .gating = GATES_WITH_REPEATS},
+    [NOISE_CPU_LATENCY] = {"cpu-latency", 0.05, .gating = GATES_WITH_REPEATS},
 };
+
+/* Pages spread unevenly over L2, so parts of it overflow before the set-aside as a whole is full. */
+static bool fills_set_aside(const struct row *row)
+{
+    return same_string(row->hint, "persisting") && row->bytes >= 0.85 * row->set_aside;
+}
 
 enum noise_class noise_class_of(const struct row *row)
 {
@@ -36,7 +43,7 @@ enum noise_class noise_class_of(const struct row *row)
     if (row->bytes >= (double)(256 * MIB)) /* beyond any L2 */
         return latency ? NOISE_DRAM_LATENCY : NOISE_DRAM_BANDWIDTH;
     if (starts_with(row->case_id, "persistence/"))
-        return NOISE_PERSISTENCE;
+        return fills_set_aside(row) ? NOISE_FULL_SET_ASIDE : NOISE_PERSISTENCE;
     if (latency)
         return NOISE_CACHE_LATENCY;
     return list_contains("normal streaming persisting", ' ', row->hint) ? NOISE_HINTED_CACHE : NOISE_CACHE_BANDWIDTH;

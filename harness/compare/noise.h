@@ -14,6 +14,7 @@ enum noise_class {
     NOISE_DRAM_LATENCY,
     NOISE_CACHE_LATENCY,
     NOISE_PERSISTENCE,
+    NOISE_FULL_SET_ASIDE, /* how much of it overflows depends on where the pages happen to lie */
     NOISE_RESIDENT,
     NOISE_SPEEDUP,
     NOISE_LINK_BANDWIDTH,
@@ -29,6 +30,7 @@ struct noise_floor {
     const char *name;
     double deviation; /* between runs of one card, in levels */
     enum gating gating;
+    double layout; /* between runs whose buffers lie on other pages. Repeats share a layout, so they cannot lower it */
 };
 
 extern const struct noise_floor noise_floors[NOISE_CLASS_COUNT];

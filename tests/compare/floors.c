@@ -52,12 +52,13 @@ static void print_floors(const struct digest *digest, const struct card *const *
         for (size_t i = 0; i < count; i++)
             note_gaps(noise, digest, cards[i], cell);
     }
-    printf("%-16s %6s %8s %8s %8s %8s  %s\n", "class", "cells", "9-in-10", "derived", "in use", "widest", "in");
+    printf("%-16s %6s %8s %8s %8s %8s %8s  %s\n", "class", "cells", "9-in-10", "derived", "in use", "layout", "widest",
+           "in");
     for (enum noise_class i = 0; i < NOISE_CLASS_COUNT; i++)
         if (classes[i].cells)
-            printf("%-16s %6zu %8.4f %8.4f %8.4f %8.4f  %s\n", noise_floors[i].name, classes[i].cells, deviations[i],
-                   fmax(deviations[i], classes[i].needed), noise_floors[i].deviation, classes[i].gap,
-                   classes[i].worst ? classes[i].worst->case_id : "");
+            printf("%-16s %6zu %8.4f %8.4f %8.4f %8.4f %8.4f  %s\n", noise_floors[i].name, classes[i].cells,
+                   deviations[i], fmax(deviations[i], classes[i].needed), noise_floors[i].deviation,
+                   noise_floors[i].layout, classes[i].gap, classes[i].worst ? classes[i].worst->case_id : "");
 }
 
 static int derive(struct digest *digest, struct error *error)

@@ -59,6 +59,24 @@ edit_all new throttled 'FILENAME ~ /4.csv/ && is(" bandwidth$") { scale(0.5); se
 expect_exit 0 memlens compare old throttled
 expect_match out 'inconclusive: 0\.'
 
+# Other pages, as under another driver, move what depends on L2 alike in every repeat. These are the widest moves seen.
+hot='^persistence/kernel0/.* bandwidth'
+for side in old new; do
+    edit_all $side $side-full "is(\"$hot\") { set(\"hint\", \"persisting\"); set(\"set_aside\", 2^24) }"
+    edit_all $side $side-roomy "is(\"$hot\") { set(\"hint\", \"persisting\"); set(\"set_aside\", 2^25) }"
+done
+edit_all new-full moved "is(\"$hot\") { scale(0.9) } is(\"kernel0/.* resident\") { scale(0.925) }
+    is(\"^bandwidth/kernel0/.*device.*=16MiB\") { scale(0.957) }"
+expect_exit 0 memlens compare old-full moved
+expect_match out 'inconclusive: 3\.'
+expect_exit 0 memlens compare {old-full,moved}/node1-1.csv
+edit_all new-full broken "is(\"$hot\") { scale(0.8) }"
+expect_exit 1 memlens compare old-full broken
+edit_all new-roomy broken "is(\"$hot\") { scale(0.95) }"
+expect_exit 1 memlens compare old-roomy broken
+edit_all new broken 'is("kernel0/.* resident") { scale(0.85) }'
+expect_exit 1 memlens compare old broken
+
 edit_all new flaky "FILENAME ~ /3.csv/ && is(\"$check\") { set(\"status\", \"fail\") }"
 expect_exit 1 memlens compare old flaky
 edit_all old varying "FILENAME ~ /3.csv/ && is(\"$answer\") { set(\"text\", \"4\") }"
