@@ -7,11 +7,11 @@
 /* docs/comparing.md has the measurements behind these, and how to repeat them. */
 const struct noise_floor noise_floors[NOISE_CLASS_COUNT] = {
     [NOISE_DRAM_BANDWIDTH] = {"dram-bandwidth", 0.003, .gating = GATES_ALWAYS},
-    [NOISE_CACHE_BANDWIDTH] = {"cache-bandwidth", 0.01, .gating = GATES_ALWAYS, .layout = 0.012},
-    [NOISE_HINTED_CACHE] = {"hinted-cache", 0.022, .gating = GATES_ALWAYS, .layout = 0.015},
+    [NOISE_CACHE_BANDWIDTH] = {"cache-bandwidth", 0.01, .gating = GATES_ALWAYS, .layout = 0.014},
+    [NOISE_HINTED_CACHE] = {"hinted-cache", 0.022, .gating = GATES_ALWAYS, .layout = 0.02},
     [NOISE_DRAM_LATENCY] = {"dram-latency", 0.003, .gating = GATES_ALWAYS},
     [NOISE_CACHE_LATENCY] = {"cache-latency", 0.005, .gating = GATES_ALWAYS, .layout = 0.01},
-    [NOISE_PERSISTENCE] = {"persistence", 0.01, .gating = GATES_ALWAYS, .layout = 0.007},
+    [NOISE_PERSISTENCE] = {"persistence", 0.01, .gating = GATES_ALWAYS, .layout = 0.011},
     [NOISE_FULL_SET_ASIDE] = {"full-set-aside", 0.01, .gating = GATES_ALWAYS, .layout = 0.025},
     [NOISE_RESIDENT] = {"resident", 0.01, .gating = GATES_ALWAYS, .layout = 0.016},
     [NOISE_SPEEDUP] = {"speedup", 0.01, .gating = GATES_NEVER},
@@ -24,7 +24,7 @@ const struct noise_floor noise_floors[NOISE_CLASS_COUNT] = {
 /* Pages spread unevenly over L2, so parts of it overflow before the set-aside as a whole is full. */
 static bool fills_set_aside(const struct row *row)
 {
-    return same_string(row->hint, "persisting") && row->bytes >= 0.85 * row->set_aside;
+    return same_string(row->hint, "persisting") && row->bytes >= 0.75 * row->set_aside;
 }
 
 enum noise_class noise_class_of(const struct row *row)

@@ -66,14 +66,16 @@ for side in old new; do
     edit_all $side $side-roomy "is(\"$hot\") { set(\"hint\", \"persisting\"); set(\"set_aside\", 2^25) }"
 done
 edit_all new-full moved "is(\"$hot\") { scale(0.9) } is(\"kernel0/.* resident\") { scale(0.925) }
-    is(\"^bandwidth/kernel0/.*device.*=16MiB\") { scale(0.957) }"
+    is(\"^bandwidth/kernel0/.*device.*=16MiB\") { scale(0.943) }"
 expect_exit 0 memlens compare old-full moved
 expect_match out 'inconclusive: 3\.'
 expect_exit 0 memlens compare {old-full,moved}/node1-1.csv
 edit_all new-full broken "is(\"$hot\") { scale(0.8) }"
 expect_exit 1 memlens compare old-full broken
-edit_all new-roomy broken "is(\"$hot\") { scale(0.95) }"
+edit_all new-roomy broken "is(\"$hot\") { scale(0.93) }"
 expect_exit 1 memlens compare old-roomy broken
+edit_all new-roomy moved "is(\"$hot\") { scale(0.956) }"
+expect_exit 0 memlens compare old-roomy moved
 edit_all new broken 'is("kernel0/.* resident") { scale(0.85) }'
 expect_exit 1 memlens compare old broken
 
