@@ -35,7 +35,9 @@ if (x_is_size) {
     stride = most(1, ceil(log(1.6 * x_high / x_low) / log(2) / ((column_width - 66) / 58)))
     set xtics ("" 1)
     do for [p = 0:49] {
-        if ((p - 20) % stride == 0) {
+        # A label within 8 pixels of the axis's end would be cut off by the figure's edge.
+        pixels_left = (column_width - 66) * log(1.25 * x_high / 2.0**p) / log(1.25**2 * x_high / x_low)
+        if ((p - 20) % stride == 0 && pixels_left >= 8) {
             set xtics add (sprintf("%d %s", 2**(p % 10), word("B KiB MiB GiB TiB", p / 10 + 1)) 2.0**p)
         }
     }
