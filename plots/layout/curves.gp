@@ -7,6 +7,7 @@ plot_height = columns == 1 ? 320 : columns == 2 || panel_rows == 1 ? 230 : 160
 row_height = title_height + plot_height + 30
 body_height = panel_rows * row_height + 24
 column_width = (width - 46.0) / columns
+plot_width = column_width - 66
 load "layout/frame.gp"
 set label x_title at screen px(width / 2 + 36), py(body_top + body_height - 16) center font regular(13)
 set label y_title at screen px(20), py(body_top + (body_height - 24) / 2) center rotate by 90 font regular(13)
@@ -32,11 +33,11 @@ step_for(span, ticks) = round_up(most(span, 1e-6) / real(ticks))
 if (x_is_size) {
     set logscale x 2
     set xrange [x_low / 1.25:x_high * 1.25]
-    stride = most(1, ceil(log(1.6 * x_high / x_low) / log(2) / ((column_width - 66) / 58)))
+    stride = most(1, ceil(log(1.6 * x_high / x_low) / log(2) / (plot_width / 58)))
     set xtics ("" 1)
     do for [p = 0:49] {
         # A label within 8 pixels of the axis's end would be cut off by the figure's edge.
-        pixels_left = (column_width - 66) * log(1.25 * x_high / 2.0**p) / log(1.25**2 * x_high / x_low)
+        pixels_left = plot_width * log(1.25 * x_high / 2.0**p) / log(1.25**2 * x_high / x_low)
         if ((p - 20) % stride == 0 && pixels_left >= 8) {
             set xtics add (sprintf("%d %s", 2**(p % 10), word("B KiB MiB GiB TiB", p / 10 + 1)) 2.0**p)
         }
@@ -66,7 +67,7 @@ set grid xtics ytics lt 1 lc rgb "#ECEEF0"
 array First[records]; array Last[records]
 set multiplot
 do for [p = 1:panels] {
-    left = 46 + column_width * ((p - 1) % columns) + 46; right = left + column_width - 66
+    left = 46 + column_width * ((p - 1) % columns) + 46; right = left + plot_width
     top = body_top + row_height * ((p - 1) / columns) + title_height
     set lmargin at screen px(left); set rmargin at screen px(right)
     set tmargin at screen py(top); set bmargin at screen py(top + plot_height)
