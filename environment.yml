@@ -15,4 +15,5 @@ dependencies:
   - cmake >=3.25
   - make
   - libhwloc >=2
+  - jansson
   - benchmark >=1.7.1

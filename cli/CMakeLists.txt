@@ -22,7 +22,7 @@ add_library(memlens_cli OBJECT
 )
 memlens_layer(memlens_cli)
 target_compile_definitions(memlens_cli PRIVATE MEMLENS_VERSION="${PROJECT_VERSION}")
-target_link_libraries(memlens_cli PUBLIC memlens_plots memlens_suite)
+target_link_libraries(memlens_cli PUBLIC memlens_report memlens_suite)
 
 add_executable(memlens)
 target_link_libraries(memlens PRIVATE memlens_cli)

@@ -2,7 +2,7 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "harness/support/common.h"
+#include "support/common.h"
 
 enum exit_status {
     EXIT_FINE = 0,

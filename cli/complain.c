@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "cli/commands.h"
-#include "harness/support/text.h"
+#include "support/text.h"
 
 int complain(int status, const char *format, ...)
 {

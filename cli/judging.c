@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "cli/commands.h"
-#include "harness/results/format.h"
-#include "harness/results/read_fields.h"
-#include "harness/support/utf8.h"
+#include "support/utf8.h"
+#include "table/csv.h"
+#include "table/read_fields.h"
 
 static int take_threshold(struct judging *judging, const char *argument)
 {

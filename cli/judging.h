@@ -3,7 +3,7 @@
 #define CLI_JUDGING_H
 
 #include "cli/page.h"
-#include "harness/compare/fleet.h"
+#include "verdicts/fleet.h"
 
 #define JUDGING_OPTIONS_HELP                                                                                           \
     "  --threshold PCT   the least change that counts (default 2); for residency, in points\n"                         \

@@ -41,7 +41,7 @@ int describe_machine(const struct run_options *options, bool uses_gpu, bool take
 
     runner->timeout = options->timeout;
     runner->in_process = options->in_process;
-    runner->setup.wants_benchmark_json = options->benchmark_json != NULL;
+    runner->setup.wants_benchmark_json = options->outputs[WRITER_BENCHMARK_JSON] != NULL;
     runner->turns.notify = notify;
     if (runner_describe(runner, options->device, take_turn, &error) != 0)
         return complain(EXIT_NO_VERDICT, "%s", error.message);

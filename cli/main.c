@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "harness/support/text.h"
+#include "support/text.h"
 
 static const struct command *const commands[] = {
     &run_command,  &list_command,   &info_command, &compare_command, &fleet_command, &report_command,

@@ -8,7 +8,13 @@
 #include "harness/worker/task.h"
 #include "suite/suite.h"
 
-enum { DEFAULT_TIMEOUT = 120, TIMEOUT_MOST = 86400, HOST_BYTES_MOST = 255, FIRST_AXIS_CODE = 256 };
+enum {
+    DEFAULT_TIMEOUT = 120,
+    TIMEOUT_MOST = 86400,
+    HOST_BYTES_MOST = 255,
+    FIRST_WRITER_CODE = 256,
+    FIRST_AXIS_CODE = FIRST_WRITER_CODE + WRITER_COUNT
+};
 
 static const struct {
     struct option option;
@@ -19,8 +25,6 @@ static const struct {
     {{"case", required_argument, NULL, 'c'}, OPTIONS_SELECTION},
     {{"device", required_argument, NULL, 'd'}, OPTIONS_MACHINE},
     {{"require-gpu", no_argument, NULL, 'g'}, OPTIONS_MACHINE},
-    {{"output", required_argument, NULL, 'o'}, OPTIONS_RUN},
-    {{"benchmark-json", required_argument, NULL, 'j'}, OPTIONS_RUN},
     {{"accept", required_argument, NULL, 'a'}, OPTIONS_RUN},
     {{"host", required_argument, NULL, 'H'}, OPTIONS_RUN},
     {{"timeout", required_argument, NULL, 't'}, OPTIONS_RUN},
@@ -75,10 +79,7 @@ static int apply(int code, struct run_options *options)
             return complain(EXIT_USAGE, "--timeout takes seconds, above 0 and up to %d", TIMEOUT_MOST);
         break;
     case 'o':
-        options->output = optarg;
-        break;
-    case 'j':
-        options->benchmark_json = optarg;
+        options->outputs[WRITER_CSV] = optarg;
         break;
     case 'a':
         options->accept = optarg;
@@ -99,14 +100,16 @@ static int apply(int code, struct run_options *options)
         options->claims = true;
         break;
     default:
-        return apply_selection(code, &options->selection);
+        if (code < FIRST_WRITER_CODE || code >= FIRST_AXIS_CODE)
+            return apply_selection(code, &options->selection);
+        options->outputs[code - FIRST_WRITER_CODE] = optarg;
     }
     return EXIT_FINE;
 }
 
 int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *options)
 {
-    struct option table[COUNT_OF(known) + AXIS_COUNT + 1] = {0};
+    struct option table[COUNT_OF(known) + WRITER_COUNT + AXIS_COUNT + 1] = {0};
     const char *required = getenv("MEMLENS_REQUIRE_GPU");
     size_t count = 0;
 
@@ -119,6 +122,8 @@ int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (known[i].set & sets)
             table[count++] = known[i].option;
+    for (int i = 0; i < WRITER_COUNT && (sets & OPTIONS_RUN); i++)
+        table[count++] = (struct option){writers[i]->option, required_argument, NULL, FIRST_WRITER_CODE + i};
     for (enum axis axis = 0; axis < AXIS_COUNT && (sets & OPTIONS_SELECTION); axis++)
         table[count++] = (struct option){axis_name(axis), required_argument, NULL, FIRST_AXIS_CODE + (int)axis};
 

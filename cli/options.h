@@ -4,11 +4,13 @@
 
 #include "harness/machine/gpu.h"
 #include "harness/matrix/selection.h"
+#include "table/writer.h"
 
 struct run_options {
     struct selection selection;
     struct gpu_choice device;
-    const char *output, *benchmark_json, *accept, *host;
+    const char *outputs[WRITER_COUNT]; /* the file for each format, or NULL */
+    const char *accept, *host;
     double timeout;
     bool force, require_gpu, strict, in_process, claims;
 };

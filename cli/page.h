@@ -2,7 +2,7 @@
 #ifndef CLI_PAGE_H
 #define CLI_PAGE_H
 
-#include "harness/support/text.h"
+#include "support/text.h"
 
 enum { PAGE_COLUMNS_MOST = 8 };
 

@@ -20,7 +20,7 @@ void progress_begin(struct progress *progress, const struct run_options *options
         .machine = machine,
         /* Rows that go to the same terminal would run into the bar. */
         .on_terminal = isatty(STDERR_FILENO) && !same_string(getenv("TERM"), "dumb") &&
-                       (options->output || !isatty(STDOUT_FILENO)),
+                       (options->outputs[WRITER_CSV] || !isatty(STDOUT_FILENO)),
         .total = total,
         .start = clock_seconds(),
         .last_line = clock_seconds(),

@@ -2,10 +2,10 @@
 
 #include "cli/commands.h"
 #include "cli/judging.h"
-#include "plots/report/files.h"
-#include "plots/report/folder.h"
-#include "plots/report/gnuplot.h"
-#include "plots/report/page.h"
+#include "report/files.h"
+#include "report/folder.h"
+#include "report/gnuplot.h"
+#include "report/page.h"
 
 struct request {
     struct judging judging;

@@ -1,9 +1,9 @@
 #include "cli/commands.h"
 #include "cli/machine.h"
 #include "cli/progress.h"
-#include "harness/compare/accept.h"
-#include "harness/results/recorder.h"
 #include "harness/worker/task.h"
+#include "table/recorder.h"
+#include "verdicts/accept.h"
 
 struct run {
     struct run_options options;
@@ -11,7 +11,7 @@ struct run {
     struct accept_list accept;
     struct runner runner;
     struct run_identity identity;
-    struct text command, selection, csv_path, json_path;
+    struct text command, selection, paths[WRITER_COUNT];
     struct recorder recorder;
     struct progress progress;
 };
@@ -24,37 +24,37 @@ static bool any_cell_needs_gpu(const struct cell_list *cells)
     return false;
 }
 
-static int open_json(struct run *run)
+static int open_output(struct run *run, size_t format)
 {
-    const char *path = run->json_path.data;
+    const char *path = run->paths[format].data;
+    struct output *outputs = run->recorder.outputs;
     struct error error;
 
-    if (output_is_at(&run->recorder.csv, path))
-        return complain(EXIT_USAGE, "the CSV and --benchmark-json cannot both go to %s", path);
-    if (output_open(&run->recorder.json, path, run->options.force, &error) != 0)
+    for (size_t earlier = 0; earlier < format; earlier++)
+        if (outputs[earlier].path && output_is_at(&outputs[earlier], path))
+            return complain(EXIT_USAGE, "--%s and --%s cannot both go to %s", writers[earlier]->option,
+                            writers[format]->option, path);
+    if (output_open(&outputs[format], path, run->options.force, &error) != 0)
         return complain(EXIT_NO_VERDICT, "%s", error.message);
     return EXIT_FINE;
 }
 
-/* Opens both files or touches neither. It comes last, when the machine is known to be fit. */
+/* Opens all files or touches none. It comes last, when the machine is known to be fit. */
 static int open_outputs(struct run *run)
 {
-    const struct run_options *options = &run->options;
-    const char *patterns[] = {options->output, options->benchmark_json};
-    struct text *paths[] = {&run->csv_path, &run->json_path};
+    const char *const *patterns = run->options.outputs;
     struct error error;
+    int status = EXIT_FINE;
 
-    for (size_t i = 0; i < COUNT_OF(patterns); i++)
-        if (patterns[i] && (task_expand_path(patterns[i], &run->runner.setup.machine, paths[i], &error) != 0 ||
-                            (!options->force && output_check_free(paths[i]->data, &error) != 0)))
+    for (size_t i = 0; i < WRITER_COUNT; i++)
+        if (patterns[i] && (task_expand_path(patterns[i], &run->runner.setup.machine, &run->paths[i], &error) != 0 ||
+                            (!run->options.force && output_check_free(run->paths[i].data, &error) != 0)))
             return complain(EXIT_USAGE, "%s", error.message);
-    if (output_open(&run->recorder.csv, run->csv_path.data, options->force, &error) != 0)
-        return complain(EXIT_NO_VERDICT, "%s", error.message);
-
-    int status = options->benchmark_json ? open_json(run) : EXIT_FINE;
-
-    if (status != EXIT_FINE)
-        output_abandon(&run->recorder.csv);
+    for (size_t i = 0; status == EXIT_FINE && i < WRITER_COUNT; i++)
+        if (patterns[i] || i == WRITER_CSV)
+            status = open_output(run, i);
+    for (size_t i = 0; status != EXIT_FINE && i < WRITER_COUNT; i++)
+        output_abandon(&run->recorder.outputs[i]);
     return status;
 }
 
@@ -115,13 +115,14 @@ static int execute(struct run *run)
 
     progress_begin(&run->progress, &run->options, machine, run->cells.count);
 
-    bool complete = recorder_begin(&run->recorder, &run->identity, machine, &error) == 0 && run_cells(run, &error) == 0;
+    bool complete =
+        facts_begin_recording(&run->identity, machine, &run->recorder, &error) == 0 && run_cells(run, &error) == 0;
 
     if (recorder_end(&run->recorder, complete, complete ? &error : &later_error) != 0)
         complete = false;
     for (const struct accept_entry *entry = NULL; complete && (entry = accept_next_unused(&run->accept, entry, true));)
         text_printf(&run->progress.notes, "unused: %s:%zu: %s\n", run->accept.path, entry->line, entry->case_pattern);
-    progress_end(&run->progress, run->recorder.csv.to_stdout ? NULL : run->csv_path.data);
+    progress_end(&run->progress, run->recorder.outputs[WRITER_CSV].to_stdout ? NULL : run->paths[WRITER_CSV].data);
     return complete ? verdict(run) : complain(EXIT_NO_VERDICT, "%s", error.message);
 }
 
@@ -164,8 +165,8 @@ static int run_suite(int argc, char **argv)
     selection_free(&run.options.selection);
     text_free(&run.command);
     text_free(&run.selection);
-    text_free(&run.csv_path);
-    text_free(&run.json_path);
+    for (size_t i = 0; i < WRITER_COUNT; i++)
+        text_free(&run.paths[i]);
     return status;
 }
 

@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/machine.h"
 #include "cli/tune_print.h"
-#include "suite/benchmarks/gpu_cases.h"
+#include "suite/common/gpu_cases.h"
 
 struct tune {
     struct run_options options;
@@ -45,7 +45,7 @@ static int apply(int code, char **argv, struct tune *tune)
     case 'd':
         return parse_device(optarg, &tune->options.device);
     case 'o':
-        tune->options.output = optarg;
+        tune->options.outputs[WRITER_CSV] = optarg;
         return EXIT_FINE;
     case 'F':
         tune->options.force = true;
@@ -77,7 +77,8 @@ static int parse(int argc, char **argv, struct tune *tune)
         return status;
     if (optind < argc || tune->request.hot.factor == 0)
         return complain(EXIT_USAGE, "tune needs --hot SIZE, and takes no other arguments; see `memlens tune --help`");
-    if (tune->options.output && !tune->options.force && output_check_free(tune->options.output, &error) != 0)
+    if (tune->options.outputs[WRITER_CSV] && !tune->options.force &&
+        output_check_free(tune->options.outputs[WRITER_CSV], &error) != 0)
         return complain(EXIT_USAGE, "%s", error.message);
     return EXIT_FINE;
 }
@@ -107,10 +108,10 @@ static int write_rows(struct tune *tune, const char *flags)
     struct recorder recorder = {0};
     struct error error, later_error;
 
-    if (output_open(&recorder.csv, tune->options.output, tune->options.force, &error) != 0)
+    if (output_open(&recorder.outputs[WRITER_CSV], tune->options.outputs[WRITER_CSV], tune->options.force, &error) != 0)
         return complain(EXIT_NO_VERDICT, "%s", error.message);
 
-    bool written = recorder_begin(&recorder, &tune->identity, &tune->runner.setup.machine, &error) == 0;
+    bool written = facts_begin_recording(&tune->identity, &tune->runner.setup.machine, &recorder, &error) == 0;
 
     record_tuning(&recorder, tune->cell.id, &tune->answer, flags);
     written = written && recorder_commit(&recorder, "", &error) == 0;
@@ -129,11 +130,11 @@ static int conclude_tuning(struct tune *tune, const struct outcome *outcome)
                         : status == STATUS_FAIL ? EXIT_FINDING
                                                 : EXIT_NO_VERDICT,
                         "%s", outcome->count ? outcome->findings[0].detail : "out of memory");
-    print_tuning(same_string(tune->options.output, "-") ? stderr : stdout, &tune->answer,
+    print_tuning(same_string(tune->options.outputs[WRITER_CSV], "-") ? stderr : stdout, &tune->answer,
                  &tune->runner.setup.machine.gpu);
     if (*flags)
         complain(EXIT_FINE, "these timings are in doubt: %s", flags);
-    return tune->options.output ? write_rows(tune, flags) : EXIT_FINE;
+    return tune->options.outputs[WRITER_CSV] ? write_rows(tune, flags) : EXIT_FINE;
 }
 
 static int run_tune(int argc, char **argv)

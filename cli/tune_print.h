@@ -2,8 +2,8 @@
 #ifndef CLI_TUNE_PRINT_H
 #define CLI_TUNE_PRINT_H
 
-#include "harness/results/recorder.h"
-#include "suite/benchmarks/tuning.h"
+#include "suite/persistence/tuning.h"
+#include "table/recorder.h"
 
 /* The ranked table, the advice, and the code that follows it. */
 void print_tuning(FILE *out, const struct tuning_answer *answer, const struct gpu *gpu);

@@ -2,8 +2,12 @@
 find_package(Threads REQUIRED)
 find_package(benchmark 1.7.1 REQUIRED)
 
-find_path(HWLOC_INCLUDE_DIR hwloc.h REQUIRED)
-find_library(HWLOC_LIBRARY hwloc REQUIRED)
-add_library(hwloc::hwloc UNKNOWN IMPORTED)
-set_target_properties(hwloc::hwloc PROPERTIES IMPORTED_LOCATION ${HWLOC_LIBRARY}
-                                              INTERFACE_INCLUDE_DIRECTORIES ${HWLOC_INCLUDE_DIR})
+# These two are found by their files, because not every distribution ships CMake files for them.
+foreach(name hwloc jansson)
+    string(TOUPPER ${name} variable)
+    find_path(${variable}_INCLUDE_DIR ${name}.h REQUIRED)
+    find_library(${variable}_LIBRARY ${name} REQUIRED)
+    add_library(${name}::${name} UNKNOWN IMPORTED)
+    set_target_properties(${name}::${name} PROPERTIES IMPORTED_LOCATION ${${variable}_LIBRARY}
+                                                      INTERFACE_INCLUDE_DIRECTORIES ${${variable}_INCLUDE_DIR})
+endforeach()

@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 include(CMakeDependentOption)
-cmake_dependent_option(MEMLENS_BUNDLE "Install private copies of Google Benchmark and hwloc with the program" ON
+cmake_dependent_option(MEMLENS_BUNDLE "Install private copies of the libraries that the program needs" ON
                        "NOT CMAKE_CROSSCOMPILING" OFF)
 
 set(templates ${PROJECT_SOURCE_DIR}/cmake/package)

@@ -1,17 +1,4 @@
 add_library(memlens_harness STATIC
-    compare/accept.c
-    compare/cards.c
-    compare/compare.c
-    compare/digest.c
-    compare/fleet.c
-    compare/fleet_answers.c
-    compare/fleet_slow.c
-    compare/inference.c
-    compare/judge_measurement.c
-    compare/judge_status.c
-    compare/noise.c
-    compare/pairing.c
-    compare/summarise.c
     machine/facts.c
     machine/host.c
     machine/machine.c
@@ -23,21 +10,6 @@ add_library(memlens_harness STATIC
     memory/kinds.c
     memory/pageable.c
     memory/stock.c
-    results/format.c
-    results/output.c
-    results/read.c
-    results/read_fields.c
-    results/read_lines.c
-    results/read_table.c
-    results/recorder.c
-    results/row.c
-    results/runs.c
-    support/error.c
-    support/files.c
-    support/filter.c
-    support/store.c
-    support/text.c
-    support/utf8.c
     timing/measure.c
     timing/shim.cpp
     timing/team.c
@@ -73,5 +45,5 @@ else()
     target_sources(memlens_harness PRIVATE trial/host_only.c)
 endif()
 memlens_layer(memlens_harness)
-target_link_libraries(memlens_harness PUBLIC memlens_internal memlens_kernels Threads::Threads m
+target_link_libraries(memlens_harness PUBLIC memlens_table memlens_internal memlens_kernels Threads::Threads m
                                       PRIVATE benchmark::benchmark hwloc::hwloc)

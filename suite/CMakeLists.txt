@@ -1,43 +1,43 @@
 add_library(memlens_suite STATIC
     suite.c
-    benchmarks/cpu_bandwidth.c
-    benchmarks/gpu_bandwidth_cells.c
-    benchmarks/persistence_cells.c
-    benchmarks/streams.c
-    checks/abi_layout.c
+    abi/layout.c
+    bandwidth/cpu.c
+    bandwidth/gpu_cells.c
+    common/streams.c
+    persistence/cells.c
 )
 memlens_layer(memlens_suite)
 target_link_libraries(memlens_suite PUBLIC memlens_harness)
 if(MEMLENS_HAVE_CUDA)
     target_sources(memlens_suite PRIVATE
-        benchmarks/classify_latency.c
-        benchmarks/effects.c
-        benchmarks/gpu_bandwidth.c
-        benchmarks/gpu_latency.c
-        benchmarks/gpu_support.c
-        benchmarks/persistence.c
-        benchmarks/rig.c
-        benchmarks/tuning.c
-        checks/abi_allocation.c
-        checks/abi_atomics.c
-        checks/abi_constants.c
-        checks/classify_access.c
-        checks/classify_attributes.c
-        checks/classify_pointers.c
-        checks/classify_process.c
-        checks/hint_host.c
-        checks/hint_results.c
-        checks/hint_shapes.c
-        checks/pointer_ask.c
-        checks/pointer_judge.c
-        checks/reservation.c
-        checks/space.c
-        checks/stream_behaviour.c
-        checks/stream_handles.c
-        checks/stream_per_thread.c
-        checks/support.c
-        checks/window.c
-        checks/window_limit.c
-        defects.c
+        abi/allocation.c
+        abi/atomics.c
+        abi/constants.c
+        bandwidth/gpu.c
+        classify/access.c
+        classify/attributes.c
+        classify/pointer_ask.c
+        classify/pointer_judge.c
+        classify/pointers.c
+        classify/process.c
+        classify/reservation.c
+        common/check_support.c
+        common/defects.c
+        common/gpu_support.c
+        hint/host.c
+        hint/results.c
+        hint/shapes.c
+        latency/chase.c
+        latency/classify.c
+        persistence/effects.c
+        persistence/rig.c
+        persistence/tuning.c
+        persistence/workloads.c
+        space/space.c
+        stream/behaviour.c
+        stream/handles.c
+        stream/per_thread.c
+        window/limit.c
+        window/window.c
     )
 endif()

@@ -43,7 +43,12 @@ expect_exit() {
 
 # expect_match FILE REGEX, expect_no_match FILE REGEX
 expect_match() { grep -Eq -- "$2" "$1" || fail "$1 has no line matching: $2"; }
-expect_no_match() { ! grep -E -- "$2" "$1" || fail "$1 has a line matching: $2"; }
+expect_no_match() {
+    local status=0
+    grep -E -- "$2" "$1" || status=$?
+    [ "$status" != 0 ] || fail "$1 has a line matching: $2"
+    [ "$status" = 1 ] || fail "cannot search $1 for: $2"
+}
 expect_equal() { [ "$1" = "$2" ] || fail "got '$1', expected '$2'"; }
 
 # Skips without a GPU. Fails with one that is unusable, or if MEMLENS_REQUIRE_GPU asks for one.

@@ -19,21 +19,11 @@ struct fact_writer {
     const char *missing; /* if set, the reason why the facts that follow are not known */
 };
 
-static struct row fact_row(const char *id)
-{
-    struct row row = row_empty();
-
-    row.case_id = id;
-    row.row_class = CLASS_FACT;
-    row.metric = "value";
-    return row;
-}
-
 static void emit(const struct fact_writer *writer, const char *name, const char *text, double value, const char *unit)
 {
     char id[64];
 
-    FORMAT_STRING(id, "fact/%s", name);
+    FORMAT_STRING(id, FACT_PREFIX "%s", name);
 
     struct row row = fact_row(id);
 
@@ -170,15 +160,6 @@ void facts_each(const struct run_identity *identity, const struct machine *machi
     host_facts(&writer, &machine->host);
 }
 
-struct row fact_complete(size_t rows)
-{
-    struct row row = fact_row("fact/complete");
-
-    row.value = (double)rows;
-    row.unit = "rows";
-    return row;
-}
-
 static void list_id(void *ids, const struct row *row)
 {
     text_printf(ids, "%s,", row->case_id);
@@ -214,9 +195,15 @@ void run_identity_start(struct run_identity *identity)
 #endif
 }
 
-struct origin run_origin(const struct run_identity *identity, const struct machine *machine)
+static void record_fact(void *recorder, const struct row *row)
 {
-    return (struct origin){
+    recorder_add(recorder, row);
+}
+
+int facts_begin_recording(const struct run_identity *identity, const struct machine *machine, struct recorder *recorder,
+                          struct error *error)
+{
+    const struct origin origin = {
         .run = identity->run,
         .host = machine->host.name,
         .arch = machine->host.arch,
@@ -225,4 +212,8 @@ struct origin run_origin(const struct run_identity *identity, const struct machi
         .driver = machine->gpu.driver,
         .toolkit = identity->toolkit,
     };
+
+    recorder_begin(recorder, (struct heading){origin, identity->started, machine->host.cores});
+    facts_each(identity, machine, record_fact, recorder);
+    return recorder_commit(recorder, "", error);
 }

@@ -3,8 +3,8 @@
 #define HARNESS_MACHINE_FACTS_H
 
 #include "harness/machine/machine.h"
-#include "harness/results/row.h"
-#include "harness/support/text.h"
+#include "support/text.h"
+#include "table/recorder.h"
 
 /* A run's identity, and the facts that are not the machine's. */
 struct run_identity {
@@ -15,9 +15,6 @@ struct run_identity {
 /* Names a run that starts now. The caller sets the three pointers. */
 void run_identity_start(struct run_identity *identity);
 
-/* Points into both arguments. */
-struct origin run_origin(const struct run_identity *identity, const struct machine *machine);
-
 /* The row lives until the callback returns. */
 typedef void fact_callback(void *context, const struct row *row);
 
@@ -25,8 +22,9 @@ typedef void fact_callback(void *context, const struct row *row);
 void facts_each(const struct run_identity *identity, const struct machine *machine, fact_callback *callback,
                 void *context);
 
-/* fact/complete, for a run that has `rows` rows with this one. */
-struct row fact_complete(size_t rows);
+/* Begins the recorder's files with those facts. The identity and the machine must outlive the recorder. */
+int facts_begin_recording(const struct run_identity *identity, const struct machine *machine, struct recorder *recorder,
+                          struct error *error);
 
 /* Adds the id of every fact, in the order written, to a comma list. */
 void facts_list(struct text *ids);

@@ -6,9 +6,9 @@
 #include <string.h>
 
 #include "harness/machine/nvml.h"
-#include "harness/support/files.h"
-#include "harness/support/text.h"
 #include "lib/l2.h"
+#include "support/files.h"
+#include "support/text.h"
 
 static void mark_unusable(struct gpu *gpu, const char *call, const char *cause)
 {

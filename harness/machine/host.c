@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "harness/machine/topology.h"
-#include "harness/support/files.h"
-#include "harness/support/text.h"
+#include "support/files.h"
+#include "support/text.h"
 
 /* A user-mode emulator changes uname's answer, but not what the kernel says of itself under /proc. */
 static bool is_emulated(const char *arch)

@@ -3,7 +3,7 @@
 #define HARNESS_MACHINE_HOST_H
 
 #include "harness/machine/machine.h"
-#include "harness/support/error.h"
+#include "support/error.h"
 
 /* Fills in machine->host. Describe the GPU first: it decides which NUMA node is near. */
 int host_describe(struct machine *machine, struct error *error);

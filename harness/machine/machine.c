@@ -1,6 +1,6 @@
 #include "harness/machine/machine.h"
 
-#include "harness/support/common.h"
+#include "support/common.h"
 
 bool needs_gpu(unsigned needs)
 {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/support/text.h"
+#include "support/text.h"
 
 /* Not every toolkit ships nvml.h, so the few signatures and constants in use are declared here. */
 enum { NVML_OK = 0, NVML_BUFFER_TOO_SMALL = 7 };

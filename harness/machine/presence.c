@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "harness/machine/gpu.h"
-#include "harness/support/files.h"
-#include "harness/support/text.h"
+#include "support/files.h"
+#include "support/text.h"
 
 static bool has_device_node(char *evidence, size_t capacity)
 {

@@ -3,7 +3,7 @@
 #include <hwloc.h>
 #include <stdlib.h>
 
-#include "harness/support/text.h"
+#include "support/text.h"
 
 struct topology {
     hwloc_topology_t hwloc;

@@ -3,7 +3,7 @@
 #define HARNESS_MACHINE_TOPOLOGY_H
 
 #include "harness/machine/machine.h"
-#include "harness/support/error.h"
+#include "support/error.h"
 
 struct topology;
 

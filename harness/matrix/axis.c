@@ -6,7 +6,7 @@
 
 #include "harness/matrix/quantity.h"
 #include "harness/memory/kind.h"
-#include "harness/support/text.h"
+#include "support/text.h"
 
 static bool parse_size(const char *text, char *value)
 {

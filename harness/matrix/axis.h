@@ -2,7 +2,7 @@
 #ifndef HARNESS_MATRIX_AXIS_H
 #define HARNESS_MATRIX_AXIS_H
 
-#include "harness/support/error.h"
+#include "support/error.h"
 
 enum axis {
     AXIS_KERNEL, /* stands in an id without its name */

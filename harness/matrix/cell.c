@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "harness/support/text.h"
+#include "support/text.h"
 
 bool cell_is(const struct cell *cell, enum axis axis, const char *value)
 {

@@ -4,7 +4,7 @@
 
 #include "harness/matrix/axis.h"
 #include "harness/memory/kind.h"
-#include "harness/results/row.h"
+#include "table/row.h"
 
 struct trial;
 

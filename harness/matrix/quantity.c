@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "harness/support/text.h"
+#include "support/text.h"
 
 #define TIB 0x1p40
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "harness/machine/facts.h"
-#include "harness/support/store.h"
+#include "support/store.h"
 
 enum { LIST_VALUES_MOST = 256 };
 

@@ -3,8 +3,8 @@
 #define HARNESS_MATRIX_SELECTION_H
 
 #include "harness/matrix/cell.h"
-#include "harness/support/filter.h"
-#include "harness/support/text.h"
+#include "support/filter.h"
+#include "support/text.h"
 
 /* The most cells that the product of the axis lists may ask for. */
 enum { SELECTION_COMBINATIONS_MOST = 5000 };

@@ -3,7 +3,7 @@
 #define HARNESS_MEMORY_KIND_H
 
 #include "harness/machine/machine.h"
-#include "harness/support/error.h"
+#include "support/error.h"
 
 /* Where the pages are while the GPU works on them. */
 enum memory_place { PLACE_DEVICE, PLACE_HOST, PLACE_PEER, PLACE_CHIP };

@@ -1,5 +1,5 @@
 #include "harness/memory/kind.h"
-#include "harness/support/text.h"
+#include "support/text.h"
 
 extern const struct memory_operations device_operations, pool_operations, vmm_operations, managed_operations,
     managed_pool_operations, pinned_operations, registered_operations, host_pool_operations, pageable_operations,

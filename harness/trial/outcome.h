@@ -3,8 +3,8 @@
 #define HARNESS_TRIAL_OUTCOME_H
 
 #include "harness/matrix/cell.h"
-#include "harness/support/text.h"
 #include "lib/statistics.h"
+#include "support/text.h"
 
 struct metric {
     char name[96], unit[16];

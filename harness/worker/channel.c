@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "harness/support/files.h"
 #include "lib/clock.h"
+#include "support/files.h"
 
 enum { POLL_MILLISECONDS = 200 };
 

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "harness/support/error.h"
+#include "support/error.h"
 
 /* Starts as {0}. */
 struct worker {

@@ -3,8 +3,8 @@
 #define HARNESS_WORKER_TASK_H
 
 #include "harness/machine/machine.h"
-#include "harness/support/error.h"
-#include "harness/support/text.h"
+#include "support/error.h"
+#include "support/text.h"
 
 /* 0 outside a job. */
 int task_local_rank(void);

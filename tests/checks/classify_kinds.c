@@ -7,9 +7,9 @@
 
 #include "harness/machine/gpu.h"
 #include "harness/memory/kind.h"
-#include "harness/support/text.h"
 #include "lib/driver.h"
 #include "memlens.h"
+#include "support/text.h"
 
 static bool classifies_as(const char *name, const void *pointer, enum memlens_kind kind, bool control)
 {

@@ -7,10 +7,10 @@
 #include "kernels/checks/spaces.h"
 #include "kernels/pattern.h"
 #include "machines/described.h"
-#include "suite/checks/abi_atomics.h"
-#include "suite/checks/hint_results.h"
-#include "suite/checks/hint_shapes.h"
-#include "suite/defects.h"
+#include "suite/abi/atomics.h"
+#include "suite/common/defects.h"
+#include "suite/hint/results.h"
+#include "suite/hint/shapes.h"
 #include "unit.h"
 
 static struct {

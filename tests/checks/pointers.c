@@ -2,7 +2,7 @@
 #include "checks/fake_pointers.h"
 #include "checks/stage.h"
 #include "machines/described.h"
-#include "suite/checks/pointer_answers.h"
+#include "suite/classify/pointer_answers.h"
 #include "unit.h"
 
 static void run_with(const char *name, struct gpu gpu, struct pointer_faults faults)

@@ -5,7 +5,7 @@
 #include "harness/matrix/selection.h"
 #include "kernels/checks/properties.h"
 #include "kernels/checks/work.h"
-#include "suite/benchmarks/rig.h"
+#include "suite/persistence/rig.h"
 #include "suite/suite.h"
 #include "unit.h"
 

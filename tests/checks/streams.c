@@ -6,7 +6,7 @@
 #include "kernels/checks/work.h"
 #include "kernels/pattern.h"
 #include "machines/described.h"
-#include "suite/checks/window_limit.h"
+#include "suite/window/limit.h"
 #include "unit.h"
 
 /* All zeros is a correct CUDA. */

@@ -1,11 +1,5 @@
-foreach(tool simulate floors targets)
-    add_executable(${tool} ${tool}.c)
-    target_link_libraries(${tool} PRIVATE memlens_harness)
-endforeach()
-if(MEMLENS_HAVE_CUDA)
-    add_executable(occupy occupy.c)
-    target_link_libraries(occupy PRIVATE memlens_kernels)
-endif()
+add_executable(simulate simulate.c)
+target_link_libraries(simulate PRIVATE memlens_verdicts)
 
 memlens_unit_test(inference SOURCES inference.c)
 memlens_unit_test(reader SOURCES reader.c)

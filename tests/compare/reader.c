@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/results/format.h"
-#include "harness/results/read_table.h"
+#include "table/csv.h"
+#include "table/read_table.h"
 #include "unit.h"
 
 enum { ROWS = 6 };

@@ -12,8 +12,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "harness/results/format.h"
 #include "lib/statistics.h"
+#include "table/csv.h"
 
 struct settings {
     double cards, repeats, cells, seed, slow, loss, noise;

@@ -1,4 +1,4 @@
-# The tools that calibrate compare, on runs whose noise is known. Arguments: simulate, floors, targets.
+# The tools in tools/, on runs whose answers are known. Arguments: simulate, floors, targets.
 # shellcheck shell=bash source=tests/compare/runs.sh
 . "$(dirname "$0")/runs.sh"
 
@@ -13,3 +13,10 @@ expect_exit 0 built "$2" wild
 # These cells move by 1% on their own, 0.5% together and 0.9% by sampling.
 expect_match out '^dram-bandwidth +70 +0\.0(1[3-9]|2[0-4])'
 expect_exit 2 built "$2" wild/node1-[12].csv
+
+reference=$source_root/results/h100-580.178.04-cuda-13.0.csv
+expect_exit 0 "$source_root/tools/classifier_speed.sh" "$reference"
+expect_match out '^pageable: [0-9.]+ ns against [0-9.]+ ns$'
+expect_exit 1 "$source_root/tools/classifier_speed.sh" <(sed 's,/runtime/,/unused/,; s,/memlens/,/runtime/,; s,/unused/,/memlens/,' "$reference")
+expect_exit 1 "$source_root/tools/classifier_speed.sh" wild/node1-1.csv
+expect_match out '^device: not measured$'

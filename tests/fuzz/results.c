@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "cli/judging.h"
-#include "plots/report/page.h"
+#include "report/page.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -7,16 +7,16 @@ cd "$(dirname "$0")/../.."
 
 work=build-fuzz
 flags=(-std=c11 -D_GNU_SOURCE -I. -g -O1)
-base=(harness/results/{format,row}.c harness/support/{error,filter,store,text,utf8}.c lib/statistics.c)
+base=(table/{csv,row}.c support/{error,filter,store,text,utf8}.c lib/statistics.c)
 mkdir -p $work/corpus
-cmake -DSYMBOL=embedded_style_sheet -DINPUT=plots/report/style.css -DOUTPUT=$work/style.c -P cmake/EmbedFile.cmake
+cmake -DSYMBOL=embedded_style_sheet -DINPUT=report/style.css -DOUTPUT=$work/style.c -P cmake/EmbedFile.cmake
 report=("$work/style.c")
-for file in plots/report/*.c; do
+for file in report/*.c; do
     [[ $file =~ /(files|folder|gnuplot)\.c$ ]] || report+=("$file")
 done
 
 clang "${flags[@]}" -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all tests/fuzz/results.c "${base[@]}" \
-    harness/results/{read*,runs}.c harness/compare/*.c cli/{compare_*,complain,fleet_print,judging,page}.c \
+    table/{read*,runs}.c verdicts/*.c cli/{compare_*,complain,fleet_print,judging,page}.c \
     "${report[@]}" -lm -o $work/fuzz
 clang "${flags[@]}" tests/compare/simulate.c "${base[@]}" -lm -o $work/simulate
 

@@ -21,6 +21,9 @@ awk -F, -v id="$id" -v time="$nanoseconds" '$9 == id { ratio = $23 * time / (2 *
     run.csv || fail "the JSON's median, $nanoseconds ns, is not the CSV's"
 ! command -v python3 >/dev/null || python3 -m json.tool run.json >/dev/null
 
+expect_exit 0 memlens run --filter '^fact/' -o /dev/null --benchmark-json named.json --host $'é"\xFF'
+expect_match named.json $'"host_name": "é\\\\"\xEF\xBF\xBD"'
+
 cp run.csv kept.csv
 expect_exit 2 memlens run "${small[@]}" -o run.csv
 expect_match err 'run.csv exists.*--force'

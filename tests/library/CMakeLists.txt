@@ -4,10 +4,9 @@ if(NOT MEMLENS_HAVE_CUDA)
     return()
 endif()
 
-# The shared library comes first, so that it is the one under test.
-foreach(program behaviour counters exhaustive)
+foreach(program behaviour counters)
     add_executable(${program} ${program}.c)
-    target_link_libraries(${program} PRIVATE memlens::memlens memlens_kernels memlens_internal)
+    target_link_libraries(${program} PRIVATE hot_set_fixture)
 endforeach()
 add_executable(tune_kernel ${PROJECT_SOURCE_DIR}/examples/tune_kernel.cu)
 target_link_libraries(tune_kernel PRIVATE memlens::memlens ${MEMLENS_CUDART})

@@ -3,8 +3,8 @@
  * and reads the hot set in a kernel whose DRAM traffic a profiler can count. One process does both, because the
  * share that stays differs between a plain process and a profiled one by almost the tolerance.
  */
-#include "fixture.h"
 #include "kernels/gpu_stream.h"
+#include "tools/hot_set_fixture.h"
 
 /* With the streaming hint, because any other read would displace what it is about to count. */
 static void count(const struct fixture *fixture)

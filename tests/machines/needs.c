@@ -3,7 +3,7 @@
 
 #include "described.h"
 #include "harness/memory/stock.h"
-#include "harness/support/text.h"
+#include "support/text.h"
 #include "unit.h"
 
 static const char *lacks(struct gpu gpu, unsigned needs)

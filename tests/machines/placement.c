@@ -1,7 +1,7 @@
 /* Which node host memory goes on, and which cores work on it. */
 #include "described.h"
 #include "harness/memory/stock.h"
-#include "harness/support/common.h"
+#include "support/common.h"
 #include "unit.h"
 
 static const struct confinement unconfined = {0};

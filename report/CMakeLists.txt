@@ -1,0 +1,48 @@
+add_library(memlens_report STATIC
+    conformance.c
+    curves.c
+    effect.c
+    figures.c
+    files.c
+    fill_hints.c
+    fill_maps.c
+    fill_speeds.c
+    fill_trend.c
+    findings.c
+    findings_measured.c
+    folder.c
+    gnuplot.c
+    html.c
+    page.c
+    parts.c
+    rows.c
+    sheet.c
+    study.c
+    tables.c
+    verdicts.c
+    words.c
+)
+memlens_layer(memlens_report)
+target_link_libraries(memlens_report PUBLIC memlens_verdicts)
+memlens_embed(memlens_report embedded_style_sheet ${CMAKE_CURRENT_SOURCE_DIR}/style.css)
+
+# Every script goes into the table that report/scripts.h declares.
+set(plots ${PROJECT_SOURCE_DIR}/plots)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${plots} ${plots}/*.gp ${plots}/layout/*.gp)
+set(declarations "")
+set(entries "")
+foreach(script IN LISTS scripts)
+    string(MAKE_C_IDENTIFIER embedded_${script} symbol)
+    memlens_embed(memlens_report ${symbol} ${plots}/${script})
+    string(APPEND declarations "extern const unsigned char ${symbol}[];\n")
+    string(APPEND entries "    {\"${script}\", ${symbol}},\n")
+endforeach()
+file(CONFIGURE OUTPUT scripts.c CONTENT [[
+#include "report/scripts.h"
+
+@declarations@
+const struct script embedded_scripts[] = {
+@entries@    {0},
+};
+]])
+target_sources(memlens_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/scripts.c)

@@ -1,0 +1,80 @@
+#include "report/files.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "table/output.h"
+#include "table/read.h"
+
+bool file_read(const char *path, size_t most, struct text *contents)
+{
+    FILE *file = fopen(path, "re");
+    char block[4096];
+
+    if (!file)
+        return false;
+    while (most && !feof(file) && !ferror(file)) {
+        size_t length = fread(block, 1, most < sizeof block ? most : sizeof block, file);
+
+        text_append_bytes(contents, block, length);
+        most -= length;
+    }
+
+    bool whole = !ferror(file) && !contents->failed;
+
+    fclose(file);
+    return whole;
+}
+
+int file_write(const char *path, const char *contents, struct error *error)
+{
+    struct output output = {0};
+    struct text piece = {0};
+    struct error later;
+    int status = output_open(&output, path, true, error);
+
+    text_append(&piece, contents);
+    if (status == 0)
+        status = output_write(&output, &piece, error);
+    if (output_close(&output, status == 0 ? error : &later) != 0)
+        status = -1;
+    text_free(&piece);
+    return status;
+}
+
+static int stop_at_first_row(void *found, const struct row *row, const struct row_place *place, struct error *error)
+{
+    (void)row;
+    (void)place;
+    *(bool *)found = true;
+    return error_set(error, "enough");
+}
+
+static bool holds_results(const char *path)
+{
+    struct error ignored;
+    bool found = false;
+
+    results_read(&path, 1, stop_at_first_row, &found, &ignored);
+    return found;
+}
+
+int file_check_replaceable(const char *path, const char *signature, bool force, struct error *error)
+{
+    struct stat status;
+    struct text start = {0};
+
+    if (same_string(path, "-") || stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
+        return 0;
+    if (holds_results(path))
+        return error_set(error, "%s holds results, which a report never replaces; choose another name", path);
+
+    bool is_ours =
+        signature && file_read(path, strlen(signature) + 1024, &start) && strstr(text_string(&start), signature);
+
+    text_free(&start);
+    if (is_ours || force)
+        return 0;
+    return error_set(error, "%s exists, and is not as `memlens report` writes it; choose another name, or pass --force",
+                     path);
+}

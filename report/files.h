@@ -1,0 +1,20 @@
+/* Whole files, and which of them a report may replace. */
+#ifndef REPORT_FILES_H
+#define REPORT_FILES_H
+
+#include "support/error.h"
+#include "support/text.h"
+
+/* Appends at most `most` bytes. False, with errno set, if the file cannot be read. */
+bool file_read(const char *path, size_t most, struct text *contents);
+
+/* "-" is standard output. */
+int file_write(const char *path, const char *contents, struct error *error);
+
+/*
+ * Fails if `path` holds results, or, without `force`, anything but an earlier version of what is to be written,
+ * which has `signature` in its first lines. With NULL, nothing is.
+ */
+int file_check_replaceable(const char *path, const char *signature, bool force, struct error *error);
+
+#endif

@@ -1,0 +1,250 @@
+/* Findings from measurements. They rest on sound rows only, and call an effect only what effect.h does. */
+#include <math.h>
+
+#include "report/effect.h"
+#include "report/sections.h"
+
+static struct rows sound_rows(struct study *study, const struct run *run, const char *metric, const char *query)
+{
+    return rows_if(study, rows_measured(study, run, metric, query), row_is_sound);
+}
+
+/* By the near end of the interval, so that a lucky cell among hundreds does not win. */
+static const struct row *strongest(struct rows rows, enum effect effect, double margin)
+{
+    const struct row *best = NULL;
+
+    for (size_t i = 0; i < rows.count; i++) {
+        const struct row *row = rows.items[i];
+
+        if (speedup_effect(row, margin) == effect &&
+            (!best || (effect == EFFECT_GAIN ? row->low > best->low : row->high < best->high)))
+            best = row;
+    }
+    return best;
+}
+
+static const char *set_aside_words(struct study *study, const struct run *run, const struct row *row)
+{
+    if (isnan(row->set_aside) || row->set_aside == fact_number(run, "set_aside_default"))
+        return "the default set-aside";
+    return study_format(study, "%s set-aside of %s",
+                        row->set_aside == fact_number(run, "set_aside_max") ? "the maximum" : "a",
+                        size_words(row->set_aside).text);
+}
+
+static void write_speedup(struct text *out, struct study *study, const struct run *run, const struct row *row)
+{
+    const char *target = row_matches(row, "on=traffic") ? "the traffic"
+                         : row_matches(row, "on=both")  ? "the hot set and streaming on the traffic"
+                                                        : "the hot set";
+    const char *way = row_matches(row, "share=") ? study_format(study, "%s on %s by %s", row->hint, target, row->route)
+                                                 : hint_words(study, row);
+
+    html_element(out, "strong", "%.2f×", row->value);
+    html_text(out, " (%.2f to %.2f), from %s, with a hot set of %s and %s (%s).", row->low, row->high, way,
+              size_words(row->bytes).text, set_aside_words(study, run, row), workload_words(row));
+}
+
+static void write_hints(struct text *out, struct study *study, const struct run *run, double margin)
+{
+    struct rows all = sound_rows(study, run, "speedup", "memory=device hint=global,normal,streaming,persisting");
+    struct rows rows = rows_prefer(study, all, "topic=mixed,gather");
+    const struct row *best = strongest(rows, EFFECT_GAIN, margin), *worst = strongest(rows, EFFECT_LOSS, margin);
+
+    if (!rows.count)
+        return;
+    open_finding(out, STATUS_SKIP, "best hint");
+    if (best) {
+        html_text(out, "The largest clear speed-up over no hint is ");
+        write_speedup(out, study, run, best);
+    } else {
+        html_text(out, "No hint was clearly more than %.2g%% faster than none, in %zu measurement%s%s.", 100 * margin,
+                  rows.count, plural(rows.count), rows.count < all.count ? " of whole kernels" : "");
+    }
+
+    static const char *const alone[][2] = {
+        {"hint=streaming on=traffic", "streaming"},
+        {"hint=persisting on=hot", "persisting"},
+    };
+
+    for (size_t i = 0; best && i < COUNT_OF(alone); i++) {
+        struct rows tried = rows_where(study, rows, alone[i][0]);
+        const struct row *row = strongest(tried, EFFECT_GAIN, margin);
+
+        if (!tried.count || row == best)
+            continue;
+        text_append(out, "<br>");
+        html_text(out, row ? "The best for %s alone is " : "By itself, %s gave no clear gain.", alone[i][1]);
+        if (row)
+            write_speedup(out, study, run, row);
+    }
+    close_finding(out);
+    if (!worst)
+        return;
+    open_finding(out, STATUS_SKIP, "worst hint");
+    html_text(out, "The largest clear loss is a fall to ");
+    write_speedup(out, study, run, worst);
+    close_finding(out);
+}
+
+/* The largest hot set that persisting kept nearly whole, or else the one that it kept best. */
+static void write_residency(struct text *out, struct study *study, const struct run *run)
+{
+    struct rows rows = sound_rows(study, run, "resident", "topic=alternate memory=device");
+    struct rows hinted = rows_where(study, rows, "hint=persisting on=hot share=");
+    struct rows controls = rows_where(study, rows, "hint=none set-aside=default");
+    const struct row *best = NULL, *control = NULL;
+
+    for (size_t i = 0; i < hinted.count; i++) {
+        const struct row *row = hinted.items[i];
+        bool whole = row->low >= 0.95, best_whole = best && best->low >= 0.95;
+
+        if (!best || (whole && best_whole ? row->bytes > best->bytes : row->low > best->low))
+            best = row;
+    }
+    if (!best)
+        return;
+    for (size_t i = 0; i < controls.count; i++)
+        if (controls.items[i]->bytes == best->bytes)
+            control = controls.items[i];
+    open_finding(out, STATUS_SKIP, "residency");
+    html_text(out, "After other traffic, ");
+    html_element(out, "strong", "%.1f%%", 100 * best->value);
+    html_text(out, " (%.1f to %.1f) of a persisting hot set of %s was still in L2, with %s", 100 * best->low,
+              100 * best->high, size_words(best->bytes).text, set_aside_words(study, run, best));
+    if (control)
+        html_text(out, "; with no hint, %.1f%% (%.1f to %.1f)", 100 * control->value, 100 * control->low,
+                  100 * control->high);
+    html_text(out, ".");
+    close_finding(out);
+}
+
+/* The first row from which every larger set-aside is clearly slower; NULL if the largest is not. */
+static const struct row *onset_of(struct rows sweep, double margin)
+{
+    const struct row *onset = NULL;
+
+    for (size_t i = sweep.count; i > 0 && speedup_effect(sweep.items[i - 1], margin) == EFFECT_LOSS; i--)
+        onset = sweep.items[i - 1];
+    return onset;
+}
+
+static bool has_set_aside(const struct row *row)
+{
+    return !isnan(row->set_aside);
+}
+
+static void write_cost(struct text *out, struct study *study, const struct run *run, double margin)
+{
+    struct rows rows = rows_if(study, sound_rows(study, run, "speedup", "topic=cost"), has_set_aside);
+    const struct row *first = NULL;
+    double below = NAN;
+
+    rows = groups_largest(rows_group(study, rows, "size"));
+    if (!rows.count)
+        return;
+    rows_sort(rows);
+
+    struct groups kernels = rows_group(study, rows, "kernel");
+    const char *losses = "";
+    double largest = rows.items[rows.count - 1]->set_aside;
+
+    groups_order(kernels, "kernel", KERNEL_ORDER);
+
+    for (size_t i = 0; i < kernels.count; i++) {
+        const struct row *onset = onset_of(kernels.items[i], margin);
+        const struct row *last = kernels.items[i].items[kernels.items[i].count - 1];
+
+        if (onset && (!first || onset->set_aside < first->set_aside ||
+                      (onset->set_aside == first->set_aside && onset->value < first->value)))
+            first = onset;
+        if (onset && last->set_aside == largest)
+            losses = study_join(study, losses, study_format(study, "%s %.0f%%", last->kernel, 100 * (1 - last->value)));
+    }
+    open_finding(out, STATUS_SKIP, "set-aside");
+    if (!first) {
+        html_text(out, "With %s, no unhinted kernel clearly lost more than %.2g%%.",
+                  set_aside_words(study, run, rows.items[rows.count - 1]), 100 * margin);
+        close_finding(out);
+        return;
+    }
+    for (size_t i = 0; i < rows.count && rows.items[i]->set_aside < first->set_aside; i++)
+        if (same_string(rows.items[i]->kernel, first->kernel))
+            below = rows.items[i]->set_aside;
+    html_text(out, "Kernels without hints slow down ");
+    html_element(out, "strong", "from a set-aside of %s", size_words(first->set_aside).text);
+    html_text(out, ", where %s loses %.1f%% (%.1f to %.1f) against the default.", first->kernel,
+              100 * (1 - first->value), 100 * (1 - first->high), 100 * (1 - first->low));
+    if (!isnan(below))
+        html_text(out, " The next smaller one with a figure, %s, shows no clear loss.", size_words(below).text);
+    if (*losses && largest > first->set_aside)
+        html_text(out, " With %s, the clear losses are: %s.", set_aside_words(study, run, rows.items[rows.count - 1]),
+                  losses);
+    close_finding(out);
+}
+
+static void write_figure(struct text *out, const struct row *row)
+{
+    html_element(out, "strong", "%s %s", number_words(row->value).text, row->unit);
+    html_text(out, " (%s to %s)", number_words(row->low).text, number_words(row->high).text);
+}
+
+static const struct row *at_largest_size(struct rows rows)
+{
+    rows_sort(rows);
+    return rows.count ? rows.items[rows.count - 1] : NULL;
+}
+
+static void write_device_memory(struct text *out, struct study *study, const struct run *run)
+{
+    struct rows rows = sound_rows(study, run, "bandwidth", "group=bandwidth agent=gpu memory=device hint=none");
+    struct rows chases = sound_rows(study, run, "latency", "topic=chase agent=gpu memory=device cache=warm l1=use");
+    const struct row *latency = at_largest_size(chases);
+    double peak = fact_number(run, "peak_bandwidth"), beyond_l2 = 4 * fact_number(run, "l2_bytes");
+    const struct row *row =
+        at_largest_size(rows_prefer(study, rows_where(study, rows, "set-aside=default, cache=warm l1=use"),
+                                    "kernel=copy kernel=read kernel=triad"));
+
+    if (row && row->bytes >= beyond_l2) {
+        open_finding(out, STATUS_SKIP, "bandwidth");
+        html_text(out, "In device memory, %s over %s reaches ", row->kernel, size_words(row->bytes).text);
+        write_figure(out, row);
+        if (!isnan(peak))
+            html_text(out, ", %.0f%% of the peak of %s GB/s", 100 * row->value / peak, number_words(peak).text);
+        html_text(out, ".");
+        close_finding(out);
+    }
+    if (latency && latency->bytes >= beyond_l2) {
+        open_finding(out, STATUS_SKIP, "latency");
+        html_text(out, "A dependent load from %s of device memory takes ", size_words(latency->bytes).text);
+        write_figure(out, latency);
+        html_text(out, ".");
+        close_finding(out);
+    }
+}
+
+static void write_cpu(struct text *out, struct study *study, const struct run *run)
+{
+    struct rows rows = sound_rows(study, run, "bandwidth", "agent=cpu hint=none threads=1 memory=pageable");
+    const struct row *row = at_largest_size(rows_prefer(study, rows, "node=near kernel=copy kernel=read"));
+
+    if (!row || *run->origin.gpu)
+        return;
+    open_finding(out, STATUS_SKIP, "CPU");
+    html_text(out, "On one thread, %s over %s reaches ", row->kernel, size_words(row->bytes).text);
+    write_figure(out, row);
+    html_text(out, ".");
+    close_finding(out);
+}
+
+void write_measured_findings(struct text *out, struct study *study, const struct run *run)
+{
+    double margin = speedup_margin(study, run);
+
+    write_hints(out, study, run, margin);
+    write_residency(out, study, run);
+    write_cost(out, study, run, margin);
+    write_device_memory(out, study, run);
+    write_cpu(out, study, run);
+}

@@ -1,0 +1,139 @@
+#include "report/gnuplot.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "report/files.h"
+#include "report/folder.h"
+#include "support/utf8.h"
+
+enum { AT_ONCE = 4, SECONDS_MOST = 60, NOT_FOUND = 127, NOT_STARTED = 126 };
+
+/* By fork, because posix_spawn can change the folder only in newer C libraries, and cannot set an alarm. */
+static pid_t start(const char *folder, const struct figure *figure)
+{
+    char script[128], log[128];
+
+    FORMAT_STRING(script, "%s.gp", figure->name);
+    FORMAT_STRING(log, "%s.log", figure->name);
+
+    pid_t child = fork();
+
+    if (child != 0)
+        return child;
+
+    int input = open("/dev/null", O_RDONLY);
+    int output = chdir(folder) == 0 ? open(log, O_WRONLY | O_CREAT, 0600) : -1;
+
+    if (input < 0 || output < 0 || dup2(input, STDIN_FILENO) < 0 || dup2(output, STDOUT_FILENO) < 0 ||
+        dup2(output, STDERR_FILENO) < 0)
+        _exit(NOT_STARTED);
+    alarm(SECONDS_MOST);
+    execlp("gnuplot", "gnuplot", "--default-settings", script, (char *)NULL);
+    /* A folder of PATH that may not be searched gives EACCES. */
+    _exit(errno == ENOENT || errno == EACCES ? NOT_FOUND : NOT_STARTED);
+}
+
+static void read_output(const char *folder, const struct figure *figure, const char *suffix, struct text *contents)
+{
+    char path[PATH_MAX + 128];
+
+    FORMAT_STRING(path, "%s/%s.%s", folder, figure->name, suffix);
+    if (!file_read(path, 64 * MIB, contents))
+        text_free(contents);
+}
+
+static const char *last_line(struct text *log)
+{
+    while (log->length && log->data[log->length - 1] == '\n')
+        log->data[--log->length] = '\0';
+
+    const char *line = strrchr(text_string(log), '\n');
+
+    return line ? line + 1 : text_string(log);
+}
+
+/* False if there is no gnuplot. */
+static bool finish(const char *folder, struct figure *figure, pid_t child)
+{
+    struct text log = {0};
+    int status = 0;
+
+    /* If SIGCHLD is ignored the status is lost, and the SVG alone tells. */
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    read_output(folder, figure, "log", &log);
+    /* The loader exits with that status too, but says which library it lacks. */
+    if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND && !log.length) {
+        text_free(&log);
+        return false;
+    }
+    read_output(folder, figure, "svg", &figure->svg);
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+        error_set(&figure->failure, "gnuplot took more than %d s", SECONDS_MOST);
+    else if (WIFSIGNALED(status))
+        error_set(&figure->failure, "gnuplot was ended by a signal: %s", strsignal(WTERMSIG(status)));
+    else if (status || !strstr(text_string(&figure->svg), "<svg") || !strstr(text_string(&figure->svg), "</svg>"))
+        error_set(&figure->failure, "gnuplot failed: %s", log.length ? last_line(&log) : "it gave no reason");
+    if (*figure->failure.message)
+        text_free(&figure->svg);
+    utf8_make_printable(figure->failure.message);
+    text_free(&log);
+    return true;
+}
+
+static bool draw_in(const char *folder, struct figures *figures)
+{
+    bool found = true;
+
+    for (size_t first = 0; found && first < figures->count; first += AT_ONCE) {
+        size_t count = figures->count - first < AT_ONCE ? figures->count - first : AT_ONCE;
+        struct figure *batch = &figures->items[first];
+        pid_t children[AT_ONCE];
+
+        for (size_t i = 0; i < count; i++) {
+            children[i] = start(folder, &batch[i]);
+            if (children[i] < 0)
+                error_from_errno(&batch[i].failure, "cannot start gnuplot");
+        }
+        for (size_t i = 0; i < count; i++)
+            if (children[i] > 0 && !finish(folder, &batch[i], children[i]))
+                found = false;
+    }
+    return found;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status;
+    (void)type;
+    (void)place;
+    return remove(path);
+}
+
+bool gnuplot_draw(struct figures *figures)
+{
+    const char *setting = getenv("TMPDIR"), *parent = setting && *setting ? setting : "/tmp";
+    char folder[PATH_MAX];
+    struct error error = {""};
+    bool found = true;
+
+    FORMAT_STRING(folder, "%s/memlens-report-XXXXXX", parent);
+    if (!mkdtemp(folder)) {
+        error_from_errno(&error, "cannot create a temporary folder in %s", parent);
+    } else {
+        if (folder_write(folder, figures, &error) == 0)
+            found = draw_in(folder, figures);
+        nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    }
+    for (size_t i = 0; *error.message && i < figures->count; i++)
+        figures->items[i].failure = error;
+    return found;
+}

@@ -1,0 +1,12 @@
+/* The report: one HTML page that needs no other file, no network and no script. */
+#ifndef REPORT_PAGE_H
+#define REPORT_PAGE_H
+
+#include "report/figures.h"
+
+/* In the first lines of every report. */
+#define PAGE_SIGNATURE "<meta name=generator content=\"memlens report\">"
+
+void write_page(struct text *out, struct study *study, const struct figures *figures, bool has_gnuplot);
+
+#endif

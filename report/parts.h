@@ -1,0 +1,16 @@
+/* Pieces of markup that several sections of the page use. */
+#ifndef REPORT_PARTS_H
+#define REPORT_PARTS_H
+
+#include "report/html.h"
+#include "report/words.h"
+
+/* An item of the list of findings. */
+void open_finding(struct text *out, enum status tone, const char *badge);
+void close_finding(struct text *out);
+
+/* Folds one run's part of a section, if there are several runs; the last is open. */
+void open_run_part(struct text *out, const struct study *study, const struct subject *subject, const char *remark);
+void close_run_part(struct text *out, const struct study *study);
+
+#endif

@@ -1,0 +1,270 @@
+#include "report/rows.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The item "key=value" of a list, or NULL. */
+static const char *find_item(const char *list, char separator, const char *key)
+{
+    size_t length = strlen(key);
+
+    for (const char *at = strstr(list, key); at; at = strstr(at + 1, key))
+        if ((at == list || at[-1] == separator) && at[length] == '=')
+            return at;
+    return NULL;
+}
+
+static struct word word_until(const char *start, const char *stops)
+{
+    struct word word;
+
+    FORMAT_STRING(word.text, "%.*s", (int)strcspn(start, stops), start);
+    return word;
+}
+
+struct word row_axis(const struct row *row, const char *axis)
+{
+    const char *const columns[][2] = {
+        {"agent", row->agent}, {"kernel", row->kernel}, {"memory", row->memory}, {"hint", row->hint},
+        {"route", row->route}, {"metric", row->metric}, {"detail", row->detail}, {"status", status_names[row->status]},
+    };
+    static const char *const parts[] = {"group", "topic", "subject"};
+    const char *part = row->case_id;
+
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        if (same_string(axis, columns[i][0]))
+            return word_until(columns[i][1], "");
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (same_string(axis, parts[i]))
+            return word_until(part, "/");
+        part += strcspn(part, "/");
+        part += *part == '/';
+    }
+
+    const char *item = find_item(row->params, ' ', axis);
+    if (item)
+        return word_until(item + strlen(axis) + 1, " ");
+    item = find_item(row->case_id, '/', axis);
+    return word_until(item ? item + strlen(axis) + 1 : "", "/");
+}
+
+bool row_matches(const struct row *row, const char *query)
+{
+    char term[256], choice[128];
+
+    for (const char *terms = *query ? query : NULL; list_next(&terms, ' ', term, sizeof term);) {
+        struct word axis = word_until(term, "="), value = row_axis(row, axis.text);
+        bool found = false;
+
+        for (const char *choices = term + strlen(axis.text) + 1;
+             !found && list_next(&choices, ',', choice, sizeof choice);)
+            found = same_string(choice, value.text);
+        if (!found)
+            return false;
+    }
+    return true;
+}
+
+bool row_has_flag(const struct row *row, const char *flag)
+{
+    return list_contains(row->flags, ' ', flag);
+}
+
+bool row_is_disturbed(const struct row *row)
+{
+    return row_has_flag(row, "throttled") || row_has_flag(row, "shared-gpu");
+}
+
+static struct rows room_for(struct study *study, size_t count)
+{
+    return (struct rows){study_allocate(study, count, sizeof(const struct row *)), 0};
+}
+
+struct rows rows_of(struct study *study, const struct run *run)
+{
+    struct rows rows = room_for(study, run->row_count);
+
+    for (const struct row *row = run->rows; rows.items && row < run->rows + run->row_count; row++)
+        if (row->row_class != CLASS_FACT && filter_passes(study->options->filter, row->case_id))
+            rows.items[rows.count++] = row;
+    return rows;
+}
+
+struct rows rows_where(struct study *study, struct rows rows, const char *query)
+{
+    struct rows kept = room_for(study, rows.count);
+
+    for (size_t i = 0; kept.items && i < rows.count; i++)
+        if (row_matches(rows.items[i], query))
+            kept.items[kept.count++] = rows.items[i];
+    return kept;
+}
+
+struct rows rows_if(struct study *study, struct rows rows, bool (*wanted)(const struct row *row))
+{
+    struct rows kept = room_for(study, rows.count);
+
+    for (size_t i = 0; kept.items && i < rows.count; i++)
+        if (wanted(rows.items[i]))
+            kept.items[kept.count++] = rows.items[i];
+    return kept;
+}
+
+/* Only the time of a call has no size. */
+static bool is_sized(const struct row *row)
+{
+    return (row->bytes >= 1 && row->bytes < 1e15) ||
+           (starts_with(row->case_id, "latency/classify/") && same_string(row->metric, "latency"));
+}
+
+static bool may_be_published(const struct row *row)
+{
+    static const struct {
+        const char *metric, *unit;
+        double least, most;
+    } ranges[] = {
+        {"bandwidth", "GB/s", 1e-6, 1e9},
+        {"latency", "ns", 1e-6, 1e12},
+        {"speedup", "x", 1e-6, 1e6},
+        {"resident", "share", 0, 1},
+    };
+
+    if (row->row_class != CLASS_MEASUREMENT || row->status != STATUS_PASS || row_has_flag(row, "emulated") ||
+        !is_sized(row) || row->set_aside < 0 || row->set_aside > 1e15)
+        return false;
+    /* An absent interval passes, and is drawn as none. */
+    for (size_t i = 0; i < COUNT_OF(ranges); i++)
+        if (same_string(row->metric, ranges[i].metric))
+            return same_string(row->unit, ranges[i].unit) && row->value >= ranges[i].least &&
+                   row->value <= ranges[i].most && !(row->low < ranges[i].least || row->high > ranges[i].most);
+    return false;
+}
+
+struct rows rows_measured(struct study *study, const struct run *run, const char *metric, const char *query)
+{
+    struct rows rows = rows_of(study, run);
+    size_t kept = 0;
+
+    for (size_t i = 0; i < rows.count; i++)
+        if (same_string(rows.items[i]->metric, metric) && row_matches(rows.items[i], query))
+            rows.items[kept++] = rows.items[i];
+    rows.count = kept;
+    return rows_if(study, rows, may_be_published);
+}
+
+struct rows rows_prefer(struct study *study, struct rows rows, const char *query)
+{
+    char term[256];
+
+    while (list_next(&query, ' ', term, sizeof term)) {
+        struct rows narrowed = rows_where(study, rows, term);
+
+        if (narrowed.count)
+            rows = narrowed;
+    }
+    return rows;
+}
+
+typedef void key_writer(struct text *key, const struct row *row, const char *axes);
+
+static void key_of_axes(struct text *key, const struct row *row, const char *axes)
+{
+    char axis[32];
+
+    while (list_next(&axes, ' ', axis, sizeof axis))
+        text_printf(key, "%s\n", row_axis(row, axis).text);
+}
+
+static void key_without_axis(struct text *key, const struct row *row, const char *axis)
+{
+    const char *item = find_item(row->case_id, '/', axis);
+
+    if (item)
+        text_printf(key, "%.*s%s", (int)(item - row->case_id), row->case_id, item + strcspn(item, "/"));
+    else
+        text_append(key, row->case_id);
+}
+
+static struct groups group_by(struct study *study, struct rows rows, key_writer *write_key, const char *axes)
+{
+    struct groups groups = {study_allocate(study, rows.count, sizeof *groups.items), 0};
+    size_t *numbers = study_allocate(study, rows.count, sizeof *numbers);
+    const struct row **room = room_for(study, rows.count).items;
+    struct names keys = {0};
+    struct text key = {0};
+    bool whole = groups.items && numbers && room;
+
+    for (size_t i = 0; whole && i < rows.count; i++) {
+        text_clear(&key);
+        write_key(&key, rows.items[i], axes);
+        numbers[i] = names_add(&keys, text_string(&key));
+        whole = numbers[i] != NO_NAME && !key.failed;
+        if (whole)
+            groups.items[numbers[i]].count++;
+    }
+    groups.count = whole ? keys.count : 0;
+    for (size_t i = 0; i < groups.count; i++) {
+        groups.items[i].items = room;
+        room += groups.items[i].count;
+        groups.items[i].count = 0;
+    }
+    for (size_t i = 0; groups.count && i < rows.count; i++) {
+        struct rows *group = &groups.items[numbers[i]];
+
+        group->items[group->count++] = rows.items[i];
+    }
+    study->failed |= !whole;
+    names_free(&keys);
+    text_free(&key);
+    return groups;
+}
+
+struct groups rows_group(struct study *study, struct rows rows, const char *axes)
+{
+    return group_by(study, rows, key_of_axes, axes);
+}
+
+struct groups rows_sweeps(struct study *study, struct rows rows, const char *axis)
+{
+    struct groups groups = group_by(study, rows, key_without_axis, axis);
+    size_t longest = groups_largest(groups).count, kept = 0;
+
+    for (size_t i = 0; i < groups.count; i++)
+        if (groups.items[i].count >= 2 && 2 * groups.items[i].count >= longest)
+            groups.items[kept++] = groups.items[i];
+    groups.count = kept;
+    return groups;
+}
+
+struct rows groups_largest(struct groups groups)
+{
+    struct rows largest = {0};
+
+    for (size_t i = 0; i < groups.count; i++) {
+        struct rows group = groups.items[i];
+
+        if (!largest.count || group.count > largest.count ||
+            (group.count == largest.count && group.items[0]->bytes > largest.items[0]->bytes))
+            largest = group;
+    }
+    return largest;
+}
+
+static int by_size_and_set_aside(const void *left, const void *right)
+{
+    const struct row *a = *(const struct row *const *)left, *b = *(const struct row *const *)right;
+    double first = fmax(a->set_aside, 0), second = fmax(b->set_aside, 0); /* fmax drops a NAN */
+
+    if (a->bytes != b->bytes)
+        return a->bytes < b->bytes ? -1 : 1;
+    if (first != second)
+        return first < second ? -1 : 1;
+    return strcmp(a->case_id, b->case_id);
+}
+
+void rows_sort(struct rows rows)
+{
+    if (rows.count)
+        qsort((void *)rows.items, rows.count, sizeof(const struct row *), by_size_and_set_aside);
+}

@@ -1,0 +1,58 @@
+/*
+ * Choosing and grouping a run's rows. Lists belong to the study.
+ *
+ * An axis is a column (`hint`), a key of `params` (`on`), a part of the id as it was asked for (`size`, `set-aside`),
+ * or `group`, `topic` and `subject`, the id's first three parts. A query is terms such as "hint=none,streaming share=",
+ * which must all hold; an empty value stands for an absent axis.
+ */
+#ifndef REPORT_ROWS_H
+#define REPORT_ROWS_H
+
+#include "report/study.h"
+
+struct rows {
+    const struct row **items;
+    size_t count;
+};
+
+struct groups {
+    struct rows *items; /* none is empty */
+    size_t count;
+};
+
+struct word {
+    char text[128];
+};
+
+struct word row_axis(const struct row *row, const char *axis);
+bool row_matches(const struct row *row, const char *query);
+bool row_has_flag(const struct row *row, const char *flag);
+
+/* Measured while the GPU was throttled or shared. */
+bool row_is_disturbed(const struct row *row);
+
+/* Every row but the facts and those that --filter leaves out. */
+struct rows rows_of(struct study *study, const struct run *run);
+
+/* The figures that may be published: they passed, are in the metric's unit and range, and were not emulated. */
+struct rows rows_measured(struct study *study, const struct run *run, const char *metric, const char *query);
+
+struct rows rows_where(struct study *study, struct rows rows, const char *query);
+struct rows rows_if(struct study *study, struct rows rows, bool (*wanted)(const struct row *row));
+
+/* Narrows by each term in turn, unless it would leave nothing: the usual choice, or else what the run has. */
+struct rows rows_prefer(struct study *study, struct rows rows, const char *query);
+
+/* Groups, in order of appearance, of the rows that agree in these space-separated axes. */
+struct groups rows_group(struct study *study, struct rows rows, const char *axes);
+
+/* Groups whose ids differ only in `axis`. One with under two points, or half those of the longest, is left out. */
+struct groups rows_sweeps(struct study *study, struct rows rows, const char *axis);
+
+/* The group with the most rows; of equals, the one with the largest arrays. Empty if there is none. */
+struct rows groups_largest(struct groups groups);
+
+/* Sorts by size, then set-aside. */
+void rows_sort(struct rows rows);
+
+#endif

@@ -1,0 +1,187 @@
+/* The tables that put the runs side by side: what each query says of each pointer, and the machines' facts. */
+#include <math.h>
+#include <string.h>
+
+#include "report/sections.h"
+
+#define POINTER_CASES "classify/pointer/"
+
+static const char *const queries[] = {"runtime", "singular", "plural", "memlens"};
+
+/* One cell. If the runs disagree it is marked, and gives each answer with the runs that gave it. */
+static void write_answers(struct text *out, struct study *study, const char *const *answers, enum status worst,
+                          bool mark)
+{
+    size_t count = (size_t)(study->end - study->shown);
+    bool agree = true;
+
+    for (size_t i = 1; i < count; i++)
+        agree &= same_answer(answers[i], answers[0]);
+    text_append(out, agree || !mark ? "<td>" : "<td class=differs>");
+    if (worst > STATUS_SKIP) {
+        html_badge(out, worst, status_names[worst]);
+        text_append(out, " ");
+    }
+    if (agree)
+        html_text(out, "%s", answers[0]);
+    for (size_t i = 0; !agree && i < count; i++) {
+        const char *numbers = "";
+        bool said = false;
+
+        for (size_t j = 0; j < count; j++) {
+            if (!same_answer(answers[i], answers[j]))
+                continue;
+            said |= j < i;
+            numbers = study_join(study, numbers, study_format(study, "%zu", study->shown[j].number));
+        }
+        if (said)
+            continue;
+        text_append(out, "<div>");
+        html_element(out, "span class=remark", "run %s: ", numbers);
+        html_text(out, "%s", answers[i]);
+        text_append(out, "</div>");
+    }
+    text_append(out, "</td>");
+}
+
+/* The rows of a query's other fields, such as "plural range", are sorted right after its answer. */
+static enum status worst_of_query(const struct run *run, const struct row *answer)
+{
+    enum status worst = STATUS_PASS;
+
+    for (const struct row *row = answer;
+         row < run->rows + run->row_count && same_string(row->case_id, answer->case_id) &&
+         starts_with(row->metric, answer->metric);
+         row++)
+        if (row->status > worst)
+            worst = row->status;
+    return worst;
+}
+
+static void write_query(struct text *out, struct study *study, const char *case_id, const char *query)
+{
+    const char *answers[RUNS_SHOWN_MOST] = {""};
+    enum status worst = STATUS_PASS;
+
+    for (const struct subject *subject = study->shown; subject < study->end; subject++) {
+        const struct row *row = run_find(subject->run, case_id, query);
+
+        if (!row)
+            row = run_find(subject->run, case_id, "result");
+        if (row && worst_of_query(subject->run, row) > worst)
+            worst = worst_of_query(subject->run, row);
+        answers[subject - study->shown] = !row ? "not asked" : *row->text ? row->text : status_names[row->status];
+    }
+    write_answers(out, study, answers, worst, true);
+}
+
+static bool is_pointer_answer(const struct row *row)
+{
+    return starts_with(row->case_id, POINTER_CASES) && row->status != STATUS_SKIP &&
+           row_matches(row, "metric=runtime,singular,plural,memlens,result");
+}
+
+void write_pointers(struct text *out, struct study *study)
+{
+    struct names cases = {0};
+
+    for (const struct subject *subject = study->shown; subject < study->end; subject++) {
+        struct rows rows = rows_if(study, rows_of(study, subject->run), is_pointer_answer);
+
+        for (size_t i = 0; i < rows.count; i++)
+            study->failed |= names_add(&cases, rows.items[i]->case_id) == NO_NAME;
+    }
+    if (cases.count)
+        html_open_table(out,
+                        "Pointer|cudaPointerGetAttributes|cuPointerGetAttribute|cuPointerGetAttributes|libmemlens");
+    for (int kinds = 1; kinds >= 0; kinds--) {
+        for (size_t i = 0; i < cases.count; i++) {
+            const char *name = cases.strings[i] + strlen(POINTER_CASES);
+
+            if (starts_with(name, "memory=") != kinds)
+                continue;
+            text_append(out, "<tr>");
+            html_element(out, "th scope=row", "%s", name + (kinds ? strlen("memory=") : 0));
+            for (size_t j = 0; j < COUNT_OF(queries); j++)
+                write_query(out, study, cases.strings[i], queries[j]);
+            text_append(out, "</tr>\n");
+        }
+    }
+    if (cases.count)
+        html_close_table(out);
+    names_free(&cases);
+}
+
+/* Facts that are not listed here follow in the order of their names. */
+#define FACT_ORDER                                                                                                     \
+    "gpu compute_capability multiprocessors gpu_memory_bytes peak_bandwidth memory_clock sm_clock bus_width l2_bytes " \
+    "set_aside_default set_aside_max set_aside_step window_max driver kernel_driver driver_cuda runtime nvcc cccl "    \
+    "cpu "                                                                                                             \
+    "cpu_cores cpu_cache_bytes cpu_vector"
+
+static const char *fact_words(struct study *study, const struct run *run, const char *name)
+{
+    const struct row *row = run_fact(run, name);
+
+    if (!row || (!*row->text && isnan(row->value)))
+        return "unknown";
+    if (*row->text)
+        return row->text;
+    if (same_string(row->unit, "bytes"))
+        return study_format(study, "%s", size_words(row->value).text);
+    return study_format(study, "%.15g %s", row->value, row->unit);
+}
+
+static void write_fact(struct text *out, struct study *study, const char *name)
+{
+    const char *answers[RUNS_SHOWN_MOST] = {""};
+    bool known = false;
+
+    for (const struct subject *subject = study->shown; subject < study->end; subject++) {
+        answers[subject - study->shown] = fact_words(study, subject->run, name);
+        known |= run_fact(subject->run, name) != NULL;
+    }
+    if (!known)
+        return;
+    text_append(out, "<tr>");
+    html_element(out, "th scope=row", "%s", name);
+    write_answers(out, study, answers, STATUS_PASS, !list_contains("command started complete", ' ', name));
+    text_append(out, "</tr>\n");
+}
+
+static void write_runs(struct text *out, struct study *study)
+{
+    html_open_table(out, ">Run|File|Machine|Host|Id");
+    for (const struct subject *subject = study->subjects; subject < study->end; subject++) {
+        const struct origin *origin = &subject->run->origin;
+        const char *slash = strrchr(subject->run->path, '/');
+
+        text_append(out, "<tr>");
+        html_element(out, "td class=number", "%zu", subject->number);
+        html_element(out, "td", "%s", slash ? slash + 1 : subject->run->path);
+        html_element(out, "td class=words", "%s", study_join(study, subject->machine, origin->gpu_uuid));
+        html_element(out, "td", "%s", study_join(study, origin->host, origin->arch));
+        html_element(out, "td", "%s", origin->run);
+        text_append(out, "</tr>\n");
+    }
+    html_close_table(out);
+}
+
+void write_machines(struct text *out, struct study *study)
+{
+    struct names facts = {0};
+    char name[32];
+
+    for (const char *list = FACT_ORDER; list_next(&list, ' ', name, sizeof name);)
+        study->failed |= names_add(&facts, name) == NO_NAME;
+    for (const struct subject *subject = study->shown; subject < study->end; subject++)
+        for (const struct row *row = subject->run->rows; row < subject->run->rows + subject->run->row_count; row++)
+            if (starts_with(row->case_id, "fact/"))
+                study->failed |= names_add(&facts, row->case_id + strlen("fact/")) == NO_NAME;
+    write_runs(out, study);
+    html_open_table(out, "Fact|Value");
+    for (size_t i = 0; i < facts.count; i++)
+        write_fact(out, study, facts.strings[i]);
+    html_close_table(out);
+    names_free(&facts);
+}

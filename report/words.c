@@ -1,0 +1,80 @@
+#include "report/words.h"
+
+#include <math.h>
+
+int size_digits(double amount)
+{
+    return fmod(amount, 0.125) == 0 ? 5 : 4;
+}
+
+struct word size_words(double bytes)
+{
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
+    struct word word;
+    size_t unit = 0;
+
+    for (; bytes >= 1024 && unit + 1 < COUNT_OF(units); unit++)
+        bytes /= 1024;
+    FORMAT_STRING(word.text, "%.*g %s", size_digits(bytes), bytes, bytes == 0 ? "MiB" : units[unit]);
+    return word;
+}
+
+struct word number_words(double number)
+{
+    struct word word;
+    int decimals = number > 0 ? (int)fmin(8, fmax(0, 2 - floor(log10(number)))) : 0;
+
+    FORMAT_STRING(word.text, "%.*f", decimals, number);
+    return word;
+}
+
+const char *workload_words(const struct row *row)
+{
+    static const char *const names[][2] = {
+        {"topic=mixed", "one kernel, hot set read in order"},
+        {"topic=gather", "one kernel, gather from a hot table"},
+        {"topic=alternate", "two kernels in turn"},
+        {"topic=compete", "two competing streams"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (row_matches(row, names[i][0]))
+            return names[i][1];
+    return "another workload";
+}
+
+const char *hint_words(struct study *study, const struct row *row)
+{
+    struct word share = row_axis(row, "share"), property = row_axis(row, "property");
+    const char *what = study_format(study, "%s %s", row->hint, row_matches(row, "on=traffic") ? "traffic" : "hot set");
+
+    if (row_matches(row, "hint=none"))
+        return "no hint";
+    if (row_matches(row, "on=both"))
+        what = study_format(study, "%s + streaming", row->hint);
+    if (*property.text)
+        return study_format(study, "%s %s by %s", property.text, share.text, row->route);
+    if (*share.text)
+        return study_format(study, "%s window, hitRatio %s",
+                            row_matches(row, "hint=persisting on=hot") ? row->route : what, share.text);
+    return row_matches(row, "route=associate") ? what : study_format(study, "%s by %s", what, row->route);
+}
+
+/* One pass for each listed word keeps the order of equals, and the time linear in the groups. */
+void groups_order(struct groups groups, const char *axis, const char *list)
+{
+    char item[32];
+    size_t placed = 0;
+
+    while (list_next(&list, ' ', item, sizeof item)) {
+        for (size_t i = placed; i < groups.count; i++) {
+            struct rows group = groups.items[i];
+
+            if (!same_string(row_axis(group.items[0], axis).text, item))
+                continue;
+            for (size_t at = i; at > placed; at--)
+                groups.items[at] = groups.items[at - 1];
+            groups.items[placed++] = group;
+        }
+    }
+}

@@ -1,0 +1,31 @@
+/* Numbers and cells as people say them. */
+#ifndef REPORT_WORDS_H
+#define REPORT_WORDS_H
+
+#include "report/rows.h"
+
+/* "18.75 MiB" */
+struct word size_words(double bytes);
+
+/* Enough significant digits to give a set-aside such as 15.625 MiB exactly. */
+int size_digits(double amount);
+
+/* Three significant digits or all of the whole part, without an exponent: "4630", "51.4". */
+struct word number_words(double number);
+
+/* "two kernels in turn", for a row of the persistence group. */
+const char *workload_words(const struct row *row);
+
+/* The hint and what it is on, with a route and share that are not the usual ones: "streaming traffic". */
+const char *hint_words(struct study *study, const struct row *row);
+
+/* Puts groups in the order that `list` has for their value of `axis`. */
+void groups_order(struct groups groups, const char *axis, const char *list);
+
+#define KERNEL_ORDER "read write copy scale add triad dot gather stage memcpy memset"
+#define HINT_ORDER "none global normal streaming persisting shared"
+#define MEMORY_ORDER                                                                                                   \
+    "shared device pool vmm managed managed-pool peer pinned write-combined registered host-vmm host-pool "            \
+    "managed-host pageable"
+
+#endif

@@ -1,0 +1,56 @@
+#include "suite/common/gpu_support.h"
+
+#include <stdlib.h>
+
+#include "suite/common/defects.h"
+
+_Static_assert(sizeof(struct evidence) <= TRIAL_SCRATCH_BYTES, "the evidence must fit in the scratch memory");
+
+struct access cell_access(const struct cell *cell)
+{
+    static const char *const hints[HINT_COUNT] = {"none", "global", "normal", "streaming", "persisting", "shared"};
+    static const char *const routes[ROUTE_COUNT] = {"associate", "annotated", "ptx",  "apply",
+                                                    "stream",    "launch",    "graph"};
+    static const char *const properties[PROPERTY_COUNT] = {"", "interleaved", "range", "host-interleaved"};
+    float share = strtof(cell->axes[AXIS_SHARE], NULL);
+
+    return (struct access){
+        .hint = cell_choice(cell, AXIS_HINT, hints, HINT_COUNT),
+        .route = cell_choice(cell, AXIS_ROUTE, routes, ROUTE_COUNT),
+        .property = cell_choice(cell, AXIS_PROPERTY, properties, PROPERTY_COUNT),
+        .share = share > 0 ? share : 1,
+        .bypass_l1 = cell_is(cell, AXIS_L1, "bypass"),
+    };
+}
+
+bool access_is_safe(struct trial *t, struct access access)
+{
+    const char *hazard = access.property == PROPERTY_RANGE && access.route != ROUTE_PTX ? host_range_hazard() : NULL;
+
+    return !hazard || trial_skip(t, "%s", hazard);
+}
+
+struct evidence *device_evidence(const struct trial *t)
+{
+    return trial_scratch(t);
+}
+
+bool clear_evidence(struct trial *t, cudaStream_t stream)
+{
+    return RUNTIME_OK(t, cudaMemsetAsync, device_evidence(t), 0, sizeof(struct evidence), stream);
+}
+
+bool fetch_evidence(struct trial *t, cudaStream_t stream, struct audit *audit, uint32_t *sum)
+{
+    struct evidence evidence;
+
+    if (!RUNTIME_OK(t, cudaMemcpyAsync, &evidence, device_evidence(t), sizeof evidence, cudaMemcpyDeviceToHost,
+                    stream) ||
+        !RUNTIME_OK(t, cudaStreamSynchronize, stream))
+        return false;
+    *audit = evidence.audit;
+    *sum = 0;
+    for (size_t i = 0; i < COUNT_OF(evidence.sums.parts); i++)
+        *sum += evidence.sums.parts[i];
+    return true;
+}

@@ -1,0 +1,28 @@
+/* What the GPU benchmarks share. Functions that return false have ended the case. */
+#ifndef SUITE_COMMON_GPU_SUPPORT_H
+#define SUITE_COMMON_GPU_SUPPORT_H
+
+#include "harness/trial/gpu.h"
+#include "kernels/access.h"
+#include "kernels/launch.h"
+#include "kernels/stream.h"
+
+/* The cell's hint, route, property and share; the share is 1 unless it is a number. */
+struct access cell_access(const struct cell *cell);
+
+/* Skips the case if this toolkit would give the kernel a property that can fault the GPU. */
+bool access_is_safe(struct trial *t, struct access access);
+
+/* Where kernels leave what verification reads. It lies in the trial's scratch memory. */
+struct evidence {
+    struct sums sums;
+    struct audit audit;
+};
+
+struct evidence *device_evidence(const struct trial *t);
+bool clear_evidence(struct trial *t, cudaStream_t stream);
+
+/* Waits for the stream. */
+bool fetch_evidence(struct trial *t, cudaStream_t stream, struct audit *audit, uint32_t *sum);
+
+#endif

@@ -1,0 +1,48 @@
+#include "suite/common/streams.h"
+
+static const char *const kernel_names[STREAM_KERNEL_COUNT] = {
+    [STREAM_READ] = "read",   [STREAM_WRITE] = "write",   [STREAM_COPY] = "copy",     [STREAM_SCALE] = "scale",
+    [STREAM_ADD] = "add",     [STREAM_TRIAD] = "triad",   [STREAM_DOT] = "dot",       [STREAM_GATHER] = "gather",
+    [STREAM_STAGE] = "stage", [STREAM_MEMCPY] = "memcpy", [STREAM_MEMSET] = "memset",
+};
+
+enum stream_kernel cell_kernel(const struct cell *cell)
+{
+    return cell_choice(cell, AXIS_KERNEL, kernel_names, STREAM_KERNEL_COUNT);
+}
+
+bool stream_job_allocate(struct trial *t, const char *memory, size_t bytes, struct stream_job *job)
+{
+    *job = (struct stream_job){.kernel = cell_kernel(t->cell), .bytes = bytes};
+
+    void **arrays[] = {stream_inputs(job->kernel) > 0 ? &job->a : NULL, stream_inputs(job->kernel) > 1 ? &job->b : NULL,
+                       stream_writes(job->kernel) ? &job->out : NULL};
+
+    for (size_t i = 0; i < COUNT_OF(arrays) && !t->ended; i++) {
+        const struct buffer *buffer = arrays[i] ? trial_array(t, memory, bytes) : NULL;
+
+        if (buffer)
+            *arrays[i] = cell_is(t->cell, AXIS_AGENT, "cpu") ? buffer->host : buffer->device;
+    }
+    return !t->ended;
+}
+
+bool audit_is_clean(struct trial *t, struct audit audit, uint64_t bytes)
+{
+    return !audit.wrong_words ||
+           trial_wrong_output(t,
+                              "wrong output: %llu of %llu words differ from what was expected, the last at byte %llu",
+                              audit.wrong_words, (unsigned long long)word_count(bytes), audit.last_wrong_word * 4);
+}
+
+bool sum_is_right(struct trial *t, uint32_t sum, uint32_t expected)
+{
+    return sum == expected || trial_wrong_output(t, "wrong output: expected the sum %u, got %u", expected, sum);
+}
+
+bool stream_verified(struct trial *t, const struct stream_job *job, struct audit audit, uint32_t sum, uint64_t passes)
+{
+    if (stream_writes(job->kernel))
+        return audit_is_clean(t, audit, job->bytes);
+    return sum_is_right(t, sum, audit.expected_sum * (uint32_t)passes);
+}

@@ -1,0 +1,197 @@
+/* Hinted kernels give the same results as any other, as machine code and through the driver's compiler. */
+#include "suite/hint/results.h"
+
+#include "kernels/checks/properties.h"
+#include "kernels/checks/work.h"
+#include "kernels/pattern.h"
+#include "kernels/toolkit.h"
+#include "suite/common/check_support.h"
+#include "suite/common/defects.h"
+
+enum { WORDS = 1 << 15, LINE_BYTES = 128, SPAN_BYTES = 8192, SPAN_MARGIN = 1024 };
+
+void expect_hinted_output(struct trial *t, const char *what, const uint32_t *out, size_t count, uint32_t seed)
+{
+    size_t i = 0;
+
+    while (i < count && out[i] == pattern(seed, i) + (uint32_t)i)
+        i++;
+    expect_that(t, what, i == count, "expected %u in word %zu, got %u", pattern(seed, i) + (uint32_t)i, i,
+                i < count ? out[i] : 0);
+}
+
+void expect_span_output(struct trial *t, const char *what, const unsigned char *bytes, const struct span_job *job,
+                        bool discarded)
+{
+    size_t wrong = 0;
+
+    for (uint32_t i = 0; i < job->count; i++)
+        if (!discarded || job->rewrite || i < job->offset || i >= job->offset + job->length)
+            wrong += bytes[i] != (unsigned char)pattern(job->seed, i);
+    expect_that(t, what, wrong == 0, "expected no changed byte, got %zu after treating %u bytes at offset %u%s", wrong,
+                job->length, job->offset % LINE_BYTES, job->rewrite ? " and writing them again" : "");
+}
+
+struct hinted_run {
+    struct trial *t;
+    CUmodule module;
+    uint32_t *device; /* input, output, and a word for the pointer */
+    void *copy;
+    uint32_t seed; /* new for each launch, so that no earlier output can pass */
+};
+
+/* NULL after a skip row or after ending the case. Raw PTX is compiled only for compute capability 8.0 and later. */
+static CUfunction find_kernel(const struct hinted_run *run, const char *name)
+{
+    CUfunction kernel = NULL;
+    CUresult result = driver_open()->cuModuleGetFunction(&kernel, run->module, name);
+
+    if (result == CUDA_ERROR_NOT_FOUND && starts_with(name, "ptx_"))
+        trial_report(run->t, name, STATUS_SKIP, "needs code built for compute capability 8.0 or later");
+    else
+        trial_driver_ok(run->t, "cuModuleGetFunction", result);
+    return result == CUDA_SUCCESS ? kernel : NULL;
+}
+
+static bool launch(const struct hinted_run *run, const char *name, CUfunction kernel, unsigned blocks, void *job)
+{
+    struct trial *t = run->t;
+
+    return DRIVER_OK(t, cuLaunchKernel, kernel, blocks, 1, 1, HINTED_THREADS, 1, 1, 0, NULL, &job, NULL) &&
+           trial_runtime_ok(t, name, cudaStreamSynchronize(NULL));
+}
+
+static void run_hinted(struct hinted_run *run, const char *name)
+{
+    struct trial *t = run->t;
+    struct hinted_job job = {run->device, run->device + WORDS, (uint64_t *)(run->device + 2 * WORDS), WORDS,
+                             .fraction = 0.5f};
+    const size_t output_bytes = WORDS * sizeof *job.out + sizeof *job.seen;
+    const char *hazard = same_string(name, "annotated_from_host") ? host_range_hazard() : NULL;
+    char what[96];
+
+    if (hazard) {
+        trial_report(t, name, STATUS_SKIP, "%s", hazard);
+        return;
+    }
+
+    CUfunction kernel = find_kernel(run, name);
+
+    property_annotate(job.in, WORDS, job.host_built);
+    if (!kernel || !RUNTIME_OK(t, work_fill, job.in, WORDS, ++run->seed, NULL, NULL) ||
+        !RUNTIME_OK(t, cudaMemset, job.out, 0, output_bytes) ||
+        !launch(run, name, kernel, WORDS / HINTED_THREADS, &job) ||
+        !RUNTIME_OK(t, cudaMemcpy, run->copy, job.out, output_bytes, cudaMemcpyDeviceToHost))
+        return;
+    expect_hinted_output(t, name, run->copy, WORDS, run->seed);
+    FORMAT_STRING(what, "%s pointer", name);
+    if (!starts_with(name, "ptx_")) /* a raw policy is an operand, not part of a pointer */
+        expect_text(t, what, address_word((void *)((uint64_t *)run->copy)[WORDS / 2], job.in), "same");
+}
+
+static const struct treatment {
+    const char *kernel;
+    bool discards, one_line;
+} treatments[] = {
+    {"apply_persisting", false, false}, {"apply_normal", false, false}, {"ptx_apply_priority", false, true},
+    {"discard_memory", true, false},    {"ptx_discard", true, true},
+};
+
+static bool run_span(struct hinted_run *run, const struct treatment *treatment, CUfunction kernel, struct span_job job)
+{
+    for (job.rewrite = 0; job.rewrite <= treatment->discards; job.rewrite++) {
+        job.seed = ++run->seed;
+        if (!launch(run, treatment->kernel, kernel, 1, &job) ||
+            !RUNTIME_OK(run->t, cudaMemcpy, run->copy, job.bytes, job.count, cudaMemcpyDeviceToHost))
+            return false;
+        expect_span_output(run->t, treatment->kernel, run->copy, &job, treatment->discards);
+    }
+    return true;
+}
+
+/* Older releases hand unaligned addresses to the instruction and let the length wrap, which can fault the GPU. */
+static bool discard_trims_lines(void)
+{
+    struct version cccl = toolkit_cccl_version();
+
+    return cccl.major > 2 || cccl.minor >= 8;
+}
+
+static void run_spans(struct hinted_run *run, const struct treatment *treatment)
+{
+    static const uint32_t offsets[] = {0, 1, 127}, lengths[] = {0, 1, 127, 128, 129, 4096};
+    CUfunction kernel = find_kernel(run, treatment->kernel);
+    bool whole_lines_only = treatment->discards && !treatment->one_line && !discard_trims_lines();
+
+    if (whole_lines_only)
+        trial_report(run->t, "discard_memory of partial lines", STATUS_SKIP,
+                     "before CCCL 2.8 this can fault the GPU; discard only whole, aligned 128-byte lines");
+    for (size_t i = 0; kernel && i < COUNT_OF(offsets) * COUNT_OF(lengths); i++) {
+        uint32_t offset = offsets[i / COUNT_OF(lengths)], length = lengths[i % COUNT_OF(lengths)];
+        struct span_job job = {(unsigned char *)run->device, SPAN_BYTES, .offset = SPAN_MARGIN + offset,
+                               .length = length};
+
+        if ((treatment->one_line && (offset || length != LINE_BYTES)) ||
+            (whole_lines_only && (offset || length % LINE_BYTES)))
+            continue;
+        if (!run_span(run, treatment, kernel, job))
+            return;
+    }
+}
+
+static const struct image {
+    struct input input;
+    const unsigned char *bytes;
+} images[] = {
+    {{"machine-code", 0}, hinted_machine_code},
+    {{"driver-compiled", NEEDS_CACHE_HINTS}, hinted_ptx},
+};
+
+static void unload(void *module)
+{
+    driver_open()->cuModuleUnload(module);
+}
+
+static bool load(struct trial *t, const struct image *image, CUmodule *module)
+{
+    CUresult result = driver_open()->cuModuleLoadData(module, image->bytes);
+
+    if (result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION || result == CUDA_ERROR_JIT_COMPILER_NOT_FOUND ||
+        result == CUDA_ERROR_JIT_COMPILATION_DISABLED)
+        return trial_skip(t, "the driver cannot compile this toolkit's PTX: %s", driver_error_name(result));
+    if (!trial_driver_ok(t, "cuModuleLoadData", result))
+        return false;
+    trial_defer(t, unload, *module);
+    return true;
+}
+
+static void results(struct trial *t)
+{
+    static const char *const kernels[] = {
+        "associate_global",      "associate_normal",      "associate_streaming", "associate_persisting",
+        "associate_interleaved", "associate_range",       "associate_shared",    "associate_vector",
+        "associate_atomic",      "annotated_global",      "annotated_normal",    "annotated_streaming",
+        "annotated_persisting",  "annotated_interleaved", "annotated_range",     "annotated_shared",
+        "annotated_from_host",   "ptx_fractional",        "ptx_range",           "ptx_async_copy",
+    };
+    const size_t bytes = 2 * WORDS * sizeof(uint32_t) + sizeof(uint64_t);
+    const struct buffer *buffer = trial_buffer(t, "device", bytes);
+    struct hinted_run run = {t, .copy = trial_allocate(t, bytes)};
+
+    if (t->ended || !load(t, trial_input(t), &run.module))
+        return;
+    run.device = buffer->device;
+    for (size_t i = 0; i < COUNT_OF(kernels) && !t->ended; i++)
+        run_hinted(&run, kernels[i]);
+    for (size_t i = 0; i < COUNT_OF(treatments) && !t->ended; i++)
+        run_spans(&run, &treatments[i]);
+}
+
+const struct check hint_results = {
+    .id = "hint/results",
+    .claim = "No property changes a pointer's value or a kernel's result, and discarding touches only its own range.",
+    .source = "cuda::access_property; cuda::annotated_ptr; cuda::discard_memory; PTX ISA, createpolicy",
+    .needs = NEEDS_GPU,
+    .run = results,
+    INPUTS(images),
+};

@@ -1,0 +1,65 @@
+/* A reused hot set against streaming traffic: the experiment behind the persistence cases and `tune`. */
+#ifndef SUITE_PERSISTENCE_RIG_H
+#define SUITE_PERSISTENCE_RIG_H
+
+#include "kernels/reuse.h"
+#include "lib/probe.h"
+#include "suite/common/gpu_support.h"
+
+enum workload {
+    WORKLOAD_ALTERNATE, /* one kernel reads the hot set, and the next copies the traffic */
+    WORKLOAD_MIXED,     /* one kernel: out[i] = in[i] + hot[i % n] */
+    WORKLOAD_GATHER,    /* one kernel: each row of `out` is that of `in` plus a random row of the hot set */
+    WORKLOAD_COMPETE,   /* two streams run the mixed kernel, each on its own half of everything */
+};
+
+/* One way to run a workload. With only `set_aside` set, it is a control. */
+struct arm {
+    size_t set_aside;
+    struct access hot, traffic; /* for a window route, the hot set's share is its hitRatio */
+};
+
+enum { LANES_MOST = 2 };
+
+/* Functions that return false or NULL have ended the case. The trial releases the rig. */
+struct rig {
+    struct trial *t;
+    enum workload workload;
+    size_t hot_bytes, lane_count;
+    struct lane {
+        struct reuse_job job;
+        struct reuse_launch launch;
+        struct cudaAccessPolicyWindow window;
+        cudaGraphExec_t graph;
+    } lanes[LANES_MOST];
+    cudaEvent_t fork, join;
+    uint32_t steps; /* since the output was poisoned */
+    struct probe probe;
+    char unclear[200]; /* why the probe gives no figure; empty while it does */
+};
+
+/* `traffic_bytes` is for each of `in` and `out`; 0 scales it with L2. Sizes are rounded down to whole rows. */
+struct rig *rig_open(struct trial *t, enum workload workload, const char *hot_memory, size_t hot_bytes,
+                     size_t traffic_bytes);
+
+/* Steps are ordered in this stream, and the others join it. */
+cudaStream_t rig_stream(const struct rig *rig);
+double rig_bytes_moved(const struct rig *rig);
+
+bool rig_calibrate(struct rig *rig);
+
+/* Poisons the output, empties L2, and sets the arm's set-aside, windows and graphs up. */
+bool rig_begin(struct rig *rig, const struct arm *arm);
+
+/* Changes the hints, and leaves L2 and the set-aside as they are. */
+bool rig_rehint(struct rig *rig, const struct arm *arm);
+
+bool rig_step(struct rig *rig);
+
+/* Leaves `reading` alone if the probe is unclear. */
+bool rig_read_residency(struct rig *rig, struct memlens_reading *reading);
+
+/* Checks everything that the steps since rig_begin computed. */
+bool rig_verify(struct rig *rig);
+
+#endif

@@ -1,0 +1,11 @@
+add_library(memlens_support STATIC
+    error.c
+    files.c
+    filter.c
+    json.c
+    store.c
+    text.c
+    utf8.c
+)
+memlens_layer(memlens_support)
+target_link_libraries(memlens_support PUBLIC jansson::jansson)

@@ -1,0 +1,19 @@
+/* Small macros that every layer from the harness up uses. */
+#ifndef SUPPORT_COMMON_H
+#define SUPPORT_COMMON_H
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+#define KIB ((size_t)1 << 10)
+#define MIB ((size_t)1 << 20)
+#define GIB ((size_t)1 << 30)
+
+/* Names, in a table that every build has, something that only a CUDA build defines. */
+#if MEMLENS_HAVE_CUDA
+#define CUDA_ONLY(pointer) (pointer)
+#else
+#define CUDA_ONLY(pointer) NULL
+#endif
+
+#endif

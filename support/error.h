@@ -1,0 +1,15 @@
+/* Why a call failed, in words for the user. A function that takes one returns 0, or -1 after filling it in. */
+#ifndef SUPPORT_ERROR_H
+#define SUPPORT_ERROR_H
+
+#include "support/common.h"
+
+struct error {
+    char message[1024];
+};
+
+/* Both return -1. The second appends the text of errno. */
+int error_set(struct error *error, const char *format, ...) PRINTF_LIKE(2);
+int error_from_errno(struct error *error, const char *format, ...) PRINTF_LIKE(2);
+
+#endif

@@ -1,0 +1,45 @@
+#include "support/files.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "support/text.h"
+
+bool file_field(const char *path, const char *key, char *value, size_t capacity)
+{
+    FILE *file = fopen(path, "re");
+    char line[1024];
+    bool found = false;
+
+    value[0] = '\0';
+    if (!file)
+        return false;
+    while (!found && fgets(line, sizeof line, file))
+        found = starts_with(line, key);
+    fclose(file);
+    if (found) {
+        const char *rest = line + strlen(key);
+
+        rest += strspn(rest, " \t:=\"");
+        snprintf(value, capacity, "%.*s", (int)strcspn(rest, "\"\n"), rest);
+    }
+    return found;
+}
+
+bool write_all(int descriptor, const void *bytes, size_t length)
+{
+    const char *next = bytes;
+
+    while (length) {
+        ssize_t written = write(descriptor, next, length);
+
+        if (written < 0 && errno != EINTR)
+            return false;
+        if (written > 0) {
+            next += written;
+            length -= (size_t)written;
+        }
+    }
+    return true;
+}

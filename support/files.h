@@ -1,0 +1,17 @@
+/* Small reads and whole writes. */
+#ifndef SUPPORT_FILES_H
+#define SUPPORT_FILES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/*
+ * The rest of the first line that starts with `key`, without the separators and quotes around it, from a file such
+ * as /proc/cpuinfo. The key "" gives the first line. False, with `value` empty, if there is none.
+ */
+bool file_field(const char *path, const char *key, char *value, size_t capacity);
+
+/* False, with errno set, unless all was written. */
+bool write_all(int descriptor, const void *bytes, size_t length);
+
+#endif

@@ -1,0 +1,30 @@
+#include "support/json.h"
+
+#include <string.h>
+
+#include "support/utf8.h"
+
+json_t *json_text(const char *string)
+{
+    struct text valid = {0};
+
+    utf8_append_valid(&valid, string, strlen(string));
+
+    json_t *value = valid.failed ? NULL : json_string(text_string(&valid));
+
+    text_free(&valid);
+    return value;
+}
+
+static int append_piece(const char *piece, size_t length, void *out)
+{
+    text_append_bytes(out, piece, length);
+    return 0;
+}
+
+void json_append(struct text *out, json_t *value)
+{
+    if (!value || json_dump_callback(value, append_piece, out, JSON_INDENT(2) | JSON_REAL_PRECISION(6)) != 0)
+        out->failed = true;
+    json_decref(value);
+}

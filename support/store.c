@@ -1,0 +1,162 @@
+#include "support/store.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/common.h"
+
+struct arena_block {
+    struct arena_block *older;
+    size_t used, capacity;
+    double space[];
+};
+
+void *arena_allocate(struct arena *arena, size_t bytes)
+{
+    struct arena_block *block = arena->newest;
+    size_t words = (bytes + sizeof(double) - 1) / sizeof(double);
+
+    if (!block || words > block->capacity - block->used) {
+        size_t capacity = words > 8 * KIB ? words : 8 * KIB;
+
+        block = calloc(1, sizeof *block + capacity * sizeof(double));
+        if (!block)
+            return NULL;
+        block->older = arena->newest;
+        block->capacity = capacity;
+        arena->newest = block;
+    }
+    block->used += words;
+    return block->space + block->used - words;
+}
+
+void *arena_copy(struct arena *arena, const void *bytes, size_t length)
+{
+    void *copy = arena_allocate(arena, length);
+
+    return copy && length ? memcpy(copy, bytes, length) : copy;
+}
+
+void arena_free(struct arena *arena)
+{
+    while (arena->newest) {
+        struct arena_block *block = arena->newest;
+
+        arena->newest = block->older;
+        free(block);
+    }
+}
+
+bool array_make_room(void *array_pointer, size_t count, size_t item_bytes)
+{
+    char *array;
+
+    memcpy(&array, array_pointer, sizeof array);
+    if ((count & (count - 1)) == 0) { /* the capacity is the next power of two, so it need not be stored */
+        array = reallocarray(array, count ? 2 * count : 1, item_bytes);
+        if (!array)
+            return false;
+        memcpy(array_pointer, &array, sizeof array);
+    }
+    memset(array + count * item_bytes, 0, item_bytes);
+    return true;
+}
+
+struct name_slot {
+    uint32_t hash, number_plus_one;
+};
+
+static uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t length)
+{
+    for (;; bytes += 8, length -= 8) {
+        uint64_t word = 0;
+
+        if (length >= 8)
+            memcpy(&word, bytes, 8);
+        else
+            memcpy(&word, bytes, length);
+        hash = (hash ^ word) * 0x9E3779B97F4A7C15ULL;
+        hash ^= hash >> 32;
+        if (length < 8)
+            return hash;
+    }
+}
+
+static bool widen(struct names *names)
+{
+    size_t count = names->slot_count ? 2 * names->slot_count : 64;
+    struct name_slot *slots = calloc(count, sizeof *slots);
+
+    if (!slots)
+        return false;
+    for (size_t i = 0; i < names->slot_count; i++) {
+        if (!names->slots[i].number_plus_one)
+            continue;
+
+        size_t at = names->slots[i].hash & (count - 1);
+
+        while (slots[at].number_plus_one)
+            at = (at + 1) & (count - 1);
+        slots[at] = names->slots[i];
+    }
+    free(names->slots);
+    names->slots = slots;
+    names->slot_count = count;
+    return true;
+}
+
+size_t names_add_pair(struct names *names, const char *first, const char *second)
+{
+    if (2 * names->count >= names->slot_count && !widen(names))
+        return NO_NAME;
+
+    size_t first_length = strlen(first), second_length = strlen(second), mask = names->slot_count - 1;
+    uint32_t hash = (uint32_t)hash_bytes(hash_bytes(0, first, first_length), second, second_length);
+    size_t at = hash & mask;
+
+    for (; names->slots[at].number_plus_one; at = (at + 1) & mask) {
+        size_t number = names->slots[at].number_plus_one - 1;
+
+        if (names->slots[at].hash == hash && strcmp(names->strings[number], first) == 0 &&
+            strcmp(names->strings[number] + first_length + 1, second) == 0)
+            return number;
+    }
+
+    char *copy = arena_allocate(&names->arena, first_length + second_length + 2);
+
+    if (!copy || !MAKE_ROOM(names->strings, names->count))
+        return NO_NAME;
+    memcpy(copy, first, first_length + 1);
+    memcpy(copy + first_length + 1, second, second_length + 1);
+    names->strings[names->count++] = copy;
+    names->slots[at] = (struct name_slot){hash, (uint32_t)names->count};
+    return names->count - 1;
+}
+
+size_t names_add(struct names *names, const char *string)
+{
+    return names_add_pair(names, string, "");
+}
+
+const char *names_second(const struct names *names, size_t number)
+{
+    return strchr(names->strings[number], '\0') + 1;
+}
+
+const char *names_keep(struct names *names, const char *string)
+{
+    if (!*string)
+        return "";
+
+    size_t number = names_add(names, string);
+
+    return number == NO_NAME ? NULL : names->strings[number];
+}
+
+void names_free(struct names *names)
+{
+    free(names->strings);
+    free(names->slots);
+    arena_free(&names->arena);
+    *names = (struct names){0};
+}

@@ -1,0 +1,16 @@
+add_library(memlens_table STATIC
+    csv.c
+    output.c
+    read.c
+    read_fields.c
+    read_lines.c
+    read_table.c
+    recorder.c
+    row.c
+    runs.c
+    write_benchmark_json.c
+    write_csv.c
+    writers.c
+)
+memlens_layer(memlens_table)
+target_link_libraries(memlens_table PUBLIC memlens_support m)

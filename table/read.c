@@ -1,0 +1,211 @@
+#include "table/read.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "support/utf8.h"
+#include "table/read_lines.h"
+#include "table/read_table.h"
+
+/* Where a run's row for one (case, metric) was. A line of 0 marks a free slot. */
+struct sighting {
+    uint32_t key, file, line;
+};
+
+struct seen_run {
+    struct origin origin;
+    struct sighting *slots;
+    size_t count, slot_count;
+};
+
+struct reading {
+    row_visitor *visit;
+    void *context;
+    struct names files, keys, run_names, strings;
+    struct seen_run *runs;
+    size_t run_count, file, row_count;
+};
+
+static struct sighting *slot_for(const struct seen_run *run, uint32_t key)
+{
+    size_t mask = run->slot_count - 1, at = (size_t)(key * 0x9E3779B97F4A7C15ULL >> 32) & mask;
+
+    while (run->slots[at].line && run->slots[at].key != key)
+        at = (at + 1) & mask;
+    return &run->slots[at];
+}
+
+static bool make_slot(struct seen_run *run)
+{
+    if (4 * run->count < 3 * run->slot_count)
+        return true;
+
+    struct seen_run wider = *run;
+
+    wider.slot_count = run->slot_count ? 2 * run->slot_count : 4;
+    wider.slots = calloc(wider.slot_count, sizeof *wider.slots);
+    if (!wider.slots)
+        return false;
+    for (size_t i = 0; i < run->slot_count; i++)
+        if (run->slots[i].line)
+            *slot_for(&wider, run->slots[i].key) = run->slots[i];
+    free(run->slots);
+    *run = wider;
+    return true;
+}
+
+static struct seen_run *run_of(struct reading *reading, const struct row *row)
+{
+    size_t number = names_add(&reading->run_names, row->origin.run);
+
+    if (number == reading->run_count && MAKE_ROOM(reading->runs, reading->run_count)) {
+        reading->runs[number].origin = row->origin;
+        if (origin_keep(&reading->runs[number].origin, &reading->strings))
+            reading->run_count++;
+    }
+    return number < reading->run_count ? &reading->runs[number] : NULL;
+}
+
+static int check_origin(const struct origin *first, const struct row *row, const struct row_place *place,
+                        struct error *error)
+{
+    struct row earlier = {.origin = *first}, now = {.origin = row->origin};
+
+    for (enum column column = COLUMN_HOST; column <= COLUMN_TOOLKIT; column++) {
+        const char *was = *row_string(&earlier, column), *is = *row_string(&now, column);
+
+        if (strcmp(was, is) != 0)
+            return error_at(error, place->path, place->line, "run %.60s has %s '%.80s' here and '%.80s' on other rows",
+                            first->run, column_names[column], is, was);
+    }
+    return 0;
+}
+
+/* A spreadsheet that expects decimal commas can take 3046.12 for 304612. It leaves the samples alone, as text. */
+static int check_magnitude(const struct row *row, const struct row_place *place, struct error *error)
+{
+    double largest = 0;
+
+    for (size_t i = 0; i < row->sample_count; i++)
+        largest = row->samples[i] > largest ? row->samples[i] : largest;
+    if (largest > 0 && row->value > 9 * largest)
+        return error_at(error, place->path, place->line,
+                        "value is %g and no sample is above %g; has a spreadsheet dropped the decimal point?",
+                        row->value, largest);
+    return 0;
+}
+
+static int admit_row(void *context, const struct row *row, size_t line, struct error *error)
+{
+    struct reading *reading = context;
+    struct row_place place = {.path = reading->files.strings[reading->file], .line = line};
+    struct seen_run *run = run_of(reading, row);
+    size_t key = names_add_pair(&reading->keys, row->case_id, row->metric);
+
+    if (!run || key == NO_NAME || !make_slot(run))
+        return error_at(error, place.path, line, "out of memory");
+    if (++reading->row_count > READ_ROWS_MOST)
+        return error_at(error, place.path, line, "over the limit of %d rows in all", READ_ROWS_MOST);
+
+    struct sighting *slot = slot_for(run, (uint32_t)key);
+
+    if (slot->line)
+        return error_at(error, place.path, line, "duplicate row: run %.60s has %.200s (%.60s) at %s:%u already",
+                        row->origin.run, row->case_id, row->metric, reading->files.strings[slot->file], slot->line);
+    *slot = (struct sighting){(uint32_t)key, (uint32_t)reading->file, (uint32_t)line};
+    run->count++;
+    place.run_number = (size_t)(run - reading->runs);
+    if (check_origin(&run->origin, row, &place, error) != 0 || check_magnitude(row, &place, error) != 0)
+        return -1;
+    return reading->visit(reading->context, row, &place, error);
+}
+
+static int read_file(struct reading *reading, const char *path, struct error *error)
+{
+    FILE *file = fopen(path, "rb");
+    struct stat about;
+    int failed;
+
+    if (!file)
+        return error_from_errno(error, "cannot open %s", path);
+    reading->file = names_add(&reading->files, path);
+    if (reading->file == NO_NAME)
+        failed = error_set(error, "%s: out of memory", path);
+    else if (fstat(fileno(file), &about) == 0 && (size_t)about.st_size > READ_FILE_MOST)
+        failed = error_set(error, "%s: the file is over the limit of %zu GiB", path, READ_FILE_MOST / GIB);
+    else
+        failed = table_read(file, path, admit_row, reading, error);
+    fclose(file);
+    return failed;
+}
+
+static int is_results_name(const struct dirent *entry)
+{
+    const char *ending = strrchr(entry->d_name, '.');
+
+    return entry->d_name[0] != '.' && ending && (strcasecmp(ending, ".csv") == 0 || strcasecmp(ending, ".tsv") == 0);
+}
+
+static int read_folder(struct reading *reading, const char *folder, struct error *error)
+{
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_results_name, alphasort);
+
+    if (count < 0)
+        return error_from_errno(error, "cannot list %s", folder);
+
+    int failed = count ? 0 : error_set(error, "%s: the folder holds no .csv file", folder);
+    struct text path = {0};
+
+    for (int i = 0; i < count; i++) {
+        text_clear(&path);
+        text_printf(&path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", entries[i]->d_name);
+        if (!failed)
+            failed = read_file(reading, text_string(&path), error);
+        free(entries[i]);
+    }
+    free(entries);
+    text_free(&path);
+    return failed;
+}
+
+int results_read(const char *const *paths, size_t path_count, row_visitor *visit, void *context, struct error *error)
+{
+    struct reading reading = {.visit = visit, .context = context};
+    int failed = 0;
+
+    for (size_t i = 0; i < path_count && !failed; i++) {
+        struct stat about;
+        bool is_folder = stat(paths[i], &about) == 0 && S_ISDIR(about.st_mode);
+
+        failed = is_folder ? read_folder(&reading, paths[i], error) : read_file(&reading, paths[i], error);
+    }
+    for (size_t i = 0; i < reading.run_count; i++)
+        free(reading.runs[i].slots);
+    free(reading.runs);
+    names_free(&reading.files);
+    names_free(&reading.keys);
+    names_free(&reading.run_names);
+    names_free(&reading.strings);
+    if (failed)
+        utf8_make_printable(error->message);
+    return failed;
+}
+
+bool origin_keep(struct origin *origin, struct names *strings)
+{
+    struct row row = {.origin = *origin};
+
+    for (enum column column = COLUMN_RUN; column <= COLUMN_TOOLKIT; column++) {
+        const char **string = row_string(&row, column);
+
+        *string = names_keep(strings, *string);
+        if (!*string)
+            return false;
+    }
+    *origin = row.origin;
+    return true;
+}

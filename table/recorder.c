@@ -1,0 +1,66 @@
+#include "table/recorder.h"
+
+static bool is_open(const struct recorder *recorder, size_t format)
+{
+    return recorder->outputs[format].path != NULL;
+}
+
+void recorder_begin(struct recorder *recorder, struct heading heading)
+{
+    recorder->heading = heading;
+    for (size_t i = 0; i < WRITER_COUNT; i++) {
+        recorder->writings[i].heading = &recorder->heading;
+        if (is_open(recorder, i) && writers[i]->begin)
+            writers[i]->begin(&recorder->writings[i]);
+    }
+}
+
+void recorder_add(struct recorder *recorder, const struct row *row)
+{
+    struct row stamped = *row;
+
+    stamped.origin = recorder->heading.origin;
+    for (size_t i = 0; i < WRITER_COUNT; i++)
+        if (is_open(recorder, i) && writers[i]->row)
+            writers[i]->row(&recorder->writings[i], &stamped);
+    recorder->rows++;
+}
+
+/* What could not be written is dropped, so that it does not follow later. */
+static int flush(struct recorder *recorder, size_t format, struct error *error)
+{
+    struct text *piece = &recorder->writings[format].piece;
+    int status = piece->length || piece->failed ? output_write(&recorder->outputs[format], piece, error) : 0;
+
+    text_clear(piece);
+    return status;
+}
+
+int recorder_commit(struct recorder *recorder, const char *timings, struct error *error)
+{
+    int status = 0;
+
+    for (size_t i = 0; i < WRITER_COUNT; i++) {
+        if (is_open(recorder, i) && writers[i]->end_case)
+            writers[i]->end_case(&recorder->writings[i], timings);
+        status |= flush(recorder, i, error);
+    }
+    return status;
+}
+
+int recorder_end(struct recorder *recorder, bool complete, struct error *error)
+{
+    struct row last = fact_complete(recorder->rows + 1);
+    int status = 0;
+
+    if (complete)
+        recorder_add(recorder, &last);
+    for (size_t i = 0; i < WRITER_COUNT; i++) {
+        if (is_open(recorder, i) && writers[i]->end)
+            writers[i]->end(&recorder->writings[i]);
+        status |= flush(recorder, i, error);
+        status |= output_close(&recorder->outputs[i], error);
+        text_free(&recorder->writings[i].piece);
+    }
+    return status;
+}

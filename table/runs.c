@@ -1,0 +1,99 @@
+#include "table/runs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/text.h"
+#include "table/read.h"
+
+static bool keep_row(struct runs *runs, struct run *run, const struct row *row)
+{
+    if (!MAKE_ROOM(run->rows, run->row_count))
+        return false;
+
+    struct row *kept = &run->rows[run->row_count++];
+
+    *kept = *row;
+    kept->origin = run->origin;
+    for (enum column column = COLUMN_CASE; column < COLUMN_COUNT; column++) {
+        const char **string = row_string(kept, column);
+
+        if (!string)
+            continue;
+        *string = names_keep(&runs->strings, *string);
+        if (!*string)
+            return false;
+    }
+    kept->samples = arena_copy(&runs->samples, row->samples, row->sample_count * sizeof *row->samples);
+    return kept->samples != NULL;
+}
+
+static bool start_run(struct runs *runs, const struct row *row, const char *path)
+{
+    if (!MAKE_ROOM(runs->items, runs->count))
+        return false;
+
+    struct run *run = &runs->items[runs->count++];
+
+    run->origin = row->origin;
+    run->path = names_keep(&runs->strings, path);
+    return run->path && origin_keep(&run->origin, &runs->strings);
+}
+
+static int add_row(void *context, const struct row *row, const struct row_place *place, struct error *error)
+{
+    struct runs *runs = context;
+
+    if ((place->run_number == runs->count && !start_run(runs, row, place->path)) ||
+        !keep_row(runs, &runs->items[place->run_number], row))
+        return error_set(error, "%s:%zu: out of memory", place->path, place->line);
+    return 0;
+}
+
+static int by_case_and_metric(const void *left, const void *right)
+{
+    const struct row *a = left, *b = right;
+    int order = strcmp(a->case_id, b->case_id);
+
+    return order ? order : strcmp(a->metric, b->metric);
+}
+
+int runs_load(struct runs *runs, const char *const *paths, size_t path_count, struct error *error)
+{
+    *runs = (struct runs){0};
+    if (results_read(paths, path_count, add_row, runs, error) != 0) {
+        runs_free(runs);
+        return -1;
+    }
+    for (size_t i = 0; i < runs->count; i++)
+        qsort(runs->items[i].rows, runs->items[i].row_count, sizeof(struct row), by_case_and_metric);
+    return runs->count ? 0 : error_set(error, "no results file was given");
+}
+
+void runs_free(struct runs *runs)
+{
+    for (size_t i = 0; i < runs->count; i++)
+        free(runs->items[i].rows);
+    free(runs->items);
+    names_free(&runs->strings);
+    arena_free(&runs->samples);
+    *runs = (struct runs){0};
+}
+
+const struct row *run_find(const struct run *run, const char *case_id, const char *metric)
+{
+    struct row wanted = {.case_id = case_id, .metric = metric};
+
+    return bsearch(&wanted, run->rows, run->row_count, sizeof wanted, by_case_and_metric);
+}
+
+const struct row *run_fact(const struct run *run, const char *name)
+{
+    char case_id[128];
+
+    FORMAT_STRING(case_id, "fact/%s", name);
+
+    const struct row *row = run_find(run, case_id, "value");
+
+    return row && row->status == STATUS_PASS ? row : NULL;
+}

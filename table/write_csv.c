@@ -1,0 +1,15 @@
+/* The results table itself. */
+#include "table/csv.h"
+#include "table/writer.h"
+
+static void begin(struct writing *writing)
+{
+    csv_append_header(&writing->piece);
+}
+
+static void add_row(struct writing *writing, const struct row *row)
+{
+    csv_append_row(&writing->piece, row);
+}
+
+const struct writer csv_writer = {"output", .begin = begin, .row = add_row};

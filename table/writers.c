@@ -1,0 +1,8 @@
+#include "table/writer.h"
+
+extern const struct writer csv_writer, benchmark_json_writer;
+
+const struct writer *const writers[WRITER_COUNT] = {
+    [WRITER_CSV] = &csv_writer,
+    [WRITER_BENCHMARK_JSON] = &benchmark_json_writer,
+};

@@ -1,0 +1,18 @@
+# Programs that calibrate or benchmark memlens itself. They are built with the tests, and not installed.
+foreach(tool floors targets)
+    add_executable(${tool} ${tool}.c)
+    target_link_libraries(${tool} PRIVATE memlens_verdicts)
+endforeach()
+if(NOT MEMLENS_HAVE_CUDA)
+    return()
+endif()
+
+add_executable(occupy occupy.c)
+target_link_libraries(occupy PRIVATE memlens_kernels)
+
+# The shared library comes first, so that it is the one in use.
+add_library(hot_set_fixture INTERFACE)
+target_include_directories(hot_set_fixture INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(hot_set_fixture INTERFACE memlens::memlens memlens_kernels memlens_internal)
+add_executable(exhaustive exhaustive.c)
+target_link_libraries(exhaustive PRIVATE hot_set_fixture)

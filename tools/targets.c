@@ -1,0 +1,138 @@
+/*
+ * Measures false alarms and sensitivity on repeats of one card, and exits with 1 if a target is missed.
+ *
+ * usage: targets FILE|DIR...
+ *
+ * Every ordered pair of runs is compared as it is, and again with 3% taken from each large device-memory cell of the
+ * second. In the first pair, 10% is then taken from each such cell alone.
+ */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "support/text.h"
+#include "verdicts/compare.h"
+
+static bool is_large_device_cell(const struct row *row)
+{
+    return row->row_class == CLASS_MEASUREMENT && row->status == STATUS_PASS && same_string(row->memory, "device") &&
+           row->bytes >= (double)(512 * MIB) &&
+           (same_string(row->metric, "bandwidth") || same_string(row->metric, "latency"));
+}
+
+static bool plant(struct row *row, double loss, struct arena *arena)
+{
+    double factor = row->better == BETTER_LOWER ? 1 + loss : 1 - loss;
+    double *samples = arena_copy(arena, row->samples, row->sample_count * sizeof *samples);
+
+    for (size_t i = 0; samples && i < row->sample_count; i++)
+        samples[i] *= factor;
+    row->samples = samples;
+    row->value *= factor;
+    row->low *= factor;
+    row->high *= factor;
+    return samples != NULL;
+}
+
+struct trial {
+    bool fine; /* the exit status would be 0 */
+    size_t planted, caught;
+    double inconclusive;
+};
+
+static void read_verdicts(struct trial *trial, const struct comparison *comparison, const struct run *new,
+                          const struct run *changed)
+{
+    trial->fine = comparison->conclusion == CONCLUSION_FINE;
+    trial->inconclusive = (double)comparison->inconclusive / fmax(1, (double)comparison->gating);
+    for (size_t i = 0; i < comparison->finding_count; i++) {
+        const struct pair_finding *finding = &comparison->findings[i];
+        const struct row *row = finding->fails ? run_find(new, finding->cell->case_id, finding->cell->metric) : NULL;
+
+        if (row && row->samples != changed->rows[row - new->rows].samples)
+            trial->caught++;
+        else if (finding->fails && !trial->planted)
+            printf("false alarm: %s %s %s %+.1f%%\n", finding_label(finding), finding->cell->case_id,
+                   finding->cell->metric, 100 * finding->change);
+    }
+}
+
+/* Plants `loss` in the large cells among the rows from `first` to before `end`. */
+static struct trial try_pair(const struct run *old, const struct run *new, double loss, size_t first, size_t end)
+{
+    struct arena arena = {0};
+    struct run changed = *new;
+    struct comparison comparison = {0};
+    struct trial trial = {0};
+    struct error error;
+
+    changed.rows = arena_copy(&arena, new->rows, new->row_count * sizeof *new->rows);
+    for (size_t i = first; changed.rows && i < end; i++)
+        trial.planted += is_large_device_cell(&changed.rows[i]) && plant(&changed.rows[i], loss, &arena);
+    if (changed.rows && compare_runs(&comparison, old, &changed,
+                                     &(struct compare_options){.threshold = DEFAULT_THRESHOLD}, &error) == 0)
+        read_verdicts(&trial, &comparison, new, &changed);
+    comparison_free(&comparison);
+    arena_free(&arena);
+    return trial;
+}
+
+static bool try_all_pairs(const struct runs *runs)
+{
+    size_t pairs = 0, fine = 0, planted = 0;
+    double most_inconclusive = 0, least_caught = 1;
+
+    for (const struct run *old = runs->items; old < runs->items + runs->count; old++) {
+        for (const struct run *new = runs->items; new < runs->items + runs->count; new ++) {
+            if (old == new)
+                continue;
+
+            struct trial plain = try_pair(old, new, 0, 0, 0), slowed = try_pair(old, new, 0.03, 0, new->row_count);
+
+            pairs++;
+            fine += plain.fine;
+            planted = slowed.planted;
+            most_inconclusive = fmax(most_inconclusive, plain.inconclusive);
+            least_caught = fmin(least_caught, (double)slowed.caught / fmax(1, (double)slowed.planted));
+        }
+    }
+    printf("false alarms: %zu of %zu ordered pairs exit 0; at most %.1f%% of the gating cells inconclusive\n", fine,
+           pairs, 100 * most_inconclusive);
+    printf("3%% in all %zu large device cells: at least %.1f%% caught\n", planted, 100 * least_caught);
+    return fine == pairs && most_inconclusive <= 0.10 && least_caught >= 0.95;
+}
+
+static bool try_each_cell(const struct run *old, const struct run *new)
+{
+    size_t planted = 0, caught = 0;
+
+    for (size_t i = 0; i < new->row_count; i++) {
+        if (!is_large_device_cell(&new->rows[i]))
+            continue;
+        planted++;
+        if (try_pair(old, new, 0.10, i, i + 1).caught)
+            caught++;
+        else
+            printf("missed: %s\n", new->rows[i].case_id);
+    }
+    printf("10%% in one cell: %zu of %zu caught\n", caught, planted);
+    return caught == planted;
+}
+
+int main(int argc, char **argv)
+{
+    struct runs runs;
+    struct error error;
+
+    if (runs_load(&runs, (const char *const *)argv + 1, (size_t)argc - 1, &error) != 0 || runs.count < 2) {
+        fprintf(stderr, "targets: %s\n", runs.count ? "it takes two runs or more" : error.message);
+        runs_free(&runs);
+        return 2;
+    }
+
+    bool met = try_all_pairs(&runs);
+
+    met &= try_each_cell(&runs.items[0], &runs.items[1]);
+    runs_free(&runs);
+    return met ? 0 : 1;
+}

@@ -1,0 +1,285 @@
+#include "verdicts/digest.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "table/csv.h"
+#include "table/read.h"
+#include "table/read_fields.h"
+#include "table/read_table.h"
+#include "verdicts/inference.h"
+
+/* The error assumed of a cell so slow that it has too few samples to show its own. Only a gross change is beyond it. */
+#define CAPPED_ERROR 0.05F
+
+static void set_level(struct entry *entry, const struct row *row, enum noise_class noise)
+{
+    double levels[READ_SAMPLES_MOST];
+    size_t count = row->sample_count < COUNT_OF(levels) ? row->sample_count : COUNT_OF(levels);
+
+    entry->level = isnan(row->value) ? NAN : level_of(noise, row->value);
+    if (count >= 3) {
+        for (size_t i = 0; i < count; i++)
+            levels[i] = level_of(noise, row->samples[i]);
+        entry->error = (float)median_error(robust_spread(levels, count).deviation, count);
+        entry->samples = (uint16_t)count;
+    } else if (row->high > row->low) {
+        entry->error = (float)((level_of(noise, row->high) - level_of(noise, row->low)) / (2 * 1.96));
+    }
+    if (count < 3 && list_contains(row->flags, ' ', "capped"))
+        entry->error = fmaxf(entry->error, CAPPED_ERROR);
+}
+
+static const char *keep_answer(struct digest *digest, const struct row *row)
+{
+    if (isnan(row->value))
+        return names_keep(&digest->strings, row->text);
+
+    struct text answer = {0};
+
+    text_printf(&answer, *row->text ? "%s (" : "%s", row->text);
+    csv_append_number(&answer, row->value);
+    text_append(&answer, *row->text ? ")" : "");
+
+    const char *kept = answer.failed ? NULL : names_keep(&digest->strings, answer.data);
+
+    text_free(&answer);
+    return kept;
+}
+
+static size_t cell_of(struct digest *digest, const struct row *row)
+{
+    size_t number = names_add_pair(&digest->cell_names, row->case_id, row->metric);
+
+    if (number != digest->cell_count)
+        return number;
+    if (!MAKE_ROOM(digest->cells, number) || !MAKE_ROOM(digest->wanted, number))
+        return NO_NAME;
+    digest->cells[number].case_id = digest->cell_names.strings[number];
+    digest->cells[number].metric = names_second(&digest->cell_names, number);
+    digest->wanted[number] = row->row_class == CLASS_FACT || filter_passes(digest->filter, row->case_id);
+    return digest->cell_count++;
+}
+
+/* A row that did not pass may lack its unit and size, so the first that did has the last word. */
+static bool describe_cell(struct digest *digest, struct digest_cell *cell, const struct row *row)
+{
+    if (cell->unit)
+        return true;
+    cell->row_class = row->row_class;
+    cell->better = row->better;
+    cell->noise = noise_class_of(row);
+    if (row->status == STATUS_PASS)
+        cell->unit = names_keep(&digest->strings, row->unit);
+    return cell->unit || row->status != STATUS_PASS;
+}
+
+static uint8_t marks_of(const struct row *row, const struct digest_cell *cell)
+{
+    unsigned marks = cell->unit && strcmp(cell->unit, row->unit) != 0 ? MARK_OTHER_UNIT : 0;
+
+    if (*row->flags) {
+        marks |= list_contains(row->flags, ' ', "throttled") ? MARK_THROTTLED : 0;
+        marks |= list_contains(row->flags, ' ', "shared-gpu") ? MARK_SHARED : 0;
+        marks |= list_contains(row->flags, ' ', "emulated") ? MARK_EMULATED : 0;
+    }
+    return (uint8_t)marks;
+}
+
+static bool add_row(struct digest *digest, struct digest_run *run, const struct row *row)
+{
+    size_t number = cell_of(digest, row);
+
+    run->row_count++;
+    if (strcmp(row->case_id, "fact/complete") == 0)
+        run->promised_rows = row->value;
+    if (number == NO_NAME || !digest->wanted[number])
+        return number != NO_NAME;
+
+    struct digest_cell *cell = &digest->cells[number];
+
+    if (!describe_cell(digest, cell, row) || !MAKE_ROOM(run->entries, run->entry_count))
+        return false;
+
+    struct entry *entry = &run->entries[run->entry_count++];
+    bool in_words = row->row_class == CLASS_FACT || row->row_class == CLASS_OBSERVATION;
+
+    *entry = (struct entry){
+        .cell = (uint32_t)number,
+        .revision = row->revision,
+        .level = NAN,
+        .status = (uint8_t)row->status,
+        .marks = marks_of(row, cell),
+        .answer = in_words ? keep_answer(digest, row) : "",
+        .detail = row->status == STATUS_PASS ? "" : names_keep(&digest->strings, row->detail),
+    };
+    if (row->row_class == CLASS_MEASUREMENT && row->status == STATUS_PASS)
+        set_level(entry, row, cell->noise);
+    run->throttled_rows += (entry->marks & MARK_THROTTLED) != 0;
+    run->shared_rows += (entry->marks & MARK_SHARED) != 0;
+    return entry->answer && entry->detail;
+}
+
+static bool start_run(struct digest *digest, const struct origin *origin, const char *path, int side)
+{
+    if (!MAKE_ROOM(digest->runs, digest->run_count))
+        return false;
+
+    struct digest_run *run = &digest->runs[digest->run_count++];
+
+    *run = (struct digest_run){*origin, names_keep(&digest->strings, path), side, .promised_rows = NAN};
+    return run->path && origin_keep(&run->origin, &digest->strings);
+}
+
+struct intake {
+    struct digest *digest;
+    size_t first_run;
+    int side;
+};
+
+static int take_row(void *context, const struct row *row, const struct row_place *place, struct error *error)
+{
+    struct intake *intake = context;
+    struct digest *digest = intake->digest;
+    size_t number = intake->first_run + place->run_number;
+
+    if ((number == digest->run_count && !start_run(digest, &row->origin, place->path, intake->side)) ||
+        !add_row(digest, &digest->runs[number], row))
+        return error_at(error, place->path, place->line, "out of memory");
+    return 0;
+}
+
+int digest_read(struct digest *digest, const char *const *paths, size_t path_count, int side, struct error *error)
+{
+    return results_read(paths, path_count, take_row, &(struct intake){digest, digest->run_count, side}, error);
+}
+
+int digest_add_run(struct digest *digest, const struct run *run, int side, struct error *error)
+{
+    bool added = start_run(digest, &run->origin, run->path, side);
+
+    for (size_t i = 0; added && i < run->row_count; i++)
+        added = add_row(digest, &digest->runs[digest->run_count - 1], &run->rows[i]);
+    return added ? 0 : error_set(error, "out of memory");
+}
+
+static int by_name(const void *left, const void *right)
+{
+    const struct digest_cell *a = left, *b = right;
+    int order = strcmp(a->case_id, b->case_id);
+
+    return order ? order : strcmp(a->metric, b->metric);
+}
+
+static int by_cell(const void *left, const void *right)
+{
+    const struct entry *a = left, *b = right;
+
+    return (a->cell > b->cell) - (a->cell < b->cell);
+}
+
+/* Drops the cells that the filter refused and sorts the rest. `places` gets each one's new number, by its old. */
+static void sort_cells(struct digest *digest, uint32_t *places)
+{
+    struct digest_cell *cells = digest->cells;
+    size_t count = 0;
+
+    for (size_t i = 0; i < digest->cell_count; i++) {
+        cells[i].case_start = i; /* carries the old number through the sort */
+        if (digest->wanted[i])
+            cells[count++] = cells[i];
+    }
+    digest->cell_count = count;
+    qsort(cells, count, sizeof *cells, by_name);
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && strcmp(cells[end].case_id, cells[start].case_id) == 0)
+            end++;
+        for (size_t i = start; i < end; i++) {
+            places[cells[i].case_start] = (uint32_t)i;
+            cells[i].case_start = start;
+            cells[i].case_end = end;
+            cells[i].unit = cells[i].unit ? cells[i].unit : "";
+        }
+    }
+}
+
+int digest_seal(struct digest *digest, struct error *error)
+{
+    if (!digest->cell_count)
+        return error_set(error, "there are no rows");
+
+    uint32_t *places = calloc(digest->cell_count, sizeof *places);
+
+    if (!places)
+        return error_set(error, "out of memory");
+    sort_cells(digest, places);
+    for (struct digest_run *run = digest->runs; run < digest->runs + digest->run_count; run++) {
+        for (size_t i = 0; i < run->entry_count; i++)
+            run->entries[i].cell = places[run->entries[i].cell];
+        if (run->entry_count)
+            qsort(run->entries, run->entry_count, sizeof *run->entries, by_cell);
+    }
+    free(places);
+    return 0;
+}
+
+void digest_free(struct digest *digest)
+{
+    for (size_t i = 0; i < digest->run_count; i++)
+        free(digest->runs[i].entries);
+    free(digest->runs);
+    free(digest->cells);
+    free(digest->wanted);
+    names_free(&digest->cell_names);
+    names_free(&digest->strings);
+    *digest = (struct digest){0};
+}
+
+const struct entry *digest_entry(const struct digest_run *run, size_t cell)
+{
+    struct entry wanted = {.cell = (uint32_t)cell};
+
+    if (cell < run->entry_count && run->entries[cell].cell == cell) /* usually every run has every cell */
+        return &run->entries[cell];
+    if (cell == NO_NAME || !run->entry_count)
+        return NULL;
+    return bsearch(&wanted, run->entries, run->entry_count, sizeof wanted, by_cell);
+}
+
+size_t digest_find(const struct digest *digest, const char *case_id, const char *metric)
+{
+    struct digest_cell wanted = {.case_id = case_id, .metric = metric};
+    const struct digest_cell *found = bsearch(&wanted, digest->cells, digest->cell_count, sizeof wanted, by_name);
+
+    return found ? (size_t)(found - digest->cells) : NO_NAME;
+}
+
+bool digest_run_is_partial(const struct digest_run *run, struct error *why)
+{
+    if (run->promised_rows == (double)run->row_count)
+        return false;
+    if (isnan(run->promised_rows))
+        error_set(why, "%s: the run is unfinished (it has no fact/complete)", run->path);
+    else
+        error_set(why,
+                  "%s: the run wrote %.0f rows and %zu are here, so the file was cut or edited (to narrow a "
+                  "comparison, use --filter)",
+                  run->path, run->promised_rows, run->row_count);
+    return true;
+}
+
+bool same_answer(const char *left, const char *right)
+{
+    if (left == right || strcmp(left, right) == 0)
+        return true;
+    if (strcasecmp(left, "true") == 0 || strcasecmp(left, "false") == 0)
+        return strcasecmp(left, right) == 0;
+
+    struct spelled_number a, b;
+    const char *after_a = number_read(left, &a), *after_b = number_read(right, &b);
+
+    /* Beyond 15 digits, different numbers can round to one double. */
+    return after_a && after_b && !*after_a && !*after_b && a.value == b.value && fabs(a.value) < 1e15;
+}

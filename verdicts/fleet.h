@@ -1,0 +1,68 @@
+/* Many cards, each held against its like. */
+#ifndef VERDICTS_FLEET_H
+#define VERDICTS_FLEET_H
+
+#include "verdicts/compare.h"
+
+/* With fewer there is no majority. */
+enum { FLEET_GROUP_LEAST = 3 };
+
+struct member {
+    const struct card *card;
+    const struct fleet_group *group;
+    const char *cpu;
+    size_t slow, different;         /* its symptoms that were not accepted; any makes it an outlier */
+    size_t errors, shared_slow;     /* cases that crashed; slow cells that another process may explain */
+    const struct symptom *symptoms; /* worst first */
+    size_t symptom_count;
+};
+
+/* Cards with one GPU model, architecture, CPU, driver and toolkit. */
+struct fleet_group {
+    struct member *members;
+    size_t count, outliers;
+    size_t compared; /* cells that enough of them have */
+    size_t split;    /* cells on which no answer has a majority */
+    const struct digest_cell *first_split;
+    size_t all_failing; /* cells that most of them fail */
+};
+
+/* A fact that differs only helps to explain the other two. */
+enum symptom_kind { SYMPTOM_ANSWER, SYMPTOM_SLOW, SYMPTOM_FACT };
+
+struct symptom {
+    struct member *member;
+    const struct digest_cell *cell;
+    enum symptom_kind kind;
+    const char *answer, *usual_answer; /* SYMPTOM_ANSWER and SYMPTOM_FACT */
+    double value, usual_value, change; /* SYMPTOM_SLOW: against the group's median */
+    const char *note, *accepted;
+};
+
+struct fleet {
+    enum conclusion conclusion;
+    struct doubts doubts;
+    struct fleet_group *groups;
+    struct member *members;   /* by group */
+    struct symptom *symptoms; /* by member */
+    size_t group_count, member_count, symptom_count, outliers;
+
+    struct compare_options options;
+    struct digest digest;
+    struct card *cards;
+};
+
+/* fleet_free is due, whatever it returns. */
+int fleet_survey(struct fleet *fleet, const char *const *paths, size_t path_count,
+                 const struct compare_options *options, struct error *error);
+void fleet_free(struct fleet *fleet);
+
+/* The two halves of a survey of one group. Each returns false when out of memory. */
+bool fleet_find_answers(struct fleet *fleet, struct fleet_group *group);
+bool fleet_find_slow(struct fleet *fleet, struct fleet_group *group);
+bool fleet_add_symptom(struct fleet *fleet, const struct symptom *symptom);
+
+/* The revision of a cell that most of the group has, if any is that common. */
+int fleet_usual_revision(const struct fleet_group *group, size_t cell);
+
+#endif

@@ -1,0 +1,82 @@
+#include "verdicts/noise.h"
+
+#include <math.h>
+
+#include "support/text.h"
+
+/* docs/comparing.md has the measurements behind these, and how to repeat them. */
+const struct noise_floor noise_floors[NOISE_CLASS_COUNT] = {
+    [NOISE_DRAM_BANDWIDTH] = {"dram-bandwidth", 0.003, .gating = GATES_ALWAYS},
+    [NOISE_CACHE_BANDWIDTH] = {"cache-bandwidth", 0.01, .gating = GATES_ALWAYS, .layout = 0.014},
+    [NOISE_HINTED_CACHE] = {"hinted-cache", 0.022, .gating = GATES_ALWAYS, .layout = 0.02},
+    [NOISE_DRAM_LATENCY] = {"dram-latency", 0.003, .gating = GATES_ALWAYS},
+    [NOISE_CACHE_LATENCY] = {"cache-latency", 0.005, .gating = GATES_ALWAYS, .layout = 0.01},
+    [NOISE_PERSISTENCE] = {"persistence", 0.01, .gating = GATES_ALWAYS, .layout = 0.011},
+    [NOISE_FULL_SET_ASIDE] = {"full-set-aside", 0.01, .gating = GATES_ALWAYS, .layout = 0.025},
+    [NOISE_RESIDENT] = {"resident", 0.01, .gating = GATES_ALWAYS, .layout = 0.016},
+    [NOISE_SPEEDUP] = {"speedup", 0.01, .gating = GATES_NEVER},
+    [NOISE_LINK_BANDWIDTH] = {"link-bandwidth", 0.06, .gating = GATES_WITH_REPEATS},
+    [NOISE_LINK_LATENCY] = {"link-latency", 0.035, .gating = GATES_WITH_REPEATS},
+    [NOISE_CPU_BANDWIDTH] = {"cpu-bandwidth", 0.17, .gating = GATES_WITH_REPEATS},
+    [NOISE_CPU_LATENCY] = {"cpu-latency", 0.05, .gating = GATES_WITH_REPEATS},
+};
+
+/* Pages spread unevenly over L2, so parts of it overflow before the set-aside as a whole is full. */
+static bool fills_set_aside(const struct row *row)
+{
+    return same_string(row->hint, "persisting") && row->bytes >= 0.75 * row->set_aside;
+}
+
+enum noise_class noise_class_of(const struct row *row)
+{
+    bool latency = same_string(row->metric, "latency");
+
+    if (same_string(row->metric, "speedup"))
+        return NOISE_SPEEDUP;
+    if (same_string(row->metric, "resident"))
+        return NOISE_RESIDENT;
+    if (same_string(row->agent, "cpu"))
+        return latency ? NOISE_CPU_LATENCY : NOISE_CPU_BANDWIDTH;
+    /* A memory kind that is not listed is taken for the noisier sort. */
+    if (*row->memory && !list_contains("device pool vmm managed managed-pool shared", ' ', row->memory))
+        return latency ? NOISE_LINK_LATENCY : NOISE_LINK_BANDWIDTH;
+    if (row->bytes >= (double)(256 * MIB)) /* beyond any L2 */
+        return latency ? NOISE_DRAM_LATENCY : NOISE_DRAM_BANDWIDTH;
+    if (starts_with(row->case_id, "persistence/"))
+        return fills_set_aside(row) ? NOISE_FULL_SET_ASIDE : NOISE_PERSISTENCE;
+    if (latency)
+        return NOISE_CACHE_LATENCY;
+    return list_contains("normal streaming persisting", ' ', row->hint) ? NOISE_HINTED_CACHE : NOISE_CACHE_BANDWIDTH;
+}
+
+double level_of(enum noise_class noise, double value)
+{
+    /* The bounds keep a zero or an absurd figure finite through every later step. */
+    value = fmin(fmax(value, 0), 1e18);
+    return noise == NOISE_RESIDENT ? value : log(fmax(value, 1e-12));
+}
+
+double value_at(enum noise_class noise, double level)
+{
+    return noise == NOISE_RESIDENT ? level : exp(level);
+}
+
+double change_of(enum noise_class noise, double difference)
+{
+    return noise == NOISE_RESIDENT ? difference : expm1(fmin(difference, 100));
+}
+
+/* Runs made back to back can agree more closely than a machine agrees with itself a day later. */
+double own_noise(enum noise_class noise, double deviation)
+{
+    return fmax(deviation, fmin(noise_floors[noise].deviation, 0.01));
+}
+
+/*
+ * If cells vary independently, their class's deviation is well known and there are thousands of tests. If they move
+ * together from run to run, there is one test, but only `freedom` degrees to make it with. This covers both.
+ */
+double own_noise_critical(struct critical_values *corrected, double freedom)
+{
+    return fmax(critical_value(corrected, INFINITY), student_quantile(0.001, freedom));
+}

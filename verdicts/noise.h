@@ -1,0 +1,54 @@
+/* Classes of cells that are alike in how much they move from one run to the next. */
+#ifndef VERDICTS_NOISE_H
+#define VERDICTS_NOISE_H
+
+#include <stdbool.h>
+
+#include "table/row.h"
+#include "verdicts/inference.h"
+
+enum noise_class {
+    NOISE_DRAM_BANDWIDTH,
+    NOISE_CACHE_BANDWIDTH,
+    NOISE_HINTED_CACHE, /* what a hint keeps depends on where the pages happen to lie */
+    NOISE_DRAM_LATENCY,
+    NOISE_CACHE_LATENCY,
+    NOISE_PERSISTENCE,
+    NOISE_FULL_SET_ASIDE, /* how much of it overflows depends on where the pages happen to lie */
+    NOISE_RESIDENT,
+    NOISE_SPEEDUP,
+    NOISE_LINK_BANDWIDTH,
+    NOISE_LINK_LATENCY,
+    NOISE_CPU_BANDWIDTH,
+    NOISE_CPU_LATENCY,
+    NOISE_CLASS_COUNT
+};
+
+enum gating { GATES_ALWAYS, GATES_WITH_REPEATS, GATES_NEVER };
+
+struct noise_floor {
+    const char *name;
+    double deviation; /* between runs of one card, in levels */
+    enum gating gating;
+    double layout; /* between runs whose buffers lie on other pages. Repeats share a layout, so they cannot lower it */
+};
+
+extern const struct noise_floor noise_floors[NOISE_CLASS_COUNT];
+
+/* Two cards of one model differ by more than two runs of one card: an allowance, as a multiple of the floor. */
+#define OTHER_CARD_FACTOR 2.0
+
+enum noise_class noise_class_of(const struct row *row);
+
+/* The scale on which noise adds: a share is its own level, and any other value has its logarithm. */
+double level_of(enum noise_class noise, double value);
+double value_at(enum noise_class noise, double level);
+
+/* A difference of levels as people read it: in absolute points for a share, otherwise relative. 0.05 is 5%. */
+double change_of(enum noise_class noise, double difference);
+
+/* What replaces a noisy class's floor, and the critical value that goes with it, where the data show `deviation`. */
+double own_noise(enum noise_class noise, double deviation);
+double own_noise_critical(struct critical_values *corrected, double freedom);
+
+#endif

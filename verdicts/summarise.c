@@ -1,0 +1,200 @@
+/* Findings in fewer words: how the machines differ, the same change on many cards, and means by group. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/text.h"
+#include "verdicts/steps.h"
+
+/* `seen` numbers the differences, so that each is listed once with a count. */
+static bool note_difference(struct comparison *comparison, struct names *seen, struct difference difference)
+{
+    if (same_answer(difference.old, difference.new))
+        return true;
+
+    struct text identity = {0};
+
+    text_printf(&identity, "%s\n%s", difference.name, difference.old);
+
+    size_t number = identity.failed ? NO_NAME : names_add_pair(seen, identity.data, difference.new);
+
+    text_free(&identity);
+    if (number == comparison->difference_count && MAKE_ROOM(comparison->differences, number))
+        comparison->differences[comparison->difference_count++] = difference;
+    if (number >= comparison->difference_count)
+        return false;
+    comparison->differences[number].pair_count++;
+    return true;
+}
+
+static const char *disturbed_rows(const struct card *card, enum mark mark)
+{
+    for (const struct digest_run *run = card->runs; run < card->runs + card->run_count; run++)
+        if (mark == MARK_THROTTLED ? run->throttled_rows : run->shared_rows)
+            return "yes";
+    return "no";
+}
+
+static const char *fact_words(const struct card *card, size_t cell)
+{
+    const struct entry *entry = digest_entry(card->runs, cell);
+
+    return entry && entry->status == STATUS_PASS ? entry->answer : "unknown";
+}
+
+static bool note_pair(struct comparison *comparison, struct names *seen, const struct pair *pair)
+{
+    const struct origin *old = pair->old->origin, *new = pair->new->origin;
+    bool alone = comparison->pair_count == 1; /* among many, a line for each name would bury the rest */
+    const char *const named[][3] = {
+        {"driver", old->driver, new->driver},
+        {"toolkit", old->toolkit, new->toolkit},
+        {"gpu", old->gpu, new->gpu},
+        {"arch", old->arch, new->arch},
+        {"throttled", disturbed_rows(pair->old, MARK_THROTTLED), disturbed_rows(pair->new, MARK_THROTTLED)},
+        {"shared-gpu", disturbed_rows(pair->old, MARK_SHARED), disturbed_rows(pair->new, MARK_SHARED)},
+        {"host", alone ? old->host : "", alone ? new->host : ""},
+        {"gpu_uuid", alone ? old->gpu_uuid : "", alone ? new->gpu_uuid : ""},
+        {"card", "as recorded", alone || card_order(old, new) == 0 ? "as recorded" : "another of its model"},
+    };
+    bool noted = true;
+
+    for (size_t i = 0; noted && i < COUNT_OF(named); i++)
+        noted =
+            note_difference(comparison, seen, (struct difference){named[i][0], named[i][1], named[i][2], "", pair, 0});
+    for (size_t i = 0; noted && i < comparison->digest.cell_count; i++) {
+        const struct digest_cell *cell = &comparison->digest.cells[i];
+
+        if (fact_describes_machine(cell))
+            noted = note_difference(comparison, seen,
+                                    (struct difference){cell->case_id + strlen("fact/"), fact_words(pair->old, i),
+                                                        fact_words(pair->new, i), cell->unit, pair, 0});
+    }
+    return noted;
+}
+
+int find_differences(struct comparison *comparison, struct error *error)
+{
+    struct names seen = {0};
+    bool noted = true;
+
+    for (const struct pair *pair = comparison->pairs; noted && pair < comparison->pairs + comparison->pair_count;
+         pair++)
+        noted = !pair->old || !pair->new || note_pair(comparison, &seen, pair);
+    names_free(&seen);
+    return noted ? 0 : error_set(error, "out of memory");
+}
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* Zero for findings that are one change. */
+static int by_change(const struct pair_finding *a, const struct pair_finding *b)
+{
+    int order = ORDER(a->cell, b->cell);
+
+    order = order ? order : ORDER(a->verdict, b->verdict);
+    order = order ? order : ORDER(a->fails, b->fails);
+    order = order ? order : ORDER(!a->accepted, !b->accepted);
+    order = order ? order : strcmp(a->note, b->note);
+    order = order ? order : strcmp(entry_words(a->old), entry_words(b->old));
+    return order ? order : strcmp(entry_words(a->new), entry_words(b->new));
+}
+
+static double severity(const struct pair_finding *finding)
+{
+    if (!finding->measured)
+        return finding->new ? finding->new->status : 0;
+    return finding->verdict == VERDICT_INCONCLUSIVE ? loss_of(finding->cell, finding->change) : fabs(finding->change);
+}
+
+static int by_change_then_severity(const void *left, const void *right)
+{
+    const struct pair_finding *a = *(const struct pair_finding *const *)left,
+                              *b = *(const struct pair_finding *const *)right;
+    int order = by_change(a, b);
+
+    order = order ? order : ORDER(severity(b), severity(a));
+    return order ? order : ORDER(a, b);
+}
+
+static int worst_first(const void *left, const void *right)
+{
+    const struct pair_finding *a = ((const struct change *)left)->findings[0];
+    const struct pair_finding *b = ((const struct change *)right)->findings[0];
+    int order = ORDER(b->fails, a->fails);
+
+    order = order ? order : ORDER(a->verdict, b->verdict);
+    order = order ? order : ORDER(b->gating, a->gating);
+    order = order ? order : ORDER(severity(b), severity(a));
+    return order ? order : by_change(a, b);
+}
+
+int rank_changes(struct comparison *comparison, struct error *error)
+{
+    const struct pair_finding **ranked = calloc(comparison->finding_count + 1, sizeof(const struct pair_finding *));
+    size_t count = 0;
+
+    comparison->ranked = ranked;
+    if (!ranked)
+        return error_set(error, "out of memory");
+    for (size_t i = 0; i < comparison->finding_count; i++)
+        if (comparison->findings[i].verdict != VERDICT_SAME)
+            ranked[count++] = &comparison->findings[i];
+    qsort(ranked, count, sizeof(const struct pair_finding *), by_change_then_severity);
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || by_change(ranked[i - 1], ranked[i]) != 0) {
+            if (!MAKE_ROOM(comparison->changes, comparison->change_count))
+                return error_set(error, "out of memory");
+            comparison->changes[comparison->change_count++].findings = &ranked[i];
+        }
+        comparison->changes[comparison->change_count - 1].count++;
+    }
+    if (count)
+        qsort(comparison->changes, comparison->change_count, sizeof *comparison->changes, worst_first);
+    return 0;
+}
+
+static struct group_mean *mean_for(struct comparison *comparison, struct names *groups, const struct digest_cell *cell)
+{
+    const char *cursor = cell->case_id;
+    char group[64];
+
+    list_next(&cursor, '/', group, sizeof group);
+
+    size_t number = names_add_pair(groups, group, cell->metric);
+
+    if (number == comparison->mean_count && MAKE_ROOM(comparison->means, number)) {
+        comparison->means[number] = (struct group_mean){.group = names_keep(&comparison->digest.strings, group),
+                                                        .metric = cell->metric,
+                                                        .in_points = cell->noise == NOISE_RESIDENT};
+        comparison->mean_count += comparison->means[number].group != NULL;
+    }
+    return number < comparison->mean_count ? &comparison->means[number] : NULL;
+}
+
+int average_groups(struct comparison *comparison, struct error *error)
+{
+    struct names groups = {0};
+    int failed = 0;
+
+    for (size_t i = 0; i < comparison->finding_count && !failed; i++) {
+        const struct pair_finding *finding = &comparison->findings[i];
+        struct group_mean *mean = finding->measured ? mean_for(comparison, &groups, finding->cell) : NULL;
+
+        if (mean) {
+            mean->change += mean->in_points ? finding->change : log(finding->new_value / finding->old_value);
+            mean->cells++;
+            mean->verdicts[finding->verdict]++;
+        } else if (finding->measured) {
+            failed = error_set(error, "out of memory");
+        }
+    }
+    for (size_t i = 0; comparison->means && i < comparison->mean_count; i++) {
+        struct group_mean *mean = &comparison->means[i];
+
+        mean->change /= (double)mean->cells;
+        mean->change = mean->in_points ? mean->change : expm1(mean->change);
+    }
+    names_free(&groups);
+    return failed;
+}
