@@ -23,7 +23,7 @@ static int judge_sides(const struct judging *judging)
 
 static int compare(int argc, char **argv)
 {
-    return judging_run(argc, argv, judge_sides);
+    return judging_main(argc, argv, judge_sides);
 }
 
 const struct command compare_command = {

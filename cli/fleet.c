@@ -23,7 +23,7 @@ static int judge_cards(const struct judging *judging)
 
 static int survey(int argc, char **argv)
 {
-    return judging_run(argc, argv, judge_cards);
+    return judging_main(argc, argv, judge_cards);
 }
 
 const struct command fleet_command = {

@@ -73,7 +73,7 @@ int judging_take_option(struct judging *judging, int code, char **argv)
     }
 }
 
-int judging_run(int argc, char **argv, int (*judge)(const struct judging *judging))
+int judging_main(int argc, char **argv, int (*judge)(const struct judging *judging))
 {
     static const struct option options[] = {
         JUDGING_VERDICT_OPTIONS,

@@ -26,7 +26,7 @@ struct judging {
 };
 
 /* Parses the arguments, calls `judge` and returns its exit status. */
-int judging_run(int argc, char **argv, int (*judge)(const struct judging *judging));
+int judging_main(int argc, char **argv, int (*judge)(const struct judging *judging));
 
 /* For a command with a table of options of its own: those that decide verdicts, and what takes them. */
 // clang-format off

@@ -33,7 +33,7 @@ static void notify(const char *message)
     complain(EXIT_FINE, "%s", message);
 }
 
-int describe_machine(const struct run_options *options, bool uses_gpu, bool take_turn, struct runner *runner)
+int describe_machine(const struct run_options *options, bool uses_gpu, bool lock_gpu, struct runner *runner)
 {
     struct machine *machine = &runner->setup.machine;
     const struct gpu *gpu = &machine->gpu;
@@ -42,8 +42,8 @@ int describe_machine(const struct run_options *options, bool uses_gpu, bool take
     runner->timeout = options->timeout;
     runner->in_process = options->in_process;
     runner->setup.wants_benchmark_json = options->outputs[WRITER_BENCHMARK_JSON] != NULL;
-    runner->turns.notify = notify;
-    if (runner_describe(runner, options->device, take_turn, &error) != 0)
+    runner->locks.notify = notify;
+    if (runner_describe(runner, options->device, lock_gpu, &error) != 0)
         return complain(EXIT_NO_VERDICT, "%s", error.message);
     if (options->host)
         SET_STRING(machine->host.name, options->host);

@@ -13,7 +13,7 @@ void catch_stop_signals(void);
 void obey_stop_signal(void);
 
 /* Sets the runner up and describes the machine. `uses_gpu` makes an unusable GPU fatal. Returns an exit status. */
-int describe_machine(const struct run_options *options, bool uses_gpu, bool take_turn, struct runner *runner);
+int describe_machine(const struct run_options *options, bool uses_gpu, bool lock_gpu, struct runner *runner);
 
 /* `command` gets the command line, and must outlive the identity. */
 void identify_run(int argc, char **argv, struct text *command, struct run_identity *identity);

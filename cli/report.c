@@ -68,7 +68,7 @@ static int complain_about_figures(const struct request *request, const struct fi
     return status;
 }
 
-static int write_report(const struct request *request, struct study *study, struct figures *figures)
+static int write_report(const struct request *request, struct report *report, struct figures *figures)
 {
     struct text page = {0};
     struct error error;
@@ -80,8 +80,8 @@ static int write_report(const struct request *request, struct study *study, stru
 
     bool has_gnuplot = gnuplot_draw(figures);
 
-    write_page(&page, study, figures, has_gnuplot);
-    if (page.failed || study->failed)
+    write_page(&page, report, figures, has_gnuplot);
+    if (page.failed || report->failed)
         status = complain(EXIT_NO_VERDICT, "out of memory");
     else if ((request->folder && folder_write(request->folder, figures, &error) != 0) ||
              (request->page && file_write(request->page, text_string(&page), &error) != 0))
@@ -95,26 +95,26 @@ static int write_report(const struct request *request, struct study *study, stru
 static int report_on_files(const struct request *request)
 {
     struct runs runs;
-    struct study study;
+    struct report report;
     struct error error;
     int status;
 
     if (runs_load(&runs, request->judging.paths, request->judging.path_count, &error) != 0)
         return complain(EXIT_USAGE, "%s", error.message);
-    if (study_open(&study, &runs, &request->judging.options, &error) != 0) {
+    if (report_open(&report, &runs, &request->judging.options, &error) != 0) {
         status = complain(EXIT_USAGE, "%s", error.message);
     } else {
-        struct figures figures = figures_of(&study);
+        struct figures figures = figures_of(&report);
 
-        status = write_report(request, &study, &figures);
+        status = write_report(request, &report, &figures);
         figures_free(&figures);
     }
-    study_close(&study);
+    report_close(&report);
     runs_free(&runs);
     return status;
 }
 
-static int report(int argc, char **argv)
+static int write_report_command(int argc, char **argv)
 {
     struct request request = {.judging.options.threshold = DEFAULT_THRESHOLD};
     int status = parse(argc, argv, &request);
@@ -142,5 +142,5 @@ const struct command report_command = {
             "  memlens report old.csv new.csv -o upgrade.html --figures figures\n\n"
             "Exit status: 0 written, whatever it says; 2 bad usage or input; 3 a failed write, or a figure\n"
             "that could not be drawn.\n",
-    .run = report,
+    .run = write_report_command,
 };

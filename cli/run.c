@@ -86,7 +86,7 @@ static int run_cells(struct run *run, struct error *error)
             if ((cell->needs & NEEDS_FRESH_PROCESS) != fresh)
                 continue;
             progress_case_starts(&run->progress, cell);
-            if (runner_run(&run->runner, cell, &outcome))
+            if (runner_execute(&run->runner, cell, &outcome))
                 status = record_case(run, cell, &outcome, error);
             else
                 status = error_set(error, "interrupted; the results hold the cases that finished");

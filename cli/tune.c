@@ -152,7 +152,7 @@ static int run_tune(int argc, char **argv)
         status = describe_machine(&tune->options, true, true, &tune->runner);
     if (status == EXIT_FINE) {
         make_cell(tune);
-        runner_run(&tune->runner, &tune->cell, &outcome);
+        runner_execute(&tune->runner, &tune->cell, &outcome);
         status = conclude_tuning(tune, &outcome);
         outcome_free(&outcome);
     }

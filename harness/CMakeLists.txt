@@ -9,20 +9,20 @@ add_library(memlens_harness STATIC
     matrix/selection.c
     memory/kinds.c
     memory/pageable.c
-    memory/stock.c
+    memory/buffer_cache.c
     timing/measure.c
     timing/shim.cpp
     timing/team.c
     trial/expect.c
     trial/outcome.c
     trial/resources.c
-    trial/workshop.c
+    trial/executor.c
     worker/channel.c
     worker/process.c
     worker/runner.c
     worker/serve.c
     worker/task.c
-    worker/turns.c
+    worker/locks.c
 )
 if(MEMLENS_HAVE_CUDA)
     target_sources(memlens_harness PRIVATE

@@ -12,7 +12,7 @@ endif()
 
 target_sources(memlens_kernels PRIVATE
     chase.cu
-    gpu_stream.cu
+    gpu_bandwidth.cu
     reuse.cu
     toolkit.cu
 )

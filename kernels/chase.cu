@@ -90,7 +90,7 @@ cudaError_t chase_build(const chase_job *job, cudaStream_t stream)
                      : cudaSuccess;
 }
 
-cudaError_t chase_run(const chase_job *job, chase_result *result, cudaStream_t stream)
+cudaError_t chase_launch(const chase_job *job, chase_result *result, cudaStream_t stream)
 {
     if (!job->ring)
         chase<SharedRing><<<1, WARMING_THREADS, job->lines * CHASE_LINE_BYTES, stream>>>(*job, result);

@@ -41,7 +41,7 @@ struct chase_result {
 cudaError_t chase_build(const struct chase_job *job, cudaStream_t stream);
 
 /* `result` is in device memory. */
-cudaError_t chase_run(const struct chase_job *job, struct chase_result *result, cudaStream_t stream);
+cudaError_t chase_launch(const struct chase_job *job, struct chase_result *result, cudaStream_t stream);
 
 #ifdef __cplusplus
 }

@@ -12,43 +12,44 @@ const struct cpu_code *cpu_best_code(void)
 }
 
 /* The written value skips a step at every 2^32nd word, which the vector loop does not know. */
-static void write_blocks(const struct cpu_code *code, const struct stream_job *job, struct cpu_part part,
+static void write_blocks(const struct cpu_code *code, const struct kernel_job *job, struct cpu_part part,
                          bool streaming)
 {
     const size_t period = (size_t)4 << 32;
 
     for (size_t begin = part.begin, end; begin < part.end; begin = end) {
         end = (begin / period + 1) * period < part.end ? (begin / period + 1) * period : part.end;
-        code->write((char *)job->out + begin, end - begin, stream_result(STREAM_WRITE, 0, 0, begin / 4), streaming);
+        code->write((char *)job->out + begin, end - begin, kernel_result(KERNEL_WRITE, 0, 0, begin / 4), streaming);
     }
 }
 
-uint32_t cpu_stream_run(const struct cpu_code *code, const struct stream_job *job, struct cpu_part part, bool streaming)
+uint32_t cpu_kernel_pass(const struct cpu_code *code, const struct kernel_job *job, struct cpu_part part,
+                         bool streaming)
 {
     size_t bytes = part.end - part.begin, in_blocks = bytes / CPU_BLOCK_BYTES * CPU_BLOCK_BYTES;
     uint32_t sum = 0;
 
     switch (job->kernel) {
-    case STREAM_MEMCPY:
+    case KERNEL_MEMCPY:
         memcpy((char *)job->out + part.begin, (char *)job->a + part.begin, bytes);
         return 0;
-    case STREAM_MEMSET:
+    case KERNEL_MEMSET:
         memset((char *)job->out + part.begin, MEMSET_BYTE, bytes);
         return 0;
-    case STREAM_WRITE:
+    case KERNEL_WRITE:
         write_blocks(code, job, (struct cpu_part){part.begin, part.begin + in_blocks}, streaming);
         break;
-    case STREAM_COPY:
+    case KERNEL_COPY:
         code->copy((char *)job->out + part.begin, (char *)job->a + part.begin, in_blocks, streaming);
         break;
     default:
         sum = code->read((char *)job->a + part.begin, in_blocks, streaming);
     }
     for (uint64_t index = (part.begin + in_blocks) / 4; index < word_count(part.end); index++) {
-        uint32_t a = stream_inputs(job->kernel) ? word_load(job->a, job->bytes, index) : 0;
+        uint32_t a = kernel_inputs(job->kernel) ? word_load(job->a, job->bytes, index) : 0;
 
-        if (stream_writes(job->kernel))
-            word_store(job->out, job->bytes, index, stream_result(job->kernel, a, 0, index));
+        if (kernel_writes(job->kernel))
+            word_store(job->out, job->bytes, index, kernel_result(job->kernel, a, 0, index));
         else
             sum += a;
     }
@@ -61,21 +62,21 @@ uint32_t cpu_stream_run(const struct cpu_code *code, const struct stream_job *jo
  */
 #define FOLDED static inline __attribute__((always_inline))
 
-FOLDED void visit_word(const struct stream_job *job, uint64_t index, struct audit *audit)
+FOLDED void visit_word(const struct kernel_job *job, uint64_t index, struct audit *audit)
 {
     if (!audit) {
-        stream_prepare_word(job, index);
-    } else if (!stream_writes(job->kernel)) {
-        audit->expected_sum += stream_expected(job, index);
-    } else if (stream_word_is_wrong(job, index)) {
+        kernel_prepare_word(job, index);
+    } else if (!kernel_writes(job->kernel)) {
+        audit->expected_sum += kernel_expected(job, index);
+    } else if (kernel_word_is_wrong(job, index)) {
         audit->wrong_words++;
         audit->last_wrong_word = index;
     }
 }
 
-FOLDED void visit_as(enum stream_kernel kernel, struct stream_job job, struct cpu_part part, struct audit *audit)
+FOLDED void visit_as(enum kernel kernel, struct kernel_job job, struct cpu_part part, struct audit *audit)
 {
-    struct stream_job whole = {kernel, job.a, job.b, job.out, part.end};
+    struct kernel_job whole = {kernel, job.a, job.b, job.out, part.end};
 
     for (uint64_t index = part.begin / 4; index < whole.bytes / 4; index++)
         visit_word(&whole, index, audit);
@@ -84,24 +85,24 @@ FOLDED void visit_as(enum stream_kernel kernel, struct stream_job job, struct cp
 }
 
 /* Prepares if `audit` is NULL. */
-FOLDED void visit(const struct stream_job *job, struct cpu_part part, struct audit *audit)
+FOLDED void visit(const struct kernel_job *job, struct cpu_part part, struct audit *audit)
 {
-    if (job->kernel == STREAM_READ)
-        visit_as(STREAM_READ, *job, part, audit);
-    else if (job->kernel == STREAM_WRITE)
-        visit_as(STREAM_WRITE, *job, part, audit);
-    else if (job->kernel == STREAM_MEMSET)
-        visit_as(STREAM_MEMSET, *job, part, audit);
+    if (job->kernel == KERNEL_READ)
+        visit_as(KERNEL_READ, *job, part, audit);
+    else if (job->kernel == KERNEL_WRITE)
+        visit_as(KERNEL_WRITE, *job, part, audit);
+    else if (job->kernel == KERNEL_MEMSET)
+        visit_as(KERNEL_MEMSET, *job, part, audit);
     else
-        visit_as(STREAM_COPY, *job, part, audit);
+        visit_as(KERNEL_COPY, *job, part, audit);
 }
 
-void cpu_stream_prepare(const struct stream_job *job, struct cpu_part part)
+void cpu_kernel_prepare(const struct kernel_job *job, struct cpu_part part)
 {
     visit(job, part, NULL);
 }
 
-struct audit cpu_stream_audit(const struct stream_job *job, struct cpu_part part)
+struct audit cpu_kernel_audit(const struct kernel_job *job, struct cpu_part part)
 {
     struct audit audit = {0};
 

@@ -2,7 +2,7 @@
 #ifndef KERNELS_CPU_H
 #define KERNELS_CPU_H
 
-#include "kernels/stream.h"
+#include "kernels/bandwidth.h"
 
 enum { CPU_BLOCK_BYTES = 256 };
 
@@ -25,10 +25,10 @@ struct cpu_part {
 };
 
 /* Returns the part's sum. */
-uint32_t cpu_stream_run(const struct cpu_code *code, const struct stream_job *job, struct cpu_part part,
-                        bool streaming);
+uint32_t cpu_kernel_pass(const struct cpu_code *code, const struct kernel_job *job, struct cpu_part part,
+                         bool streaming);
 
-void cpu_stream_prepare(const struct stream_job *job, struct cpu_part part);
-struct audit cpu_stream_audit(const struct stream_job *job, struct cpu_part part);
+void cpu_kernel_prepare(const struct kernel_job *job, struct cpu_part part);
+struct audit cpu_kernel_audit(const struct kernel_job *job, struct cpu_part part);
 
 #endif

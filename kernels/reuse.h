@@ -3,8 +3,8 @@
 #define KERNELS_REUSE_H
 
 #include "kernels/access.h"
+#include "kernels/bandwidth.h"
 #include "kernels/launch.h"
-#include "kernels/stream.h"
 
 #ifdef __cplusplus
 extern "C" {

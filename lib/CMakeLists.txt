@@ -18,7 +18,7 @@ target_sources(memlens_internal PRIVATE
     residency.c
     timer.c
     tune.c
-    workbench.c
+    gpu_tools.c
 )
 target_include_directories(memlens_internal SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(memlens_internal PUBLIC memlens_embedded Threads::Threads ${CMAKE_DL_LIBS})

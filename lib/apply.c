@@ -27,67 +27,67 @@ struct l2_policy policy_of_setting(const struct memlens_setting *setting, CUstre
     return policy;
 }
 
-bool policy_get(struct workbench *bench, CUstream stream, struct l2_policy *policy)
+bool policy_get(struct gpu_tools *tools, CUstream stream, struct l2_policy *policy)
 {
     policy->stream = stream;
-    return l2_get_set_aside(bench, &policy->set_aside) && l2_get_window(bench, stream, &policy->window);
+    return l2_get_set_aside(tools, &policy->set_aside) && l2_get_window(tools, stream, &policy->window);
 }
 
-bool policy_set(struct workbench *bench, const struct l2_policy *policy)
+bool policy_set(struct gpu_tools *tools, const struct l2_policy *policy)
 {
-    bool has_limit = l2_set_set_aside(bench, policy->set_aside, NULL);
+    bool has_limit = l2_set_set_aside(tools, policy->set_aside, NULL);
 
-    return l2_set_window(bench, policy->stream, &policy->window) && has_limit;
+    return l2_set_window(tools, policy->stream, &policy->window) && has_limit;
 }
 
-bool policy_restore(struct workbench *bench, const struct l2_policy *policy)
+bool policy_restore(struct gpu_tools *tools, const struct l2_policy *policy)
 {
-    bool idle = WORKBENCH_CALL(bench, cuStreamSynchronize, policy->stream);
-    bool set = policy_set(bench, policy);
+    bool idle = TOOLS_CALL(tools, cuStreamSynchronize, policy->stream);
+    bool set = policy_set(tools, policy);
 
-    return l2_release(bench) && idle && set;
+    return l2_release(tools) && idle && set;
 }
 
-static int check_setting(struct workbench *bench, const struct memlens_setting *setting)
+static int check_setting(struct gpu_tools *tools, const struct memlens_setting *setting)
 {
-    if (setting->set_aside && !l2_has_set_aside(bench))
-        workbench_fail(bench, "the set-aside cannot be changed here (MIG, MPS, or a GPU before sm_80)");
-    else if (setting->set_aside > bench->set_aside_max)
-        workbench_fail(bench, "this GPU sets aside at most %zu bytes", bench->set_aside_max);
-    else if (setting->window_bytes > bench->window_max)
-        workbench_fail(bench, "this GPU's largest window is %zu bytes", bench->window_max);
+    if (setting->set_aside && !l2_has_set_aside(tools))
+        gpu_tools_fail(tools, "the set-aside cannot be changed here (MIG, MPS, or a GPU before sm_80)");
+    else if (setting->set_aside > tools->set_aside_max)
+        gpu_tools_fail(tools, "this GPU sets aside at most %zu bytes", tools->set_aside_max);
+    else if (setting->window_bytes > tools->window_max)
+        gpu_tools_fail(tools, "this GPU's largest window is %zu bytes", tools->window_max);
     else if (setting->window_bytes && !(setting->hit_ratio >= 0 && setting->hit_ratio <= 1))
-        workbench_fail(bench, "hit_ratio must be from 0 to 1");
+        gpu_tools_fail(tools, "hit_ratio must be from 0 to 1");
     else
         return MEMLENS_OK;
     return MEMLENS_INVALID_ARGUMENT;
 }
 
-static int apply(struct workbench *bench, const struct memlens_setting *setting, CUstream stream, struct saved *saved)
+static int apply(struct gpu_tools *tools, const struct memlens_setting *setting, CUstream stream, struct saved *saved)
 {
     struct l2_policy wanted = policy_of_setting(setting, stream);
-    int status = workbench_attach(bench) ? check_stream(bench, stream) : MEMLENS_CUDA_FAILED;
+    int status = gpu_tools_attach(tools) ? check_stream(tools, stream) : MEMLENS_CUDA_FAILED;
 
     if (status == MEMLENS_OK)
-        status = check_setting(bench, setting);
+        status = check_setting(tools, setting);
     if (status != MEMLENS_OK)
         return status;
-    if (!policy_get(bench, stream, &saved->policy))
+    if (!policy_get(tools, stream, &saved->policy))
         return MEMLENS_CUDA_FAILED;
-    if (!policy_set(bench, &wanted)) {
-        policy_set(bench, &saved->policy);
+    if (!policy_set(tools, &wanted)) {
+        policy_set(tools, &saved->policy);
         return MEMLENS_CUDA_FAILED;
     }
-    saved->context = bench->context;
+    saved->context = tools->context;
     return MEMLENS_OK;
 }
 
 int memlens_apply(const struct memlens_setting *setting, void *stream, struct memlens_undo *undo,
                   struct memlens_error *error)
 {
-    struct workbench bench;
+    struct gpu_tools tools;
     struct saved saved = {0};
-    int status = setting ? conclude(apply(&bench, setting, stream, &saved), &bench, error)
+    int status = setting ? conclude(apply(&tools, setting, stream, &saved), &tools, error)
                          : refuse(MEMLENS_INVALID_ARGUMENT, "`setting` is NULL", error);
 
     if (undo)
@@ -97,16 +97,16 @@ int memlens_apply(const struct memlens_setting *setting, void *stream, struct me
 
 int memlens_restore(const struct memlens_undo *undo, struct memlens_error *error)
 {
-    struct workbench bench;
+    struct gpu_tools tools;
     struct saved saved = {0};
 
     if (undo)
         memcpy(&saved, undo, sizeof saved);
     if (!saved.context)
         return refuse(MEMLENS_INVALID_ARGUMENT, "`undo` does not come from a memlens_apply that succeeded", error);
-    if (!workbench_attach(&bench))
-        return conclude(MEMLENS_CUDA_FAILED, &bench, error);
-    if (bench.context != saved.context)
+    if (!gpu_tools_attach(&tools))
+        return conclude(MEMLENS_CUDA_FAILED, &tools, error);
+    if (tools.context != saved.context)
         return refuse(MEMLENS_INVALID_ARGUMENT, "the setting was applied in another context", error);
-    return conclude(policy_restore(&bench, &saved.policy) ? MEMLENS_OK : MEMLENS_CUDA_FAILED, &bench, error);
+    return conclude(policy_restore(&tools, &saved.policy) ? MEMLENS_OK : MEMLENS_CUDA_FAILED, &tools, error);
 }

@@ -2,7 +2,7 @@
 #ifndef LIB_APPLY_H
 #define LIB_APPLY_H
 
-#include "lib/workbench.h"
+#include "lib/gpu_tools.h"
 #include "memlens.h"
 
 struct l2_policy {
@@ -12,10 +12,10 @@ struct l2_policy {
 };
 
 struct l2_policy policy_of_setting(const struct memlens_setting *setting, CUstream stream);
-bool policy_get(struct workbench *bench, CUstream stream, struct l2_policy *policy);
-bool policy_set(struct workbench *bench, const struct l2_policy *policy);
+bool policy_get(struct gpu_tools *tools, CUstream stream, struct l2_policy *policy);
+bool policy_set(struct gpu_tools *tools, const struct l2_policy *policy);
 
 /* Also demotes what persisted meanwhile. Does all that it can, even after a failure. */
-bool policy_restore(struct workbench *bench, const struct l2_policy *policy);
+bool policy_restore(struct gpu_tools *tools, const struct l2_policy *policy);
 
 #endif

@@ -31,8 +31,8 @@ struct candidate {
 /* The baseline first. Returns how many. */
 size_t candidates_list(const struct search_space *space, struct candidate candidates[CANDIDATES_MOST]);
 
-/* The seconds of one step with a setting that has been timed `turn` times; negative to end the search. */
-typedef double candidate_timer(void *context, const struct memlens_setting *setting, size_t turn);
+/* The seconds of one step with a setting that has been timed `repetition` times; negative to end the search. */
+typedef double candidate_timer(void *context, const struct memlens_setting *setting, size_t repetition);
 
 /* Times all once and the faster ones again and again, and sorts them, fastest first. NULL if the timer ended it. */
 const struct candidate *candidates_race(struct candidate *candidates, size_t count, candidate_timer *timer,

@@ -12,17 +12,17 @@ enum { COLD_ROUNDS = 5, ATTEMPTS = 3, BLOCKS_PER_MULTIPROCESSOR = 4 };
 
 static bool time_loads(struct probe *probe, uint32_t shift, uint32_t *cycles)
 {
-    struct workbench *bench = probe->bench;
+    struct gpu_tools *tools = probe->tools;
     struct probe_plan plan = probe->plan;
     void *arguments[] = {&plan, &probe->device_record};
 
     plan.shift = shift;
-    if (!WORKBENCH_CALL(bench, cuMemsetD8Async, probe->device_record, 0, sizeof probe->record, bench->stream) ||
-        !workbench_launch(bench, bench->probe, BLOCKS_PER_MULTIPROCESSOR * bench->multiprocessors, 1, bench->stream,
+    if (!TOOLS_CALL(tools, cuMemsetD8Async, probe->device_record, 0, sizeof probe->record, tools->stream) ||
+        !gpu_tools_launch(tools, tools->probe, BLOCKS_PER_MULTIPROCESSOR * tools->multiprocessors, 1, tools->stream,
                           arguments) ||
-        !WORKBENCH_CALL(bench, cuMemcpyDtoHAsync, &probe->record, probe->device_record, sizeof probe->record,
-                        bench->stream) ||
-        !WORKBENCH_CALL(bench, cuStreamSynchronize, bench->stream))
+        !TOOLS_CALL(tools, cuMemcpyDtoHAsync, &probe->record, probe->device_record, sizeof probe->record,
+                    tools->stream) ||
+        !TOOLS_CALL(tools, cuStreamSynchronize, tools->stream))
         return false;
     if (cycles)
         memcpy(cycles, probe->record.cycles, sizeof probe->record.cycles);
@@ -31,13 +31,13 @@ static bool time_loads(struct probe *probe, uint32_t shift, uint32_t *cycles)
 
 static bool time_misses(struct probe *probe, uint32_t *cycles)
 {
-    return l2_empty(probe->bench, probe->bench->stream) && time_loads(probe, 0, cycles);
+    return l2_empty(probe->tools, probe->tools->stream) && time_loads(probe, 0, cycles);
 }
 
 /* Other multiprocessors bring the lines in, as the user's kernel will, so some of these hits are far ones. */
 static bool time_hits(struct probe *probe, uint32_t shift, uint32_t *cycles)
 {
-    return l2_empty(probe->bench, probe->bench->stream) && time_loads(probe, shift, NULL) &&
+    return l2_empty(probe->tools, probe->tools->stream) && time_loads(probe, shift, NULL) &&
            time_loads(probe, 0, cycles);
 }
 
@@ -65,49 +65,49 @@ static int calibrate(struct probe *probe, struct calibration_times *times)
             return MEMLENS_CUDA_FAILED;
         probe->megahertz = probe->record.megahertz;
         if (calibration_fit(&probe->calibration, probe->plan.samples, times))
-            return l2_empty(probe->bench, probe->bench->stream) ? MEMLENS_OK : MEMLENS_CUDA_FAILED;
+            return l2_empty(probe->tools, probe->tools->stream) ? MEMLENS_OK : MEMLENS_CUDA_FAILED;
     }
-    workbench_fail(probe->bench, "hits cannot be told from misses: L2 does not keep this memory, or the GPU is busy");
+    gpu_tools_fail(probe->tools, "hits cannot be told from misses: L2 does not keep this memory, or the GPU is busy");
     return MEMLENS_UNCLEAR;
 }
 
-int probe_calibrate(struct probe *probe, struct workbench *bench, CUdeviceptr buffer, size_t bytes, CUstream stream)
+int probe_calibrate(struct probe *probe, struct gpu_tools *tools, CUdeviceptr buffer, size_t bytes, CUstream stream)
 {
     uint64_t first_unit = (buffer + PROBE_UNIT_BYTES - 1) / PROBE_UNIT_BYTES * PROBE_UNIT_BYTES;
 
-    probe->bench = bench;
+    probe->tools = tools;
     if (bytes < MEMLENS_RESIDENCY_LEAST_BYTES) {
-        workbench_fail(bench, "%zu bytes are too few to sample; the least is %d", bytes, MEMLENS_RESIDENCY_LEAST_BYTES);
+        gpu_tools_fail(tools, "%zu bytes are too few to sample; the least is %d", bytes, MEMLENS_RESIDENCY_LEAST_BYTES);
         return MEMLENS_INVALID_ARGUMENT;
     }
 
     uint64_t units = (buffer + bytes - first_unit) / PROBE_UNIT_BYTES;
 
     probe->plan = (struct probe_plan){first_unit, units, units < PROBE_SAMPLES ? (uint32_t)units : PROBE_SAMPLES, 0};
-    if (!WORKBENCH_CALL(bench, cuStreamSynchronize, stream) ||
-        (!probe->device_record && !WORKBENCH_CALL(bench, cuMemAlloc, &probe->device_record, sizeof probe->record)))
+    if (!TOOLS_CALL(tools, cuStreamSynchronize, stream) ||
+        (!probe->device_record && !TOOLS_CALL(tools, cuMemAlloc, &probe->device_record, sizeof probe->record)))
         return MEMLENS_CUDA_FAILED;
 
     struct calibration_times *times = malloc(sizeof *times);
     int status = times ? calibrate(probe, times) : MEMLENS_OUT_OF_MEMORY;
 
     if (!times)
-        workbench_fail(bench, "out of host memory");
+        gpu_tools_fail(tools, "out of host memory");
     free(times);
     return status;
 }
 
 int probe_read(struct probe *probe, CUstream stream, struct memlens_reading *reading)
 {
-    struct workbench *bench = probe->bench;
+    struct gpu_tools *tools = probe->tools;
 
-    if (!WORKBENCH_CALL(bench, cuStreamSynchronize, stream) || !time_loads(probe, 0, NULL))
+    if (!TOOLS_CALL(tools, cuStreamSynchronize, stream) || !time_loads(probe, 0, NULL))
         return MEMLENS_CUDA_FAILED;
     if (abs((int)probe->record.megahertz - (int)probe->megahertz) > CLOCK_DRIFT_MOST * probe->megahertz)
-        workbench_fail(bench, "the GPU runs at %u MHz and was calibrated at %u; calibrate again",
+        gpu_tools_fail(tools, "the GPU runs at %u MHz and was calibrated at %u; calibrate again",
                        probe->record.megahertz, probe->megahertz);
     else if (!calibration_read(&probe->calibration, probe->record.cycles, reading))
-        workbench_fail(bench, "the multiprocessors that were calibrated are busy");
+        gpu_tools_fail(tools, "the multiprocessors that were calibrated are busy");
     else
         return MEMLENS_OK;
     return MEMLENS_UNCLEAR;
@@ -116,6 +116,6 @@ int probe_read(struct probe *probe, CUstream stream, struct memlens_reading *rea
 void probe_close(struct probe *probe)
 {
     if (probe->device_record)
-        probe->bench->driver->cuMemFree(probe->device_record);
+        probe->tools->driver->cuMemFree(probe->device_record);
     probe->device_record = 0;
 }

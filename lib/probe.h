@@ -3,11 +3,11 @@
 #define LIB_PROBE_H
 
 #include "lib/calibration.h"
-#include "lib/workbench.h"
+#include "lib/gpu_tools.h"
 
 /* Starts as {0}. Large: allocate it. */
 struct probe {
-    struct workbench *bench;
+    struct gpu_tools *tools;
     struct probe_plan plan;
     CUdeviceptr device_record;
     struct probe_record record;
@@ -16,10 +16,10 @@ struct probe {
 };
 
 /*
- * Both return a memlens_status, with the cause in the workbench's `failure`. They wait for `stream` first.
+ * Both return a memlens_status, with the cause in the tools' `failure`. They wait for `stream` first.
  * Calibrating empties L2. Reading loads the lines that it samples, so read once for each experiment.
  */
-int probe_calibrate(struct probe *probe, struct workbench *bench, CUdeviceptr buffer, size_t bytes, CUstream stream);
+int probe_calibrate(struct probe *probe, struct gpu_tools *tools, CUdeviceptr buffer, size_t bytes, CUstream stream);
 int probe_read(struct probe *probe, CUstream stream, struct memlens_reading *reading);
 
 void probe_close(struct probe *probe);

@@ -5,25 +5,25 @@
 #include "lib/probe.h"
 
 struct memlens_residency {
-    struct workbench bench;
+    struct gpu_tools tools;
     struct probe probe;
     CUstream stream;
 };
 
 static int calibrate(struct memlens_residency *residency, const void *buffer, size_t bytes)
 {
-    struct workbench *bench = &residency->bench;
+    struct gpu_tools *tools = &residency->tools;
     CUdeviceptr on_device = 0;
-    int status = workbench_attach(bench) ? check_stream(bench, residency->stream) : MEMLENS_CUDA_FAILED;
+    int status = gpu_tools_attach(tools) ? check_stream(tools, residency->stream) : MEMLENS_CUDA_FAILED;
 
     if (status == MEMLENS_OK)
-        status = check_buffer(bench, buffer, bytes, &on_device);
+        status = check_buffer(tools, buffer, bytes, &on_device);
     if (status != MEMLENS_OK)
         return status;
-    if (!workbench_open(bench))
+    if (!gpu_tools_open(tools))
         return MEMLENS_CUDA_FAILED;
-    status = probe_calibrate(&residency->probe, bench, on_device, bytes, residency->stream);
-    workbench_free_scratch(bench);
+    status = probe_calibrate(&residency->probe, tools, on_device, bytes, residency->stream);
+    gpu_tools_free_scratch(tools);
     return status;
 }
 
@@ -37,7 +37,7 @@ int memlens_residency_create(const void *buffer, size_t bytes, void *stream, str
         return refuse(MEMLENS_OUT_OF_MEMORY, "out of host memory", error);
     (*residency)->stream = stream;
 
-    int status = conclude(calibrate(*residency, buffer, bytes), &(*residency)->bench, error);
+    int status = conclude(calibrate(*residency, buffer, bytes), &(*residency)->tools, error);
 
     if (status != MEMLENS_OK) {
         memlens_residency_destroy(*residency);
@@ -52,29 +52,29 @@ int memlens_residency_read(struct memlens_residency *residency, struct memlens_r
     if (!residency || !reading)
         return refuse(MEMLENS_INVALID_ARGUMENT, "`residency` or `reading` is NULL", error);
 
-    struct workbench *bench = &residency->bench;
+    struct gpu_tools *tools = &residency->tools;
     CUcontext popped;
 
-    bench->failure[0] = '\0';
-    if (!WORKBENCH_CALL(bench, cuCtxPushCurrent, bench->context))
-        return conclude(MEMLENS_CUDA_FAILED, bench, error);
+    tools->failure[0] = '\0';
+    if (!TOOLS_CALL(tools, cuCtxPushCurrent, tools->context))
+        return conclude(MEMLENS_CUDA_FAILED, tools, error);
 
-    int status = check_stream(bench, residency->stream);
+    int status = check_stream(tools, residency->stream);
 
     if (status == MEMLENS_OK)
         status = probe_read(&residency->probe, residency->stream, reading);
-    bench->driver->cuCtxPopCurrent(&popped);
-    return conclude(status, bench, error);
+    tools->driver->cuCtxPopCurrent(&popped);
+    return conclude(status, tools, error);
 }
 
 void memlens_residency_destroy(struct memlens_residency *residency)
 {
     const struct driver *driver = driver_open();
-    CUcontext context = residency ? residency->bench.context : NULL;
+    CUcontext context = residency ? residency->tools.context : NULL;
 
     if (context && driver->cuCtxPushCurrent(context) == CUDA_SUCCESS) {
         probe_close(&residency->probe);
-        workbench_close(&residency->bench);
+        gpu_tools_close(&residency->tools);
         driver->cuCtxPopCurrent(&context);
     }
     free(residency);

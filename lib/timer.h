@@ -2,15 +2,15 @@
 #ifndef LIB_TIMER_H
 #define LIB_TIMER_H
 
-#include "lib/workbench.h"
+#include "lib/gpu_tools.h"
 
 /* The stream is held for a moment first, so that the time the host takes to queue the work is not counted. */
-bool timer_start(struct workbench *bench, CUstream stream);
+bool timer_start(struct gpu_tools *tools, CUstream stream);
 
 /* Waits for the work. */
-bool timer_stop(struct workbench *bench, CUstream stream, double *seconds);
+bool timer_stop(struct gpu_tools *tools, CUstream stream, double *seconds);
 
 /* What the timer shows for a kernel that does nothing. */
-bool timer_launch_overhead(struct workbench *bench, CUstream stream, double *seconds);
+bool timer_launch_overhead(struct gpu_tools *tools, CUstream stream, double *seconds);
 
 #endif

@@ -20,7 +20,7 @@ enum { CONFIRMATIONS = 15, UNTIMED_STEPS = 2, TIMED_STEPS_MOST = 8, COPIES = 4, 
 struct tuner {
     const struct memlens_workload *workload;
     hot_mover *move;
-    struct workbench bench;
+    struct gpu_tools tools;
     struct l2_policy found; /* the baseline, which may have a window that no setting can describe */
     struct search_space space;
     int timed_steps, status;
@@ -37,33 +37,33 @@ static bool call(struct tuner *tuner, memlens_callback *callback, const char *na
     if (answer == 0)
         return true;
     tuner->status = MEMLENS_CALLBACK_FAILED;
-    return workbench_fail(&tuner->bench, "the %s callback returned %d", name, answer);
+    return gpu_tools_fail(&tuner->tools, "the %s callback returned %d", name, answer);
 }
 
 static bool run_step(struct tuner *tuner, const struct memlens_setting *setting, double *seconds)
 {
     const struct memlens_workload *workload = tuner->workload;
 
-    return call(tuner, workload->reset, "reset", setting) && timer_start(&tuner->bench, workload->stream) &&
-           call(tuner, workload->step, "step", setting) && timer_stop(&tuner->bench, workload->stream, seconds);
+    return call(tuner, workload->reset, "reset", setting) && timer_start(&tuner->tools, workload->stream) &&
+           call(tuner, workload->step, "step", setting) && timer_stop(&tuner->tools, workload->stream, seconds);
 }
 
 static bool switch_to(struct tuner *tuner, const struct memlens_setting *setting)
 {
     struct l2_policy policy = setting->index ? policy_of_setting(setting, tuner->found.stream) : tuner->found;
 
-    return policy_set(&tuner->bench, &policy) && l2_empty(&tuner->bench, policy.stream);
+    return policy_set(&tuner->tools, &policy) && l2_empty(&tuner->tools, policy.stream);
 }
 
 /* From an empty cache, so that no candidate inherits another's lines; untimed steps then fill it. */
-static double time_setting(void *context, const struct memlens_setting *candidate, size_t turn)
+static double time_setting(void *context, const struct memlens_setting *candidate, size_t repetition)
 {
     struct tuner *tuner = context;
     struct memlens_setting setting = *candidate;
     double total = 0, seconds;
 
     if (tuner->move)
-        setting.window_base = tuner->move(tuner->workload->user, turn);
+        setting.window_base = tuner->move(tuner->workload->user, repetition);
     if (!switch_to(tuner, &setting))
         return -1;
     for (int step = -UNTIMED_STEPS; step < tuner->timed_steps; step++) {
@@ -89,19 +89,19 @@ static bool residency_with(struct tuner *tuner, const struct memlens_setting *se
     if (status == MEMLENS_OK)
         *share = reading.resident;
     if (status == MEMLENS_UNCLEAR)
-        tuner->bench.failure[0] = '\0';
+        tuner->tools.failure[0] = '\0';
     return status != MEMLENS_CUDA_FAILED;
 }
 
 static bool time_copy(struct tuner *tuner, const struct memlens_setting *setting, double *seconds)
 {
-    struct workbench *bench = &tuner->bench;
-    size_t half = bench->scratch_bytes / 2;
-    bool fine = switch_to(tuner, setting) && timer_start(bench, bench->stream);
+    struct gpu_tools *tools = &tuner->tools;
+    size_t half = tools->scratch_bytes / 2;
+    bool fine = switch_to(tuner, setting) && timer_start(tools, tools->stream);
 
     for (int i = 0; fine && i < COPIES; i++)
-        fine = WORKBENCH_CALL(bench, cuMemcpyDtoDAsync, bench->scratch + half, bench->scratch, half, bench->stream);
-    return fine && timer_stop(bench, bench->stream, seconds);
+        fine = TOOLS_CALL(tools, cuMemcpyDtoDAsync, tools->scratch + half, tools->scratch, half, tools->stream);
+    return fine && timer_stop(tools, tools->stream, seconds);
 }
 
 static bool measure_copy_speed(struct tuner *tuner, struct memlens_tuning *tuning)
@@ -196,23 +196,23 @@ static bool search(struct tuner *tuner, struct memlens_tuning *tuning)
 
 static bool describe_space(struct tuner *tuner, CUdeviceptr hot)
 {
-    struct workbench *bench = &tuner->bench;
+    struct gpu_tools *tools = &tuner->tools;
     const CUaccessPolicyWindow *window = &tuner->found.window;
     struct search_space *space = &tuner->space;
 
     *space = (struct search_space){
         .hot = (const void *)hot,
         .hot_bytes = tuner->workload->hot_bytes,
-        .window_max = bench->window_max,
+        .window_max = tools->window_max,
         .variants = tuner->workload->variants ? tuner->workload->variants : 1,
     };
     /* Under MIG the driver may announce a set-aside and then refuse or ignore it. */
-    if (!l2_set_aside_step(bench, &space->set_aside_step) || !space->set_aside_step) {
-        space->set_aside_step = bench->set_aside_max = 0;
-        bench->failure[0] = '\0';
+    if (!l2_set_aside_step(tools, &space->set_aside_step) || !space->set_aside_step) {
+        space->set_aside_step = tools->set_aside_max = 0;
+        tools->failure[0] = '\0';
     }
-    space->set_aside_max = bench->set_aside_max;
-    if (!policy_get(bench, tuner->workload->stream, &tuner->found))
+    space->set_aside_max = tools->set_aside_max;
+    if (!policy_get(tools, tuner->workload->stream, &tuner->found))
         return false;
     space->baseline = (struct memlens_setting){tuner->found.set_aside,
                                                window->base_ptr,
@@ -226,28 +226,28 @@ static bool describe_space(struct tuner *tuner, CUdeviceptr hot)
 static int tune(struct tuner *tuner, struct memlens_tuning *tuning)
 {
     const struct memlens_workload *workload = tuner->workload;
-    struct workbench *bench = &tuner->bench;
+    struct gpu_tools *tools = &tuner->tools;
     CUdeviceptr hot = 0;
-    int status = workbench_attach(bench) ? check_stream(bench, workload->stream) : MEMLENS_CUDA_FAILED;
+    int status = gpu_tools_attach(tools) ? check_stream(tools, workload->stream) : MEMLENS_CUDA_FAILED;
 
     if (status == MEMLENS_OK)
-        status = check_buffer(bench, workload->hot, workload->hot_bytes, &hot);
+        status = check_buffer(tools, workload->hot, workload->hot_bytes, &hot);
     if (status != MEMLENS_OK)
         return status;
-    if (!workbench_open(bench) || !describe_space(tuner, hot))
+    if (!gpu_tools_open(tools) || !describe_space(tuner, hot))
         return MEMLENS_CUDA_FAILED;
 
-    status = probe_calibrate(&tuner->probe, bench, hot, workload->hot_bytes, workload->stream);
+    status = probe_calibrate(&tuner->probe, tools, hot, workload->hot_bytes, workload->stream);
     if (status == MEMLENS_CUDA_FAILED)
         return status;
     tuner->has_probe = status == MEMLENS_OK; /* the search needs only timing */
-    bench->failure[0] = '\0';
+    tools->failure[0] = '\0';
 
     tuner->status = MEMLENS_CUDA_FAILED;
 
     bool searched = search(tuner, tuning);
 
-    if (!policy_restore(bench, &tuner->found) || !searched)
+    if (!policy_restore(tools, &tuner->found) || !searched)
         return tuner->status;
     tuning->reason = advice_in_words(tuning->advice);
     return MEMLENS_OK;
@@ -268,10 +268,10 @@ int tune_over_copies(const struct memlens_workload *workload, hot_mover *move, s
     tuner->workload = workload;
     tuner->move = move;
 
-    int status = conclude(tune(tuner, tuning), &tuner->bench, error);
+    int status = conclude(tune(tuner, tuning), &tuner->tools, error);
 
     probe_close(&tuner->probe);
-    workbench_close(&tuner->bench);
+    gpu_tools_close(&tuner->tools);
     free(tuner);
     return status;
 }

@@ -16,8 +16,8 @@ add_library(memlens_report STATIC
     page.c
     parts.c
     rows.c
-    sheet.c
-    study.c
+    figure_data.c
+    report.c
     tables.c
     verdicts.c
     words.c

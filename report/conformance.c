@@ -89,9 +89,9 @@ static void write_counts(struct text *out, struct rows group)
     text_append(out, "</tr>\n");
 }
 
-static void write_groups(struct text *out, struct study *study, struct rows rows)
+static void write_groups(struct text *out, struct report *report, struct rows rows)
 {
-    struct groups groups = rows_group(study, rows, "group");
+    struct groups groups = rows_group(report, rows, "group");
 
     html_open_table(out, "Group|>fail|>error|>warn|>known|>pass|>skip");
     for (size_t rank = 0; rank < COUNT_OF(order); rank++)
@@ -111,9 +111,9 @@ static void write_groups(struct text *out, struct study *study, struct rows rows
     }
 }
 
-static void write_unmeasured(struct text *out, struct study *study, struct rows rows)
+static void write_unmeasured(struct text *out, struct report *report, struct rows rows)
 {
-    struct groups reasons = rows_group(study, rows, "detail");
+    struct groups reasons = rows_group(report, rows, "detail");
 
     html_open_details(out, false, "Measurements that were skipped: %zu", rows.count);
     html_open_table(out, ">Count|Reason|For example");
@@ -131,19 +131,19 @@ static void write_unmeasured(struct text *out, struct study *study, struct rows 
     text_append(out, "</details>\n");
 }
 
-void write_conformance(struct text *out, struct study *study)
+void write_conformance(struct text *out, struct report *report)
 {
-    for (const struct subject *subject = study->shown; subject < study->end; subject++) {
-        struct rows all = rows_of(study, subject->run);
-        struct rows listed = rows_if(study, all, is_listed), skipped = rows_if(study, all, was_not_measured);
+    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+        struct rows all = rows_of(report, subject->run);
+        struct rows listed = rows_if(report, all, is_listed), skipped = rows_if(report, all, was_not_measured);
 
         if (!listed.count && !skipped.count)
             continue;
-        open_run_part(out, study, subject, "");
+        open_run_part(out, report, subject, "");
         if (listed.count)
-            write_groups(out, study, listed);
+            write_groups(out, report, listed);
         if (skipped.count)
-            write_unmeasured(out, study, skipped);
-        close_run_part(out, study);
+            write_unmeasured(out, report, skipped);
+        close_run_part(out, report);
     }
 }

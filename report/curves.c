@@ -25,14 +25,14 @@ static size_t style_for(struct curves *curves, const struct curve *curve)
 {
     size_t key = names_add(&curves->keys, curve->name), style = curve->style;
 
-    curves->sheet->study->failed |= key == NO_NAME;
+    curves->data->report->failed |= key == NO_NAME;
     if (key >= CURVE_STYLES)
         return 0;
     if (!curves->key_styles[key]) {
         for (size_t spare = CURVE_STYLES; !style || style_is_taken(curves, style); spare--)
             style = curve->style ? spare : CURVE_STYLES + 1 - spare;
         curves->key_styles[key] = style;
-        sheet_add(curves->sheet, (struct record){"key", .style = style, .text = curve->name});
+        data_add(curves->data, (struct record){"key", .style = style, .text = curve->name});
     }
     return curves->key_styles[key];
 }
@@ -42,13 +42,13 @@ static size_t panel_for(struct curves *curves, const char *title, const char *su
 {
     size_t known = curves->panels.count, number = names_add_pair(&curves->panels, title, subtitle);
 
-    curves->sheet->study->failed |= number == NO_NAME;
+    curves->data->report->failed |= number == NO_NAME;
     if (number >= PANELS_MOST)
         return 0;
     if (number == known) {
-        sheet_add(curves->sheet, (struct record){"panel", number + 1, .text = *title ? title : subtitle});
+        data_add(curves->data, (struct record){"panel", number + 1, .text = *title ? title : subtitle});
         if (*title && *subtitle)
-            sheet_add(curves->sheet, (struct record){"subtitle", number + 1, .text = subtitle});
+            data_add(curves->data, (struct record){"subtitle", number + 1, .text = subtitle});
     }
     return number + 1;
 }
@@ -67,9 +67,9 @@ static int by_x(const void *left, const void *right)
 
 void curves_add(struct curves *curves, const struct subject *subject, struct curve curve)
 {
-    struct sheet *sheet = curves->sheet;
-    struct point *points = study_allocate(sheet->study, curve.rows.count, sizeof *points);
-    bool overlaid = sheet->study->count > 1;
+    struct figure_data *data = curves->data;
+    struct point *points = report_allocate(data->report, curve.rows.count, sizeof *points);
+    bool overlaid = data->report->count > 1;
     size_t count = 0;
 
     for (size_t i = 0; points && i < curve.rows.count; i++) {
@@ -80,7 +80,7 @@ void curves_add(struct curves *curves, const struct subject *subject, struct cur
     if (!count)
         return;
 
-    size_t style = overlaid ? sheet_run_style(sheet, subject) : style_for(curves, &curve);
+    size_t style = overlaid ? data_run_style(data, subject) : style_for(curves, &curve);
     size_t panel = style ? panel_for(curves, curve.facet, overlaid ? curve.name : "") : 0;
 
     if (!panel) {
@@ -88,18 +88,18 @@ void curves_add(struct curves *curves, const struct subject *subject, struct cur
         return;
     }
     qsort(points, count, sizeof *points, by_x);
-    sheet_add(sheet, (struct record){"line", panel, style, .text = curve.name});
+    data_add(data, (struct record){"line", panel, style, .text = curve.name});
     for (size_t i = 0; i < count; i++)
-        sheet_add_row(sheet, (struct record){"point", panel, style, .x = points[i].x}, points[i].row);
+        data_add_row(data, (struct record){"point", panel, style, .x = points[i].x}, points[i].row);
 }
 
 void curves_finish(struct curves *curves)
 {
-    struct sheet *sheet = curves->sheet;
+    struct figure_data *data = curves->data;
 
-    sheet_add_run_keys(sheet);
+    data_add_run_keys(data);
     if (curves->left_out)
-        sheet_note(sheet, "No room for %zu more line%s.", curves->left_out, plural(curves->left_out));
+        data_note(data, "No room for %zu more line%s.", curves->left_out, plural(curves->left_out));
     names_free(&curves->panels);
     names_free(&curves->keys);
 }

@@ -5,7 +5,7 @@
 #ifndef REPORT_CURVES_H
 #define REPORT_CURVES_H
 
-#include "report/sheet.h"
+#include "report/figure_data.h"
 
 enum { CURVE_STYLES = 7 };
 
@@ -15,9 +15,9 @@ struct curve {
     struct rows rows;
 };
 
-/* Starts as {sheet, x_of}. x_of gives NAN for a row that has no place on the axis. */
+/* Starts as {data, x_of}. x_of gives NAN for a row that has no place on the axis. */
 struct curves {
-    struct sheet *sheet;
+    struct figure_data *data;
     double (*x_of)(const struct row *row);
     struct names panels, keys;
     size_t key_styles[CURVE_STYLES], left_out;

@@ -7,9 +7,9 @@ bool row_is_sound(const struct row *row)
     return !row_is_disturbed(row) && !row_has_flag(row, "capped") && row->low <= row->value && row->value <= row->high;
 }
 
-double speedup_margin(struct study *study, const struct run *run)
+double speedup_margin(struct report *report, const struct run *run)
 {
-    struct rows controls = rows_measured(study, run, "speedup", "memory=device hint=none");
+    struct rows controls = rows_measured(report, run, "speedup", "memory=device hint=none");
     double margin = DEFAULT_THRESHOLD, usual = fact_number(run, "set_aside_default");
 
     for (size_t i = 0; i < controls.count; i++) {

@@ -7,7 +7,7 @@
 enum effect { EFFECT_UNCLEAR, EFFECT_GAIN, EFFECT_LOSS };
 
 /* What a speed-up must clear: the default threshold, or what the run's control "gained" or "lost" against itself. */
-double speedup_margin(struct study *study, const struct run *run);
+double speedup_margin(struct report *report, const struct run *run);
 
 /* Clear only if the whole interval lies beyond the margin. */
 enum effect speedup_effect(const struct row *row, double margin);

@@ -42,37 +42,38 @@ static const struct figure_kind kinds[] = {
      "others are libmemlens’s."},
 };
 
-static void add_figure(struct figures *figures, struct study *study, const struct figure_kind *kind,
+static void add_figure(struct figures *figures, struct report *report, const struct figure_kind *kind,
                        const struct subject *subject)
 {
-    struct sheet sheet = {.study = study, .subject = subject};
+    struct figure_data data = {.report = report, .subject = subject};
 
-    kind->fill(&sheet);
+    kind->fill(&data);
     if (kind->chapter == CHAPTER_CPU)
-        sheet_note_cpus(&sheet);
-    sheet_finish(&sheet);
-    study->failed |= sheet.data.failed || (sheet.figures && !MAKE_ROOM(figures->items, figures->count));
-    if (!sheet.figures || study->failed) {
-        text_free(&sheet.data);
+        data_note_cpus(&data);
+    data_finish(&data);
+    report->failed |= data.text.failed || (data.figures && !MAKE_ROOM(figures->items, figures->count));
+    if (!data.figures || report->failed) {
+        text_free(&data.text);
         return;
     }
     figures->items[figures->count++] = (struct figure){
         .kind = kind,
         .subject = subject,
-        .name = subject && study->count > 1 ? study_format(study, "%s-%zu", kind->name, subject->number) : kind->name,
-        .data = sheet.data,
+        .name =
+            subject && report->count > 1 ? report_format(report, "%s-%zu", kind->name, subject->number) : kind->name,
+        .data = data.text,
     };
 }
 
-struct figures figures_of(struct study *study)
+struct figures figures_of(struct report *report)
 {
     struct figures figures = {0};
 
     for (const struct figure_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
         if (!kind->one_run)
-            add_figure(&figures, study, kind, NULL);
-        for (const struct subject *subject = study->shown; kind->one_run && subject < study->end; subject++)
-            add_figure(&figures, study, kind, subject);
+            add_figure(&figures, report, kind, NULL);
+        for (const struct subject *subject = report->shown; kind->one_run && subject < report->end; subject++)
+            add_figure(&figures, report, kind, subject);
     }
     return figures;
 }

@@ -2,7 +2,7 @@
 #ifndef REPORT_FIGURES_H
 #define REPORT_FIGURES_H
 
-#include "report/sheet.h"
+#include "report/figure_data.h"
 
 enum chapter { CHAPTER_NONE, CHAPTER_CHANGES, CHAPTER_HINTS, CHAPTER_GPU, CHAPTER_CPU, CHAPTER_POINTERS };
 
@@ -10,7 +10,7 @@ struct figure_kind {
     const char *name;
     enum chapter chapter;
     bool one_run; /* a heat map cannot overlay runs, so each has its own */
-    void (*fill)(struct sheet *sheet);
+    void (*fill)(struct figure_data *data);
     const char *caption;
 };
 
@@ -28,25 +28,25 @@ struct figures {
 };
 
 /* The figures that the runs have data for, not yet drawn. */
-struct figures figures_of(struct study *study);
+struct figures figures_of(struct report *report);
 void figures_free(struct figures *figures);
 
-void fill_trend(struct sheet *sheet);
-void fill_speedup_grid(struct sheet *sheet);
-void fill_speedup(struct sheet *sheet);
-void fill_residency(struct sheet *sheet);
-void fill_set_aside_cost(struct sheet *sheet);
-void fill_hit_ratio(struct sheet *sheet);
-void fill_share(struct sheet *sheet);
-void fill_residency_map(struct sheet *sheet);
-void fill_kernels(struct sheet *sheet);
-void fill_bandwidth(struct sheet *sheet);
-void fill_memory_hints(struct sheet *sheet);
-void fill_latency(struct sheet *sheet);
-void fill_memory_latency(struct sheet *sheet);
-void fill_cpu_kernels(struct sheet *sheet);
-void fill_cpu_bandwidth(struct sheet *sheet);
-void fill_cpu_memory(struct sheet *sheet);
-void fill_query_latency(struct sheet *sheet);
+void fill_trend(struct figure_data *data);
+void fill_speedup_grid(struct figure_data *data);
+void fill_speedup(struct figure_data *data);
+void fill_residency(struct figure_data *data);
+void fill_set_aside_cost(struct figure_data *data);
+void fill_hit_ratio(struct figure_data *data);
+void fill_share(struct figure_data *data);
+void fill_residency_map(struct figure_data *data);
+void fill_kernels(struct figure_data *data);
+void fill_bandwidth(struct figure_data *data);
+void fill_memory_hints(struct figure_data *data);
+void fill_latency(struct figure_data *data);
+void fill_memory_latency(struct figure_data *data);
+void fill_cpu_kernels(struct figure_data *data);
+void fill_cpu_bandwidth(struct figure_data *data);
+void fill_cpu_memory(struct figure_data *data);
+void fill_query_latency(struct figure_data *data);
 
 #endif

@@ -6,7 +6,7 @@
 enum { BARS_MOST = 40 };
 
 /* What sets a row apart from the usual cell, added to `name`. */
-static const char *with_conditions(struct study *study, const char *name, const struct row *row)
+static const char *with_conditions(struct report *report, const char *name, const struct row *row)
 {
     static const char *const remarks[][2] = {
         {"l1=bypass", "L1 bypassed"}, {"cache=cold", "cold cache"},   {"node=far", "far node"},
@@ -15,15 +15,15 @@ static const char *with_conditions(struct study *study, const char *name, const 
 
     for (size_t i = 0; i < COUNT_OF(remarks); i++)
         if (row_matches(row, remarks[i][0]))
-            name = study_join(study, name, remarks[i][1]);
+            name = report_join(report, name, remarks[i][1]);
     if (!row_matches(row, "threads=,1,all"))
-        name = study_format(study, "%s, %s threads", name, row_axis(row, "threads").text);
+        name = report_format(report, "%s, %s threads", name, row_axis(row, "threads").text);
     if (!row_matches(row, "node=,near,far"))
-        name = study_format(study, "%s, node %s", name, row_axis(row, "node").text);
+        name = report_format(report, "%s, node %s", name, row_axis(row, "node").text);
     if (!row_matches(row, "route=,associate"))
-        name = study_format(study, "%s, by %s", name, row->route);
+        name = report_format(report, "%s, by %s", name, row->route);
     if (!row_matches(row, "set-aside=,default"))
-        name = study_format(study, "%s, %s aside", name, row_axis(row, "set-aside").text);
+        name = report_format(report, "%s, %s aside", name, row_axis(row, "set-aside").text);
     return name;
 }
 
@@ -35,22 +35,22 @@ static const char *hint_name(const struct row *row)
 /* Sweeps that are cold or bypass L1 are shorter than the rest, so each sort is judged by its own longest. */
 static void add_size_sweeps(struct curves *curves, const struct subject *subject, struct rows rows)
 {
-    struct study *study = curves->sheet->study;
-    struct groups sorts = rows_group(study, rows, "kernel cache l1");
+    struct report *report = curves->data->report;
+    struct groups sorts = rows_group(report, rows, "kernel cache l1");
 
     groups_order(sorts, "l1", "use");
     groups_order(sorts, "cache", "warm");
     groups_order(sorts, "kernel", KERNEL_ORDER);
     for (size_t i = 0; i < sorts.count; i++) {
-        struct groups sweeps = rows_sweeps(study, sorts.items[i], "size");
+        struct groups sweeps = rows_sweeps(report, sorts.items[i], "size");
 
         groups_order(sweeps, "hint", HINT_ORDER);
         for (size_t j = 0; j < sweeps.count; j++) {
             const struct row *row = sweeps.items[j].items[0];
-            const char *memory = study_format(study, "%s memory", row->memory);
+            const char *memory = report_format(report, "%s memory", row->memory);
             bool is_latency = same_string(row->metric, "latency");
-            struct curve curve = {is_latency ? "" : study_join(study, row->kernel, memory),
-                                  with_conditions(study, is_latency ? memory : hint_name(row), row), 0,
+            struct curve curve = {is_latency ? "" : report_join(report, row->kernel, memory),
+                                  with_conditions(report, is_latency ? memory : hint_name(row), row), 0,
                                   sweeps.items[j]};
 
             /* Two far-apart sizes say nothing of what lies between them. */
@@ -60,54 +60,55 @@ static void add_size_sweeps(struct curves *curves, const struct subject *subject
     }
 }
 
-static void fill_against_size(struct sheet *sheet, const char *metric, const char *query, const char *usual)
+static void fill_against_size(struct figure_data *data, const char *metric, const char *query, const char *usual)
 {
-    struct study *study = sheet->study;
-    struct curves curves = {sheet, .x_of = x_of_size};
+    struct report *report = data->report;
+    struct curves curves = {data, .x_of = x_of_size};
 
-    for (const struct subject *subject = study->shown; subject < study->end; subject++)
-        add_size_sweeps(&curves, subject, rows_prefer(study, rows_measured(study, subject->run, metric, query), usual));
+    for (const struct subject *subject = report->shown; subject < report->end; subject++)
+        add_size_sweeps(&curves, subject,
+                        rows_prefer(report, rows_measured(report, subject->run, metric, query), usual));
     curves_finish(&curves);
 }
 
-void fill_bandwidth(struct sheet *sheet)
+void fill_bandwidth(struct figure_data *data)
 {
-    const char *hints = sheet->study->count > 1 ? "none" : "none,streaming,persisting";
+    const char *hints = data->report->count > 1 ? "none" : "none,streaming,persisting";
 
     fill_against_size(
-        sheet, "bandwidth", "group=bandwidth agent=gpu",
-        study_format(sheet->study, "memory=device kernel=read,write,copy hint=%s route=,associate", hints));
-    sheet_add_fact_rules(sheet, "x-rule", "l2_bytes", "L2 size");
-    sheet_add_fact_rules(sheet, "y-rule", "peak_bandwidth", "peak of device memory");
+        data, "bandwidth", "group=bandwidth agent=gpu",
+        report_format(data->report, "memory=device kernel=read,write,copy hint=%s route=,associate", hints));
+    data_add_fact_rules(data, "x-rule", "l2_bytes", "L2 size");
+    data_add_fact_rules(data, "y-rule", "peak_bandwidth", "peak of device memory");
 }
 
-void fill_latency(struct sheet *sheet)
+void fill_latency(struct figure_data *data)
 {
-    fill_against_size(sheet, "latency", "topic=chase agent=gpu", "memory=device");
-    sheet_add_fact_rules(sheet, "x-rule", "l2_bytes", "L2 size");
+    fill_against_size(data, "latency", "topic=chase agent=gpu", "memory=device");
+    data_add_fact_rules(data, "x-rule", "l2_bytes", "L2 size");
 }
 
-void fill_cpu_bandwidth(struct sheet *sheet)
+void fill_cpu_bandwidth(struct figure_data *data)
 {
-    fill_against_size(sheet, "bandwidth", "group=bandwidth agent=cpu", "memory=pageable");
-    sheet_add_fact_rules(sheet, "x-rule", "cpu_cache_bytes", "last-level cache");
+    fill_against_size(data, "bandwidth", "group=bandwidth agent=cpu", "memory=pageable");
+    data_add_fact_rules(data, "x-rule", "cpu_cache_bytes", "last-level cache");
 }
 
 /* Bars with one name lie side by side, a run each. */
-static void add_bar(struct sheet *sheet, struct names *names, const struct subject *subject, const char *name,
+static void add_bar(struct figure_data *data, struct names *names, const struct subject *subject, const char *name,
                     const struct row *row)
 {
     size_t known = names->count, number = names_add(names, name);
     double line = (double)number + 1;
 
-    sheet->study->failed |= number == NO_NAME;
+    data->report->failed |= number == NO_NAME;
     if (number == BARS_MOST && known == BARS_MOST)
-        sheet_note(sheet, "There is room for the first %d only.", BARS_MOST);
+        data_note(data, "There is room for the first %d only.", BARS_MOST);
     if (number >= BARS_MOST)
         return;
     if (number == known)
-        sheet_add(sheet, (struct record){"row", .y = line, .text = name});
-    sheet_add_row(sheet, (struct record){"bar", .style = sheet_run_style(sheet, subject), .y = line}, row);
+        data_add(data, (struct record){"row", .y = line, .text = name});
+    data_add_row(data, (struct record){"bar", .style = data_run_style(data, subject), .y = line}, row);
 }
 
 struct bars {
@@ -115,14 +116,15 @@ struct bars {
     const char *axis, *order; /* what the bars are */
 };
 
-static void fill_bars(struct sheet *sheet, struct bars bars)
+static void fill_bars(struct figure_data *data, struct bars bars)
 {
-    struct study *study = sheet->study;
+    struct report *report = data->report;
     struct names names = {0};
 
-    for (const struct subject *subject = study->shown; subject < study->end; subject++) {
-        struct rows rows = rows_prefer(study, rows_measured(study, subject->run, bars.metric, bars.query), bars.usual);
-        struct groups groups = rows_group(study, rows, "kernel memory hint route set-aside node threads cache l1");
+    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+        struct rows rows =
+            rows_prefer(report, rows_measured(report, subject->run, bars.metric, bars.query), bars.usual);
+        struct groups groups = rows_group(report, rows, "kernel memory hint route set-aside node threads cache l1");
 
         groups_order(groups, "hint", HINT_ORDER);
         groups_order(groups, bars.axis, bars.order);
@@ -131,58 +133,58 @@ static void fill_bars(struct sheet *sheet, struct bars bars)
             rows_sort(groups.items[i]);
 
             const struct row *row = groups.items[i].items[groups.items[i].count - 1];
-            const char *name = study_format(study, "%s", row_axis(row, bars.axis).text);
+            const char *name = report_format(report, "%s", row_axis(row, bars.axis).text);
 
             if (!row_matches(row, "hint=none,"))
-                name = study_join(study, name, row->hint);
+                name = report_join(report, name, row->hint);
             if (!same_string(bars.axis, "memory") && !row_matches(row, "memory=device,pageable"))
-                name = study_join(study, name, row->memory);
-            name = with_conditions(study, study_join(study, name, size_words(row->bytes).text), row);
-            add_bar(sheet, &names, subject, name, row);
+                name = report_join(report, name, row->memory);
+            name = with_conditions(report, report_join(report, name, size_words(row->bytes).text), row);
+            add_bar(data, &names, subject, name, row);
         }
     }
     names_free(&names);
-    sheet_add_run_keys(sheet);
+    data_add_run_keys(data);
 }
 
-void fill_kernels(struct sheet *sheet)
+void fill_kernels(struct figure_data *data)
 {
-    fill_bars(sheet, (struct bars){"bandwidth", "group=bandwidth agent=gpu memory=device",
-                                   "hint=none cache=warm l1=use", "kernel", KERNEL_ORDER});
-    sheet_add_fact_rules(sheet, "x-rule", "peak_bandwidth", "peak");
+    fill_bars(data, (struct bars){"bandwidth", "group=bandwidth agent=gpu memory=device", "hint=none cache=warm l1=use",
+                                  "kernel", KERNEL_ORDER});
+    data_add_fact_rules(data, "x-rule", "peak_bandwidth", "peak");
 }
 
-void fill_memory_latency(struct sheet *sheet)
+void fill_memory_latency(struct figure_data *data)
 {
-    fill_bars(sheet, (struct bars){"latency", "topic=chase agent=gpu", "cache=warm l1=use", "memory", MEMORY_ORDER});
+    fill_bars(data, (struct bars){"latency", "topic=chase agent=gpu", "cache=warm l1=use", "memory", MEMORY_ORDER});
 }
 
-void fill_cpu_kernels(struct sheet *sheet)
+void fill_cpu_kernels(struct figure_data *data)
 {
-    fill_bars(sheet, (struct bars){"bandwidth", "group=bandwidth agent=cpu", "memory=pageable size=64MiB", "kernel",
-                                   KERNEL_ORDER});
+    fill_bars(data, (struct bars){"bandwidth", "group=bandwidth agent=cpu", "memory=pageable size=64MiB", "kernel",
+                                  KERNEL_ORDER});
 }
 
-void fill_query_latency(struct sheet *sheet)
+void fill_query_latency(struct figure_data *data)
 {
-    struct study *study = sheet->study;
+    struct report *report = data->report;
     struct names names = {0};
 
-    for (const struct subject *subject = study->shown; subject < study->end; subject++) {
-        struct rows rows = rows_measured(study, subject->run, "latency", "group=latency topic=classify");
+    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+        struct rows rows = rows_measured(report, subject->run, "latency", "group=latency topic=classify");
         struct groups groups =
-            rows_group(study, rows_prefer(study, rows, "memory=device,pageable threads=1"), "subject memory threads");
+            rows_group(report, rows_prefer(report, rows, "memory=device,pageable threads=1"), "subject memory threads");
 
         groups_order(groups, "subject", "runtime singular plural memlens inspect");
         groups_order(groups, "memory", MEMORY_ORDER);
         groups_order(groups, "threads", "1");
         for (size_t i = 0; i < groups.count; i++) {
             const struct row *row = groups.items[i].items[0];
-            const char *name = study_join(study, row_axis(row, "subject").text, row->memory);
+            const char *name = report_join(report, row_axis(row, "subject").text, row->memory);
 
-            add_bar(sheet, &names, subject, with_conditions(study, name, row), row);
+            add_bar(data, &names, subject, with_conditions(report, name, row), row);
         }
     }
     names_free(&names);
-    sheet_add_run_keys(sheet);
+    data_add_run_keys(data);
 }

@@ -8,10 +8,11 @@
 enum { PANELS_MOST = 9, LABELS_MOST = 12 };
 
 /* The mean, with the range of the middle 80% of its cells. */
-static void add_mean(struct sheet *sheet, size_t panel, const struct subject *subject, const struct group_mean *mean)
+static void add_mean(struct figure_data *data, size_t panel, const struct subject *subject,
+                     const struct group_mean *mean)
 {
     const struct comparison *comparison = &subject->comparison;
-    double *changes = study_allocate(sheet->study, comparison->finding_count, sizeof *changes);
+    double *changes = report_allocate(data->report, comparison->finding_count, sizeof *changes);
     size_t count = 0, length = strlen(mean->group);
     unsigned marks = 0;
 
@@ -28,53 +29,53 @@ static void add_mean(struct sheet *sheet, size_t panel, const struct subject *su
     if (!count || !isfinite(mean->change))
         return;
     sort_numbers(changes, count);
-    sheet->figures++;
-    sheet->throttled += marks & MARK_THROTTLED ? 1 : 0;
-    sheet->shared += marks & MARK_SHARED ? 1 : 0;
-    sheet_add(sheet, (struct record){"point", panel, 1, .x = (double)subject->number, .value = 100 * mean->change,
-                                     .low = changes[count / 10], .high = changes[count - 1 - count / 10],
-                                     .flagged = marks & (MARK_THROTTLED | MARK_SHARED)});
+    data->figures++;
+    data->throttled += marks & MARK_THROTTLED ? 1 : 0;
+    data->shared += marks & MARK_SHARED ? 1 : 0;
+    data_add(data, (struct record){"point", panel, 1, .x = (double)subject->number, .value = 100 * mean->change,
+                                   .low = changes[count / 10], .high = changes[count - 1 - count / 10],
+                                   .flagged = marks & (MARK_THROTTLED | MARK_SHARED)});
 }
 
-static void add_panel(struct sheet *sheet, size_t panel, const struct group_mean *first)
+static void add_panel(struct figure_data *data, size_t panel, const struct group_mean *first)
 {
-    struct study *study = sheet->study;
+    struct report *report = data->report;
 
-    sheet_add(sheet, (struct record){"panel", panel, .text = study_format(study, "%s group", first->group)});
-    sheet_add(sheet, (struct record){"subtitle", panel,
-                                     .text = study_format(study, "%s%s, %s is better", first->metric,
-                                                          first->in_points ? " in points" : "",
-                                                          same_string(first->metric, "latency") ? "lower" : "higher")});
-    sheet_add(sheet, (struct record){"line", panel, 1, .text = ""});
-    sheet_add(sheet, (struct record){"point", panel, 1, .x = 1});
-    for (const struct subject *subject = study->subjects + 1; subject < study->end; subject++) {
+    data_add(data, (struct record){"panel", panel, .text = report_format(report, "%s group", first->group)});
+    data_add(data, (struct record){"subtitle", panel,
+                                   .text = report_format(report, "%s%s, %s is better", first->metric,
+                                                         first->in_points ? " in points" : "",
+                                                         same_string(first->metric, "latency") ? "lower" : "higher")});
+    data_add(data, (struct record){"line", panel, 1, .text = ""});
+    data_add(data, (struct record){"point", panel, 1, .x = 1});
+    for (const struct subject *subject = report->subjects + 1; subject < report->end; subject++) {
         for (size_t i = 0; i < subject->comparison.mean_count; i++) {
             const struct group_mean *mean = &subject->comparison.means[i];
 
             if (same_string(mean->group, first->group) && same_string(mean->metric, first->metric))
-                add_mean(sheet, panel, subject, mean);
+                add_mean(data, panel, subject, mean);
         }
     }
 }
 
-void fill_trend(struct sheet *sheet)
+void fill_trend(struct figure_data *data)
 {
-    struct study *study = sheet->study;
+    struct report *report = data->report;
     struct names panels = {0};
 
-    if (study->count < 3)
+    if (report->count < 3)
         return;
-    for (const struct subject *subject = study->subjects + 1; subject < study->end; subject++) {
+    for (const struct subject *subject = report->subjects + 1; subject < report->end; subject++) {
         for (size_t i = 0; i < subject->comparison.mean_count && panels.count < PANELS_MOST; i++) {
             const struct group_mean *mean = &subject->comparison.means[i];
             size_t known = panels.count;
 
             if (!same_string(mean->metric, "speedup") && names_add_pair(&panels, mean->group, mean->metric) == known)
-                add_panel(sheet, panels.count, mean);
+                add_panel(data, panels.count, mean);
         }
     }
     names_free(&panels);
-    for (const struct subject *subject = study->subjects; subject < study->end; subject++)
-        if (study->count <= LABELS_MOST || subject->number == 1 || subject->number == study->count)
-            sheet_note(sheet, "%s", subject->label);
+    for (const struct subject *subject = report->subjects; subject < report->end; subject++)
+        if (report->count <= LABELS_MOST || subject->number == 1 || subject->number == report->count)
+            data_note(data, "%s", subject->label);
 }

@@ -58,11 +58,11 @@ static void write_cautions(struct text *out, const struct run *run, struct rows 
 }
 
 /* Rows that say the same are one line, and the source of the claim is left to the table. */
-static void write_trouble(struct text *out, struct study *study, struct rows all, enum status status, const char *one,
+static void write_trouble(struct text *out, struct report *report, struct rows all, enum status status, const char *one,
                           const char *many)
 {
-    struct rows rows = rows_where(study, all, study_format(study, "status=%s", status_names[status]));
-    struct groups alike = rows_group(study, rows, "metric detail");
+    struct rows rows = rows_where(report, all, report_format(report, "status=%s", status_names[status]));
+    struct groups alike = rows_group(report, rows, "metric detail");
     size_t unlisted = rows.count;
 
     if (!rows.count)
@@ -96,17 +96,17 @@ static int defect_length(const struct row *row)
     return (int)(end ? (size_t)(end - row->detail) + 1 : strlen(row->detail));
 }
 
-static void write_defects(struct text *out, struct study *study, struct rows rows)
+static void write_defects(struct text *out, struct report *report, struct rows rows)
 {
-    size_t *counts = study_allocate(study, rows.count, sizeof *counts);
+    size_t *counts = report_allocate(report, rows.count, sizeof *counts);
     struct names defects = {0};
 
     for (size_t i = 0; counts && i < rows.count; i++) {
         const struct row *row = rows.items[i];
-        size_t number = names_add(&defects, study_format(study, "%.*s", defect_length(row), row->detail));
+        size_t number = names_add(&defects, report_format(report, "%.*s", defect_length(row), row->detail));
 
         if (number == NO_NAME)
-            study->failed = true;
+            report->failed = true;
         else
             counts[number]++;
     }
@@ -126,12 +126,12 @@ static bool is_judged(const struct row *row)
     return row->row_class == CLASS_CHECK || row->row_class == CLASS_EXPECTATION;
 }
 
-static void write_tally(struct text *out, struct study *study, const struct run *run, struct rows rows)
+static void write_tally(struct text *out, struct report *report, const struct run *run, struct rows rows)
 {
-    struct rows judged = rows_if(study, rows, is_judged);
-    size_t passed = rows_where(study, judged, "status=pass").count;
-    size_t skipped = rows_where(study, judged, "status=skip").count, ran = judged.count - skipped;
-    bool clean = ran && passed == ran && is_whole(run) && !rows_where(study, rows, "status=fail,error").count;
+    struct rows judged = rows_if(report, rows, is_judged);
+    size_t passed = rows_where(report, judged, "status=pass").count;
+    size_t skipped = rows_where(report, judged, "status=skip").count, ran = judged.count - skipped;
+    bool clean = ran && passed == ran && is_whole(run) && !rows_where(report, rows, "status=fail,error").count;
 
     open_finding(out, clean ? STATUS_PASS : STATUS_SKIP, "checks");
     if (ran)
@@ -144,42 +144,42 @@ static void write_tally(struct text *out, struct study *study, const struct run 
 }
 
 /* What a reader must see even while the run is folded. */
-static const char *run_remark(struct study *study, const struct run *run, struct rows rows)
+static const char *run_remark(struct report *report, const struct run *run, struct rows rows)
 {
     const char *remark = is_whole(run) ? "" : "unfinished";
 
     for (enum status status = STATUS_ERROR; status > STATUS_SKIP; status--) {
-        size_t count = rows_where(study, rows, study_format(study, "status=%s", status_names[status])).count;
+        size_t count = rows_where(report, rows, report_format(report, "status=%s", status_names[status])).count;
 
         if (count)
-            remark = study_join(study, remark, study_format(study, "%zu %s", count, status_names[status]));
+            remark = report_join(report, remark, report_format(report, "%zu %s", count, status_names[status]));
     }
     for (size_t i = 0; i < COUNT_OF(cautions); i++)
         if (count_flagged(rows, cautions[i].flag))
-            remark = study_join(study, remark, cautions[i].flag);
+            remark = report_join(report, remark, cautions[i].flag);
     return remark;
 }
 
-void write_findings(struct text *out, struct study *study)
+void write_findings(struct text *out, struct report *report)
 {
-    if (study->count > 1) {
+    if (report->count > 1) {
         text_append(out, "<ul class=findings>\n");
-        write_verdict_finding(out, study);
+        write_verdict_finding(out, report);
         text_append(out, "</ul>\n");
     }
-    for (const struct subject *subject = study->shown; subject < study->end; subject++) {
-        struct rows rows = rows_of(study, subject->run);
+    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+        struct rows rows = rows_of(report, subject->run);
 
-        open_run_part(out, study, subject, run_remark(study, subject->run, rows));
+        open_run_part(out, report, subject, run_remark(report, subject->run, rows));
         text_append(out, "<ul class=findings>\n");
         write_cautions(out, subject->run, rows);
-        write_trouble(out, study, rows, STATUS_FAIL, "result failed.", "results failed.");
-        write_trouble(out, study, rows, STATUS_ERROR, "case ended in an error.", "cases ended in an error.");
-        write_trouble(out, study, rows, STATUS_WARN, "expectation was not met.", "expectations were not met.");
-        write_defects(out, study, rows_where(study, rows, "status=known"));
-        write_tally(out, study, subject->run, rows);
-        write_measured_findings(out, study, subject->run);
+        write_trouble(out, report, rows, STATUS_FAIL, "result failed.", "results failed.");
+        write_trouble(out, report, rows, STATUS_ERROR, "case ended in an error.", "cases ended in an error.");
+        write_trouble(out, report, rows, STATUS_WARN, "expectation was not met.", "expectations were not met.");
+        write_defects(out, report, rows_where(report, rows, "status=known"));
+        write_tally(out, report, subject->run, rows);
+        write_measured_findings(out, report, subject->run);
         text_append(out, "</ul>\n");
-        close_run_part(out, study);
+        close_run_part(out, report);
     }
 }

@@ -4,9 +4,9 @@
 #include "report/effect.h"
 #include "report/sections.h"
 
-static struct rows sound_rows(struct study *study, const struct run *run, const char *metric, const char *query)
+static struct rows sound_rows(struct report *report, const struct run *run, const char *metric, const char *query)
 {
-    return rows_if(study, rows_measured(study, run, metric, query), row_is_sound);
+    return rows_if(report, rows_measured(report, run, metric, query), row_is_sound);
 }
 
 /* By the near end of the interval, so that a lucky cell among hundreds does not win. */
@@ -24,32 +24,33 @@ static const struct row *strongest(struct rows rows, enum effect effect, double 
     return best;
 }
 
-static const char *set_aside_words(struct study *study, const struct run *run, const struct row *row)
+static const char *set_aside_words(struct report *report, const struct run *run, const struct row *row)
 {
     if (isnan(row->set_aside) || row->set_aside == fact_number(run, "set_aside_default"))
         return "the default set-aside";
-    return study_format(study, "%s set-aside of %s",
-                        row->set_aside == fact_number(run, "set_aside_max") ? "the maximum" : "a",
-                        size_words(row->set_aside).text);
+    return report_format(report, "%s set-aside of %s",
+                         row->set_aside == fact_number(run, "set_aside_max") ? "the maximum" : "a",
+                         size_words(row->set_aside).text);
 }
 
-static void write_speedup(struct text *out, struct study *study, const struct run *run, const struct row *row)
+static void write_speedup(struct text *out, struct report *report, const struct run *run, const struct row *row)
 {
     const char *target = row_matches(row, "on=traffic") ? "the traffic"
                          : row_matches(row, "on=both")  ? "the hot set and streaming on the traffic"
                                                         : "the hot set";
-    const char *way = row_matches(row, "share=") ? study_format(study, "%s on %s by %s", row->hint, target, row->route)
-                                                 : hint_words(study, row);
+    const char *way = row_matches(row, "share=")
+                          ? report_format(report, "%s on %s by %s", row->hint, target, row->route)
+                          : hint_words(report, row);
 
     html_element(out, "strong", "%.2f×", row->value);
     html_text(out, " (%.2f to %.2f), from %s, with a hot set of %s and %s (%s).", row->low, row->high, way,
-              size_words(row->bytes).text, set_aside_words(study, run, row), workload_words(row));
+              size_words(row->bytes).text, set_aside_words(report, run, row), workload_words(row));
 }
 
-static void write_hints(struct text *out, struct study *study, const struct run *run, double margin)
+static void write_hints(struct text *out, struct report *report, const struct run *run, double margin)
 {
-    struct rows all = sound_rows(study, run, "speedup", "memory=device hint=global,normal,streaming,persisting");
-    struct rows rows = rows_prefer(study, all, "topic=mixed,gather");
+    struct rows all = sound_rows(report, run, "speedup", "memory=device hint=global,normal,streaming,persisting");
+    struct rows rows = rows_prefer(report, all, "topic=mixed,gather");
     const struct row *best = strongest(rows, EFFECT_GAIN, margin), *worst = strongest(rows, EFFECT_LOSS, margin);
 
     if (!rows.count)
@@ -57,7 +58,7 @@ static void write_hints(struct text *out, struct study *study, const struct run 
     open_finding(out, STATUS_SKIP, "best hint");
     if (best) {
         html_text(out, "The largest clear speed-up over no hint is ");
-        write_speedup(out, study, run, best);
+        write_speedup(out, report, run, best);
     } else {
         html_text(out, "No hint was clearly more than %.2g%% faster than none, in %zu measurement%s%s.", 100 * margin,
                   rows.count, plural(rows.count), rows.count < all.count ? " of whole kernels" : "");
@@ -69,7 +70,7 @@ static void write_hints(struct text *out, struct study *study, const struct run 
     };
 
     for (size_t i = 0; best && i < COUNT_OF(alone); i++) {
-        struct rows tried = rows_where(study, rows, alone[i][0]);
+        struct rows tried = rows_where(report, rows, alone[i][0]);
         const struct row *row = strongest(tried, EFFECT_GAIN, margin);
 
         if (!tried.count || row == best)
@@ -77,23 +78,23 @@ static void write_hints(struct text *out, struct study *study, const struct run 
         text_append(out, "<br>");
         html_text(out, row ? "The best for %s alone is " : "By itself, %s gave no clear gain.", alone[i][1]);
         if (row)
-            write_speedup(out, study, run, row);
+            write_speedup(out, report, run, row);
     }
     close_finding(out);
     if (!worst)
         return;
     open_finding(out, STATUS_SKIP, "worst hint");
     html_text(out, "The largest clear loss is a fall to ");
-    write_speedup(out, study, run, worst);
+    write_speedup(out, report, run, worst);
     close_finding(out);
 }
 
 /* The largest hot set that persisting kept nearly whole, or else the one that it kept best. */
-static void write_residency(struct text *out, struct study *study, const struct run *run)
+static void write_residency(struct text *out, struct report *report, const struct run *run)
 {
-    struct rows rows = sound_rows(study, run, "resident", "topic=alternate memory=device");
-    struct rows hinted = rows_where(study, rows, "hint=persisting on=hot share=");
-    struct rows controls = rows_where(study, rows, "hint=none set-aside=default");
+    struct rows rows = sound_rows(report, run, "resident", "topic=alternate memory=device");
+    struct rows hinted = rows_where(report, rows, "hint=persisting on=hot share=");
+    struct rows controls = rows_where(report, rows, "hint=none set-aside=default");
     const struct row *best = NULL, *control = NULL;
 
     for (size_t i = 0; i < hinted.count; i++) {
@@ -112,7 +113,7 @@ static void write_residency(struct text *out, struct study *study, const struct 
     html_text(out, "After other traffic, ");
     html_element(out, "strong", "%.1f%%", 100 * best->value);
     html_text(out, " (%.1f to %.1f) of a persisting hot set of %s was still in L2, with %s", 100 * best->low,
-              100 * best->high, size_words(best->bytes).text, set_aside_words(study, run, best));
+              100 * best->high, size_words(best->bytes).text, set_aside_words(report, run, best));
     if (control)
         html_text(out, "; with no hint, %.1f%% (%.1f to %.1f)", 100 * control->value, 100 * control->low,
                   100 * control->high);
@@ -135,18 +136,18 @@ static bool has_set_aside(const struct row *row)
     return !isnan(row->set_aside);
 }
 
-static void write_cost(struct text *out, struct study *study, const struct run *run, double margin)
+static void write_cost(struct text *out, struct report *report, const struct run *run, double margin)
 {
-    struct rows rows = rows_if(study, sound_rows(study, run, "speedup", "topic=cost"), has_set_aside);
+    struct rows rows = rows_if(report, sound_rows(report, run, "speedup", "topic=cost"), has_set_aside);
     const struct row *first = NULL;
     double below = NAN;
 
-    rows = groups_largest(rows_group(study, rows, "size"));
+    rows = groups_largest(rows_group(report, rows, "size"));
     if (!rows.count)
         return;
     rows_sort(rows);
 
-    struct groups kernels = rows_group(study, rows, "kernel");
+    struct groups kernels = rows_group(report, rows, "kernel");
     const char *losses = "";
     double largest = rows.items[rows.count - 1]->set_aside;
 
@@ -160,12 +161,13 @@ static void write_cost(struct text *out, struct study *study, const struct run *
                       (onset->set_aside == first->set_aside && onset->value < first->value)))
             first = onset;
         if (onset && last->set_aside == largest)
-            losses = study_join(study, losses, study_format(study, "%s %.0f%%", last->kernel, 100 * (1 - last->value)));
+            losses =
+                report_join(report, losses, report_format(report, "%s %.0f%%", last->kernel, 100 * (1 - last->value)));
     }
     open_finding(out, STATUS_SKIP, "set-aside");
     if (!first) {
         html_text(out, "With %s, no unhinted kernel clearly lost more than %.2g%%.",
-                  set_aside_words(study, run, rows.items[rows.count - 1]), 100 * margin);
+                  set_aside_words(report, run, rows.items[rows.count - 1]), 100 * margin);
         close_finding(out);
         return;
     }
@@ -179,7 +181,7 @@ static void write_cost(struct text *out, struct study *study, const struct run *
     if (!isnan(below))
         html_text(out, " The next smaller one with a figure, %s, shows no clear loss.", size_words(below).text);
     if (*losses && largest > first->set_aside)
-        html_text(out, " With %s, the clear losses are: %s.", set_aside_words(study, run, rows.items[rows.count - 1]),
+        html_text(out, " With %s, the clear losses are: %s.", set_aside_words(report, run, rows.items[rows.count - 1]),
                   losses);
     close_finding(out);
 }
@@ -196,14 +198,14 @@ static const struct row *at_largest_size(struct rows rows)
     return rows.count ? rows.items[rows.count - 1] : NULL;
 }
 
-static void write_device_memory(struct text *out, struct study *study, const struct run *run)
+static void write_device_memory(struct text *out, struct report *report, const struct run *run)
 {
-    struct rows rows = sound_rows(study, run, "bandwidth", "group=bandwidth agent=gpu memory=device hint=none");
-    struct rows chases = sound_rows(study, run, "latency", "topic=chase agent=gpu memory=device cache=warm l1=use");
+    struct rows rows = sound_rows(report, run, "bandwidth", "group=bandwidth agent=gpu memory=device hint=none");
+    struct rows chases = sound_rows(report, run, "latency", "topic=chase agent=gpu memory=device cache=warm l1=use");
     const struct row *latency = at_largest_size(chases);
     double peak = fact_number(run, "peak_bandwidth"), beyond_l2 = 4 * fact_number(run, "l2_bytes");
     const struct row *row =
-        at_largest_size(rows_prefer(study, rows_where(study, rows, "set-aside=default, cache=warm l1=use"),
+        at_largest_size(rows_prefer(report, rows_where(report, rows, "set-aside=default, cache=warm l1=use"),
                                     "kernel=copy kernel=read kernel=triad"));
 
     if (row && row->bytes >= beyond_l2) {
@@ -224,10 +226,10 @@ static void write_device_memory(struct text *out, struct study *study, const str
     }
 }
 
-static void write_cpu(struct text *out, struct study *study, const struct run *run)
+static void write_cpu(struct text *out, struct report *report, const struct run *run)
 {
-    struct rows rows = sound_rows(study, run, "bandwidth", "agent=cpu hint=none threads=1 memory=pageable");
-    const struct row *row = at_largest_size(rows_prefer(study, rows, "node=near kernel=copy kernel=read"));
+    struct rows rows = sound_rows(report, run, "bandwidth", "agent=cpu hint=none threads=1 memory=pageable");
+    const struct row *row = at_largest_size(rows_prefer(report, rows, "node=near kernel=copy kernel=read"));
 
     if (!row || *run->origin.gpu)
         return;
@@ -238,13 +240,13 @@ static void write_cpu(struct text *out, struct study *study, const struct run *r
     close_finding(out);
 }
 
-void write_measured_findings(struct text *out, struct study *study, const struct run *run)
+void write_measured_findings(struct text *out, struct report *report, const struct run *run)
 {
-    double margin = speedup_margin(study, run);
+    double margin = speedup_margin(report, run);
 
-    write_hints(out, study, run, margin);
-    write_residency(out, study, run);
-    write_cost(out, study, run, margin);
-    write_device_memory(out, study, run);
-    write_cpu(out, study, run);
+    write_hints(out, report, run, margin);
+    write_residency(out, report, run);
+    write_cost(out, report, run, margin);
+    write_device_memory(out, report, run);
+    write_cpu(out, report, run);
 }

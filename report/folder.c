@@ -63,7 +63,7 @@ static int visit_files(const struct visit *visit, const struct figures *figures)
         const struct figure *figure = &figures->items[i];
 
         if (visit_script(visit, figure) != 0 ||
-            visit_file(visit, figure->name, ".dat", text_string(&figure->data), SHEET_HEADER) != 0 ||
+            visit_file(visit, figure->name, ".dat", text_string(&figure->data), FIGURE_DATA_HEADER) != 0 ||
             visit_file(visit, figure->name, ".svg", text_string(&figure->svg), "<title>memlens</title>") != 0)
             return -1;
     }

@@ -99,7 +99,7 @@ void html_open_details(struct text *out, bool open, const char *format, ...)
     text_append(out, "</summary>\n");
 }
 
-/* A sheet's text has no quote or '#', so these marks are gnuplot's own. Its titles would show as tooltips. */
+/* A data file's text has no quote or '#', so these marks are gnuplot's own. Its titles would show as tooltips. */
 void html_svg(struct text *out, const char *svg, const char *name)
 {
     static const char *const marks[] = {" id=\"", " id='", "href=\"#", "href='#", "url(#"};

@@ -6,7 +6,7 @@
 
 static const struct section {
     const char *id, *title;
-    void (*write)(struct text *out, struct study *study);
+    void (*write)(struct text *out, struct report *report);
     enum chapter chapter; /* its figures */
     const char *preface;
 } sections[] = {
@@ -25,10 +25,10 @@ static const struct section {
 };
 
 /* Of a figure that each run has for itself, the last run's is open. */
-static void write_figure(struct text *out, const struct study *study, const struct figure *figure, bool first,
+static void write_figure(struct text *out, const struct report *report, const struct figure *figure, bool first,
                          bool last)
 {
-    bool folded = figure->subject && study->count > 1;
+    bool folded = figure->subject && report->count > 1;
 
     if (first)
         text_printf(out, "<figure id=\"figure-%s\">\n", figure->kind->name);
@@ -46,23 +46,23 @@ static void write_figure(struct text *out, const struct study *study, const stru
     }
 }
 
-static void write_figures(struct text *out, const struct study *study, const struct figures *figures,
+static void write_figures(struct text *out, const struct report *report, const struct figures *figures,
                           enum chapter chapter)
 {
     for (size_t i = 0; i < figures->count; i++) {
         const struct figure *figure = &figures->items[i];
 
         if (figure->kind->chapter == chapter)
-            write_figure(out, study, figure, i == 0 || figure[-1].kind != figure->kind,
+            write_figure(out, report, figure, i == 0 || figure[-1].kind != figure->kind,
                          i + 1 == figures->count || figure[1].kind != figure->kind);
     }
 }
 
-static void write_head(struct text *out, struct study *study)
+static void write_head(struct text *out, struct report *report)
 {
-    const char *about = study_join(study, study->in_common,
-                                   study->count > 1 ? study_format(study, "%zu runs", study->count)
-                                                    : fact_text(study->subjects->run, "started"));
+    const char *about = report_join(report, report->in_common,
+                                    report->count > 1 ? report_format(report, "%zu runs", report->count)
+                                                      : fact_text(report->subjects->run, "started"));
 
     text_append(out, "<!DOCTYPE html>\n<html lang=en>\n<head>\n<meta charset=utf-8>\n" PAGE_SIGNATURE "\n"
                      "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
@@ -72,26 +72,26 @@ static void write_head(struct text *out, struct study *study)
     text_printf(out, "\n<style>\n%s</style>\n</head>\n<body>\n<header>\n<h1>memlens report</h1>\n",
                 (const char *)embedded_style_sheet);
     html_element(out, "p", "%s", about);
-    if (study->shown > study->subjects)
+    if (report->shown > report->subjects)
         html_element(out, "p class=notice", "The trend has all %zu runs. The rest of the page shows the last %d.",
-                     study->count, RUNS_SHOWN_MOST);
-    if (study->options->filter)
+                     report->count, RUNS_SHOWN_MOST);
+    if (report->options->filter)
         html_element(out, "p class=notice", "Only the cases that --filter chose are shown.");
 }
 
-void write_page(struct text *out, struct study *study, const struct figures *figures, bool has_gnuplot)
+void write_page(struct text *out, struct report *report, const struct figures *figures, bool has_gnuplot)
 {
     struct text bodies[COUNT_OF(sections)] = {{0}};
 
-    write_head(out, study);
+    write_head(out, report);
     if (!has_gnuplot)
         html_element(out, "p class=notice", "%s", NO_GNUPLOT_ADVICE);
     text_append(out, "<nav>");
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         if (sections[i].write)
-            sections[i].write(&bodies[i], study);
+            sections[i].write(&bodies[i], report);
         if (has_gnuplot)
-            write_figures(&bodies[i], study, figures, sections[i].chapter);
+            write_figures(&bodies[i], report, figures, sections[i].chapter);
         if (bodies[i].length)
             text_printf(out, "<a href=\"#%s\">%s</a> ", sections[i].id, sections[i].title);
     }

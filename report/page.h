@@ -7,6 +7,6 @@
 /* In the first lines of every report. */
 #define PAGE_SIGNATURE "<meta name=generator content=\"memlens report\">"
 
-void write_page(struct text *out, struct study *study, const struct figures *figures, bool has_gnuplot);
+void write_page(struct text *out, struct report *report, const struct figures *figures, bool has_gnuplot);
 
 #endif

@@ -12,15 +12,15 @@ void close_finding(struct text *out)
     text_append(out, "</div></li>\n");
 }
 
-void open_run_part(struct text *out, const struct study *study, const struct subject *subject, const char *remark)
+void open_run_part(struct text *out, const struct report *report, const struct subject *subject, const char *remark)
 {
-    if (study->count > 1)
-        html_open_details(out, subject + 1 == study->end, "%s%s%s%s", subject->label, *remark ? " (" : "", remark,
+    if (report->count > 1)
+        html_open_details(out, subject + 1 == report->end, "%s%s%s%s", subject->label, *remark ? " (" : "", remark,
                           *remark ? ")" : "");
 }
 
-void close_run_part(struct text *out, const struct study *study)
+void close_run_part(struct text *out, const struct report *report)
 {
-    if (study->count > 1)
+    if (report->count > 1)
         text_append(out, "</details>\n");
 }

@@ -10,7 +10,7 @@ void open_finding(struct text *out, enum status tone, const char *badge);
 void close_finding(struct text *out);
 
 /* Folds one run's part of a section, if there are several runs; the last is open. */
-void open_run_part(struct text *out, const struct study *study, const struct subject *subject, const char *remark);
-void close_run_part(struct text *out, const struct study *study);
+void open_run_part(struct text *out, const struct report *report, const struct subject *subject, const char *remark);
+void close_run_part(struct text *out, const struct report *report);
 
 #endif

@@ -76,24 +76,24 @@ bool row_is_disturbed(const struct row *row)
     return row_has_flag(row, "throttled") || row_has_flag(row, "shared-gpu");
 }
 
-static struct rows room_for(struct study *study, size_t count)
+static struct rows room_for(struct report *report, size_t count)
 {
-    return (struct rows){study_allocate(study, count, sizeof(const struct row *)), 0};
+    return (struct rows){report_allocate(report, count, sizeof(const struct row *)), 0};
 }
 
-struct rows rows_of(struct study *study, const struct run *run)
+struct rows rows_of(struct report *report, const struct run *run)
 {
-    struct rows rows = room_for(study, run->row_count);
+    struct rows rows = room_for(report, run->row_count);
 
     for (const struct row *row = run->rows; rows.items && row < run->rows + run->row_count; row++)
-        if (row->row_class != CLASS_FACT && filter_passes(study->options->filter, row->case_id))
+        if (row->row_class != CLASS_FACT && filter_passes(report->options->filter, row->case_id))
             rows.items[rows.count++] = row;
     return rows;
 }
 
-struct rows rows_where(struct study *study, struct rows rows, const char *query)
+struct rows rows_where(struct report *report, struct rows rows, const char *query)
 {
-    struct rows kept = room_for(study, rows.count);
+    struct rows kept = room_for(report, rows.count);
 
     for (size_t i = 0; kept.items && i < rows.count; i++)
         if (row_matches(rows.items[i], query))
@@ -101,9 +101,9 @@ struct rows rows_where(struct study *study, struct rows rows, const char *query)
     return kept;
 }
 
-struct rows rows_if(struct study *study, struct rows rows, bool (*wanted)(const struct row *row))
+struct rows rows_if(struct report *report, struct rows rows, bool (*wanted)(const struct row *row))
 {
-    struct rows kept = room_for(study, rows.count);
+    struct rows kept = room_for(report, rows.count);
 
     for (size_t i = 0; kept.items && i < rows.count; i++)
         if (wanted(rows.items[i]))
@@ -141,24 +141,24 @@ static bool may_be_published(const struct row *row)
     return false;
 }
 
-struct rows rows_measured(struct study *study, const struct run *run, const char *metric, const char *query)
+struct rows rows_measured(struct report *report, const struct run *run, const char *metric, const char *query)
 {
-    struct rows rows = rows_of(study, run);
+    struct rows rows = rows_of(report, run);
     size_t kept = 0;
 
     for (size_t i = 0; i < rows.count; i++)
         if (same_string(rows.items[i]->metric, metric) && row_matches(rows.items[i], query))
             rows.items[kept++] = rows.items[i];
     rows.count = kept;
-    return rows_if(study, rows, may_be_published);
+    return rows_if(report, rows, may_be_published);
 }
 
-struct rows rows_prefer(struct study *study, struct rows rows, const char *query)
+struct rows rows_prefer(struct report *report, struct rows rows, const char *query)
 {
     char term[256];
 
     while (list_next(&query, ' ', term, sizeof term)) {
-        struct rows narrowed = rows_where(study, rows, term);
+        struct rows narrowed = rows_where(report, rows, term);
 
         if (narrowed.count)
             rows = narrowed;
@@ -186,11 +186,11 @@ static void key_without_axis(struct text *key, const struct row *row, const char
         text_append(key, row->case_id);
 }
 
-static struct groups group_by(struct study *study, struct rows rows, key_writer *write_key, const char *axes)
+static struct groups group_by(struct report *report, struct rows rows, key_writer *write_key, const char *axes)
 {
-    struct groups groups = {study_allocate(study, rows.count, sizeof *groups.items), 0};
-    size_t *numbers = study_allocate(study, rows.count, sizeof *numbers);
-    const struct row **room = room_for(study, rows.count).items;
+    struct groups groups = {report_allocate(report, rows.count, sizeof *groups.items), 0};
+    size_t *numbers = report_allocate(report, rows.count, sizeof *numbers);
+    const struct row **room = room_for(report, rows.count).items;
     struct names keys = {0};
     struct text key = {0};
     bool whole = groups.items && numbers && room;
@@ -214,20 +214,20 @@ static struct groups group_by(struct study *study, struct rows rows, key_writer 
 
         group->items[group->count++] = rows.items[i];
     }
-    study->failed |= !whole;
+    report->failed |= !whole;
     names_free(&keys);
     text_free(&key);
     return groups;
 }
 
-struct groups rows_group(struct study *study, struct rows rows, const char *axes)
+struct groups rows_group(struct report *report, struct rows rows, const char *axes)
 {
-    return group_by(study, rows, key_of_axes, axes);
+    return group_by(report, rows, key_of_axes, axes);
 }
 
-struct groups rows_sweeps(struct study *study, struct rows rows, const char *axis)
+struct groups rows_sweeps(struct report *report, struct rows rows, const char *axis)
 {
-    struct groups groups = group_by(study, rows, key_without_axis, axis);
+    struct groups groups = group_by(report, rows, key_without_axis, axis);
     size_t longest = groups_largest(groups).count, kept = 0;
 
     for (size_t i = 0; i < groups.count; i++)

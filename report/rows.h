@@ -1,5 +1,5 @@
 /*
- * Choosing and grouping a run's rows. Lists belong to the study.
+ * Choosing and grouping a run's rows. Lists belong to the report.
  *
  * An axis is a column (`hint`), a key of `params` (`on`), a part of the id as it was asked for (`size`, `set-aside`),
  * or `group`, `topic` and `subject`, the id's first three parts. A query is terms such as "hint=none,streaming share=",
@@ -8,7 +8,7 @@
 #ifndef REPORT_ROWS_H
 #define REPORT_ROWS_H
 
-#include "report/study.h"
+#include "report/report.h"
 
 struct rows {
     const struct row **items;
@@ -32,22 +32,22 @@ bool row_has_flag(const struct row *row, const char *flag);
 bool row_is_disturbed(const struct row *row);
 
 /* Every row but the facts and those that --filter leaves out. */
-struct rows rows_of(struct study *study, const struct run *run);
+struct rows rows_of(struct report *report, const struct run *run);
 
 /* The figures that may be published: they passed, are in the metric's unit and range, and were not emulated. */
-struct rows rows_measured(struct study *study, const struct run *run, const char *metric, const char *query);
+struct rows rows_measured(struct report *report, const struct run *run, const char *metric, const char *query);
 
-struct rows rows_where(struct study *study, struct rows rows, const char *query);
-struct rows rows_if(struct study *study, struct rows rows, bool (*wanted)(const struct row *row));
+struct rows rows_where(struct report *report, struct rows rows, const char *query);
+struct rows rows_if(struct report *report, struct rows rows, bool (*wanted)(const struct row *row));
 
 /* Narrows by each term in turn, unless it would leave nothing: the usual choice, or else what the run has. */
-struct rows rows_prefer(struct study *study, struct rows rows, const char *query);
+struct rows rows_prefer(struct report *report, struct rows rows, const char *query);
 
 /* Groups, in order of appearance, of the rows that agree in these space-separated axes. */
-struct groups rows_group(struct study *study, struct rows rows, const char *axes);
+struct groups rows_group(struct report *report, struct rows rows, const char *axes);
 
 /* Groups whose ids differ only in `axis`. One with under two points, or half those of the longest, is left out. */
-struct groups rows_sweeps(struct study *study, struct rows rows, const char *axis);
+struct groups rows_sweeps(struct report *report, struct rows rows, const char *axis);
 
 /* The group with the most rows; of equals, the one with the largest arrays. Empty if there is none. */
 struct rows groups_largest(struct groups groups);

@@ -4,14 +4,14 @@
 
 #include "report/parts.h"
 
-void write_findings(struct text *out, struct study *study);
-void write_verdicts(struct text *out, struct study *study);
-void write_conformance(struct text *out, struct study *study);
-void write_pointers(struct text *out, struct study *study);
-void write_machines(struct text *out, struct study *study);
+void write_findings(struct text *out, struct report *report);
+void write_verdicts(struct text *out, struct report *report);
+void write_conformance(struct text *out, struct report *report);
+void write_pointers(struct text *out, struct report *report);
+void write_machines(struct text *out, struct report *report);
 
 /* Items that write_findings puts in its list. */
-void write_verdict_finding(struct text *out, struct study *study);
-void write_measured_findings(struct text *out, struct study *study, const struct run *run);
+void write_verdict_finding(struct text *out, struct report *report);
+void write_measured_findings(struct text *out, struct report *report, const struct run *run);
 
 #endif

@@ -9,10 +9,10 @@
 static const char *const queries[] = {"runtime", "singular", "plural", "memlens"};
 
 /* One cell. If the runs disagree it is marked, and gives each answer with the runs that gave it. */
-static void write_answers(struct text *out, struct study *study, const char *const *answers, enum status worst,
+static void write_answers(struct text *out, struct report *report, const char *const *answers, enum status worst,
                           bool mark)
 {
-    size_t count = (size_t)(study->end - study->shown);
+    size_t count = (size_t)(report->end - report->shown);
     bool agree = true;
 
     for (size_t i = 1; i < count; i++)
@@ -32,7 +32,7 @@ static void write_answers(struct text *out, struct study *study, const char *con
             if (!same_answer(answers[i], answers[j]))
                 continue;
             said |= j < i;
-            numbers = study_join(study, numbers, study_format(study, "%zu", study->shown[j].number));
+            numbers = report_join(report, numbers, report_format(report, "%zu", report->shown[j].number));
         }
         if (said)
             continue;
@@ -58,21 +58,21 @@ static enum status worst_of_query(const struct run *run, const struct row *answe
     return worst;
 }
 
-static void write_query(struct text *out, struct study *study, const char *case_id, const char *query)
+static void write_query(struct text *out, struct report *report, const char *case_id, const char *query)
 {
     const char *answers[RUNS_SHOWN_MOST] = {""};
     enum status worst = STATUS_PASS;
 
-    for (const struct subject *subject = study->shown; subject < study->end; subject++) {
+    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
         const struct row *row = run_find(subject->run, case_id, query);
 
         if (!row)
             row = run_find(subject->run, case_id, "result");
         if (row && worst_of_query(subject->run, row) > worst)
             worst = worst_of_query(subject->run, row);
-        answers[subject - study->shown] = !row ? "not asked" : *row->text ? row->text : status_names[row->status];
+        answers[subject - report->shown] = !row ? "not asked" : *row->text ? row->text : status_names[row->status];
     }
-    write_answers(out, study, answers, worst, true);
+    write_answers(out, report, answers, worst, true);
 }
 
 static bool is_pointer_answer(const struct row *row)
@@ -81,15 +81,15 @@ static bool is_pointer_answer(const struct row *row)
            row_matches(row, "metric=runtime,singular,plural,memlens,result");
 }
 
-void write_pointers(struct text *out, struct study *study)
+void write_pointers(struct text *out, struct report *report)
 {
     struct names cases = {0};
 
-    for (const struct subject *subject = study->shown; subject < study->end; subject++) {
-        struct rows rows = rows_if(study, rows_of(study, subject->run), is_pointer_answer);
+    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+        struct rows rows = rows_if(report, rows_of(report, subject->run), is_pointer_answer);
 
         for (size_t i = 0; i < rows.count; i++)
-            study->failed |= names_add(&cases, rows.items[i]->case_id) == NO_NAME;
+            report->failed |= names_add(&cases, rows.items[i]->case_id) == NO_NAME;
     }
     if (cases.count)
         html_open_table(out,
@@ -103,7 +103,7 @@ void write_pointers(struct text *out, struct study *study)
             text_append(out, "<tr>");
             html_element(out, "th scope=row", "%s", name + (kinds ? strlen("memory=") : 0));
             for (size_t j = 0; j < COUNT_OF(queries); j++)
-                write_query(out, study, cases.strings[i], queries[j]);
+                write_query(out, report, cases.strings[i], queries[j]);
             text_append(out, "</tr>\n");
         }
     }
@@ -119,7 +119,7 @@ void write_pointers(struct text *out, struct study *study)
     "cpu "                                                                                                             \
     "cpu_cores cpu_cache_bytes cpu_vector"
 
-static const char *fact_words(struct study *study, const struct run *run, const char *name)
+static const char *fact_words(struct report *report, const struct run *run, const char *name)
 {
     const struct row *row = run_fact(run, name);
 
@@ -128,60 +128,60 @@ static const char *fact_words(struct study *study, const struct run *run, const 
     if (*row->text)
         return row->text;
     if (same_string(row->unit, "bytes"))
-        return study_format(study, "%s", size_words(row->value).text);
-    return study_format(study, "%.15g %s", row->value, row->unit);
+        return report_format(report, "%s", size_words(row->value).text);
+    return report_format(report, "%.15g %s", row->value, row->unit);
 }
 
-static void write_fact(struct text *out, struct study *study, const char *name)
+static void write_fact(struct text *out, struct report *report, const char *name)
 {
     const char *answers[RUNS_SHOWN_MOST] = {""};
     bool known = false;
 
-    for (const struct subject *subject = study->shown; subject < study->end; subject++) {
-        answers[subject - study->shown] = fact_words(study, subject->run, name);
+    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+        answers[subject - report->shown] = fact_words(report, subject->run, name);
         known |= run_fact(subject->run, name) != NULL;
     }
     if (!known)
         return;
     text_append(out, "<tr>");
     html_element(out, "th scope=row", "%s", name);
-    write_answers(out, study, answers, STATUS_PASS, !list_contains("command started complete", ' ', name));
+    write_answers(out, report, answers, STATUS_PASS, !list_contains("command started complete", ' ', name));
     text_append(out, "</tr>\n");
 }
 
-static void write_runs(struct text *out, struct study *study)
+static void write_runs(struct text *out, struct report *report)
 {
     html_open_table(out, ">Run|File|Machine|Host|Id");
-    for (const struct subject *subject = study->subjects; subject < study->end; subject++) {
+    for (const struct subject *subject = report->subjects; subject < report->end; subject++) {
         const struct origin *origin = &subject->run->origin;
         const char *slash = strrchr(subject->run->path, '/');
 
         text_append(out, "<tr>");
         html_element(out, "td class=number", "%zu", subject->number);
         html_element(out, "td", "%s", slash ? slash + 1 : subject->run->path);
-        html_element(out, "td class=words", "%s", study_join(study, subject->machine, origin->gpu_uuid));
-        html_element(out, "td", "%s", study_join(study, origin->host, origin->arch));
+        html_element(out, "td class=words", "%s", report_join(report, subject->machine, origin->gpu_uuid));
+        html_element(out, "td", "%s", report_join(report, origin->host, origin->arch));
         html_element(out, "td", "%s", origin->run);
         text_append(out, "</tr>\n");
     }
     html_close_table(out);
 }
 
-void write_machines(struct text *out, struct study *study)
+void write_machines(struct text *out, struct report *report)
 {
     struct names facts = {0};
     char name[32];
 
     for (const char *list = FACT_ORDER; list_next(&list, ' ', name, sizeof name);)
-        study->failed |= names_add(&facts, name) == NO_NAME;
-    for (const struct subject *subject = study->shown; subject < study->end; subject++)
+        report->failed |= names_add(&facts, name) == NO_NAME;
+    for (const struct subject *subject = report->shown; subject < report->end; subject++)
         for (const struct row *row = subject->run->rows; row < subject->run->rows + subject->run->row_count; row++)
             if (starts_with(row->case_id, "fact/"))
-                study->failed |= names_add(&facts, row->case_id + strlen("fact/")) == NO_NAME;
-    write_runs(out, study);
+                report->failed |= names_add(&facts, row->case_id + strlen("fact/")) == NO_NAME;
+    write_runs(out, report);
     html_open_table(out, "Fact|Value");
     for (size_t i = 0; i < facts.count; i++)
-        write_fact(out, study, facts.strings[i]);
+        write_fact(out, report, facts.strings[i]);
     html_close_table(out);
     names_free(&facts);
 }

@@ -27,21 +27,21 @@ static void write_conclusion(struct text *out, const struct comparison *comparis
         html_text(out, " Timings between GPU models or MIG profiles are shown and do not gate.");
 }
 
-void write_verdict_finding(struct text *out, struct study *study)
+void write_verdict_finding(struct text *out, struct report *report)
 {
-    const struct subject *last = study->end - 1;
+    const struct subject *last = report->end - 1;
     size_t failing = 0, doubtful = 0;
 
     open_finding(out, conclusions[last->comparison.conclusion].tone, conclusions[last->comparison.conclusion].word);
     html_element(out, "strong", "Run %zu against run 1: ", last->number);
     write_conclusion(out, &last->comparison);
-    for (const struct subject *subject = study->subjects + 1; subject < last; subject++) {
+    for (const struct subject *subject = report->subjects + 1; subject < last; subject++) {
         failing += subject->comparison.conclusion == CONCLUSION_FINDING;
         doubtful += subject->comparison.conclusion == CONCLUSION_NO_VERDICT;
     }
-    if (study->count > 2)
+    if (report->count > 2)
         html_text(out, " Of the runs between them, passing: %zu; failing: %zu; without a verdict: %zu.",
-                  study->count - 2 - failing - doubtful, failing, doubtful);
+                  report->count - 2 - failing - doubtful, failing, doubtful);
     text_append(out, " <a href=\"#changes\">See what changed.</a>");
     close_finding(out);
 }
@@ -174,10 +174,10 @@ static void write_comparison(struct text *out, const struct subject *subject)
     write_means(out, comparison);
 }
 
-static void write_trend(struct text *out, const struct study *study)
+static void write_trend(struct text *out, const struct report *report)
 {
     html_open_table(out, "Against run 1|Verdict|>Findings|>Gating measurements|>Inconclusive");
-    for (const struct subject *subject = study->subjects + 1; subject < study->end; subject++) {
+    for (const struct subject *subject = report->subjects + 1; subject < report->end; subject++) {
         const struct comparison *comparison = &subject->comparison;
 
         text_append(out, "<tr>");
@@ -193,15 +193,15 @@ static void write_trend(struct text *out, const struct study *study)
     html_close_table(out);
 }
 
-void write_verdicts(struct text *out, struct study *study)
+void write_verdicts(struct text *out, struct report *report)
 {
-    const struct accept_list *accept = study->options->accept;
+    const struct accept_list *accept = report->options->accept;
 
-    if (study->count == 2)
-        write_comparison(out, &study->subjects[1]);
-    if (study->count > 2)
-        write_trend(out, study);
-    for (const struct subject *subject = study->shown; study->count > 2 && subject < study->end; subject++) {
+    if (report->count == 2)
+        write_comparison(out, &report->subjects[1]);
+    if (report->count > 2)
+        write_trend(out, report);
+    for (const struct subject *subject = report->shown; report->count > 2 && subject < report->end; subject++) {
         if (subject->number == 1)
             continue;
         html_open_details(out, false, "%s (%s)", subject->label, conclusions[subject->comparison.conclusion].word);
@@ -209,7 +209,7 @@ void write_verdicts(struct text *out, struct study *study)
         text_append(out, "</details>\n");
     }
     for (const struct accept_entry *entry = NULL;
-         study->count > 1 && accept && (entry = accept_next_unused(accept, entry, false));)
+         report->count > 1 && accept && (entry = accept_next_unused(accept, entry, false));)
         html_element(out, "p class=remark", "Line %zu of %s was not used: %s.", entry->line, accept->path,
                      entry->case_pattern);
 }

@@ -43,21 +43,22 @@ const char *workload_words(const struct row *row)
     return "another workload";
 }
 
-const char *hint_words(struct study *study, const struct row *row)
+const char *hint_words(struct report *report, const struct row *row)
 {
     struct word share = row_axis(row, "share"), property = row_axis(row, "property");
-    const char *what = study_format(study, "%s %s", row->hint, row_matches(row, "on=traffic") ? "traffic" : "hot set");
+    const char *what =
+        report_format(report, "%s %s", row->hint, row_matches(row, "on=traffic") ? "traffic" : "hot set");
 
     if (row_matches(row, "hint=none"))
         return "no hint";
     if (row_matches(row, "on=both"))
-        what = study_format(study, "%s + streaming", row->hint);
+        what = report_format(report, "%s + streaming", row->hint);
     if (*property.text)
-        return study_format(study, "%s %s by %s", property.text, share.text, row->route);
+        return report_format(report, "%s %s by %s", property.text, share.text, row->route);
     if (*share.text)
-        return study_format(study, "%s window, hitRatio %s",
-                            row_matches(row, "hint=persisting on=hot") ? row->route : what, share.text);
-    return row_matches(row, "route=associate") ? what : study_format(study, "%s by %s", what, row->route);
+        return report_format(report, "%s window, hitRatio %s",
+                             row_matches(row, "hint=persisting on=hot") ? row->route : what, share.text);
+    return row_matches(row, "route=associate") ? what : report_format(report, "%s by %s", what, row->route);
 }
 
 /* One pass for each listed word keeps the order of equals, and the time linear in the groups. */

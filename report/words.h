@@ -17,7 +17,7 @@ struct word number_words(double number);
 const char *workload_words(const struct row *row);
 
 /* The hint and what it is on, with a route and share that are not the usual ones: "streaming traffic". */
-const char *hint_words(struct study *study, const struct row *row);
+const char *hint_words(struct report *report, const struct row *row);
 
 /* Puts groups in the order that `list` has for their value of `axis`. */
 void groups_order(struct groups groups, const char *axis, const char *list);

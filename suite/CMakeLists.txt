@@ -3,7 +3,7 @@ add_library(memlens_suite STATIC
     abi/layout.c
     bandwidth/cpu.c
     bandwidth/gpu_cells.c
-    common/streams.c
+    common/kernel_job.c
     persistence/cells.c
 )
 memlens_layer(memlens_suite)
@@ -30,7 +30,7 @@ if(MEMLENS_HAVE_CUDA)
         latency/chase.c
         latency/classify.c
         persistence/effects.c
-        persistence/rig.c
+        persistence/experiment.c
         persistence/tuning.c
         persistence/workloads.c
         space/space.c

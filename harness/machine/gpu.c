@@ -169,7 +169,7 @@ static void find_peer(struct gpu *gpu)
 void gpu_describe(struct gpu *gpu)
 {
     struct nvml *nvml = nvml_open(gpu);
-    struct workbench bench;
+    struct gpu_tools tools;
 
     nvml_describe(nvml, gpu);
     nvml_close(nvml);
@@ -183,8 +183,8 @@ void gpu_describe(struct gpu *gpu)
         return;
     }
     find_peer(gpu);
-    if (!workbench_open(&bench) || (!gpu->mig && !(l2_get_set_aside(&bench, &gpu->set_aside_default) &&
-                                                   l2_set_aside_step(&bench, &gpu->set_aside_step))))
-        mark_unusable(gpu, bench.failure, "");
-    workbench_close(&bench);
+    if (!gpu_tools_open(&tools) || (!gpu->mig && !(l2_get_set_aside(&tools, &gpu->set_aside_default) &&
+                                                   l2_set_aside_step(&tools, &gpu->set_aside_step))))
+        mark_unusable(gpu, tools.failure, "");
+    gpu_tools_close(&tools);
 }

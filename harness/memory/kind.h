@@ -9,7 +9,7 @@
 enum memory_place { PLACE_DEVICE, PLACE_HOST, PLACE_PEER, PLACE_CHIP };
 
 /* What the allocator made, which is the truth that pointer queries are checked against. */
-enum memory_family { FAMILY_DEVICE, FAMILY_PINNED, FAMILY_MANAGED, FAMILY_PAGEABLE, FAMILY_SHARED };
+enum memory_type { TYPE_DEVICE, TYPE_PINNED, TYPE_MANAGED, TYPE_PAGEABLE, TYPE_SHARED };
 
 struct buffer {
     const struct memory_kind *kind; /* NULL while nothing is allocated */
@@ -35,7 +35,7 @@ struct memory_operations {
 
 struct memory_kind {
     const char *name;
-    enum memory_family family;
+    enum memory_type type;
     enum memory_place place;
     unsigned needs;                             /* to allocate it */
     unsigned gpu_needs;                         /* for a kernel to reach it, besides */

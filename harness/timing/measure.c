@@ -52,7 +52,7 @@ bool trial_time(struct trial *t, sample_function *sample, void *context, size_t 
         start = clock_seconds();
         if (!sample(context, 0, &ignored))
             return false;
-    } while (clock_seconds() < t->workshop->stock.last_allocation + SECONDS_TO_SETTLE);
+    } while (clock_seconds() < t->executor->cache.last_allocation + SECONDS_TO_SETTLE);
 
     double affordable = CELL_SECONDS_MOST / (clock_seconds() - start);
 
@@ -62,10 +62,10 @@ bool trial_time(struct trial *t, sample_function *sample, void *context, size_t 
         conditions_add_flag(&t->outcome->conditions, "capped");
 
     struct shim_job job = {t->cell->id, (int)repetitions, repeat,
-                           t->workshop->setup.wants_benchmark_json ? take_json : NULL, &sampler};
+                           t->executor->setup.wants_benchmark_json ? take_json : NULL, &sampler};
 
     seconds->count = repetitions;
-    return shim_run(&job, seconds->values) || trial_error(t, "Google Benchmark did not run every repetition");
+    return shim_time(&job, seconds->values) || trial_error(t, "Google Benchmark did not run every repetition");
 }
 
 struct finding *report_samples(struct trial *t, const struct metric *metric, const struct samples *samples)

@@ -75,7 +75,7 @@ bool run(const shim_job &job, double *seconds)
 
 } // namespace
 
-bool shim_run(const shim_job *job, double *seconds)
+bool shim_time(const shim_job *job, double *seconds)
 {
     try {
         return run(*job, seconds);

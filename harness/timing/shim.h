@@ -20,7 +20,7 @@ struct shim_job {
 };
 
 /* Fills `seconds` with the time that Google Benchmark reports for each repetition. False unless all ran. */
-bool shim_run(const struct shim_job *job, double *seconds);
+bool shim_time(const struct shim_job *job, double *seconds);
 
 #ifdef __cplusplus
 }

@@ -50,9 +50,9 @@ static void *serve(void *argument)
     return NULL;
 }
 
-bool team_run(struct trial *t, int members, team_work *work, void *context, double *seconds)
+bool team_execute(struct trial *t, int members, team_work *work, void *context, double *seconds)
 {
-    struct team team = {t->workshop->topology, trial_node(t), members, work, context, .ready = 0};
+    struct team team = {t->executor->topology, trial_node(t), members, work, context, .ready = 0};
     struct member *all = calloc((size_t)members, sizeof *all);
     double start = INFINITY, end = 0;
     int started = 0;

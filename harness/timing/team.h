@@ -10,6 +10,6 @@ typedef void team_work(void *context, int member, int members);
  * On the cores beside the cell's NUMA node. `seconds`, if not NULL, gets the time from the first member's start to
  * the last one's end. False after ending the case.
  */
-bool team_run(struct trial *t, int members, team_work *work, void *context, double *seconds);
+bool team_execute(struct trial *t, int members, team_work *work, void *context, double *seconds);
 
 #endif

@@ -4,11 +4,11 @@
 
 #include "harness/machine/nvml.h"
 #include "harness/matrix/quantity.h"
-#include "harness/trial/station.h"
+#include "harness/trial/gpu_session.h"
 #include "lib/l2.h"
 
-struct gpu_station {
-    struct workbench bench;
+struct gpu_session {
+    struct gpu_tools tools;
     struct nvml *nvml;
     void *scratch;
     struct disturbance last; /* after the previous measurement, and so before this one */
@@ -44,95 +44,95 @@ cudaStream_t trial_stream(struct trial *t)
     return stream;
 }
 
-struct workbench *trial_workbench(const struct trial *t)
+struct gpu_tools *trial_tools(const struct trial *t)
 {
-    return &t->workshop->station->bench;
+    return &t->executor->session->tools;
 }
 
-bool trial_workbench_ok(struct trial *t, bool succeeded)
+bool trial_tools_ok(struct trial *t, bool succeeded)
 {
-    return succeeded || trial_error(t, "%s", trial_workbench(t)->failure);
+    return succeeded || trial_error(t, "%s", trial_tools(t)->failure);
 }
 
 void *trial_scratch(const struct trial *t)
 {
-    return t->workshop->station->scratch;
+    return t->executor->session->scratch;
 }
 
-void station_close(struct gpu_station *station)
+void gpu_session_close(struct gpu_session *session)
 {
-    if (station) {
-        cudaFree(station->scratch);
-        nvml_close(station->nvml);
-        workbench_close(&station->bench);
-        free(station);
+    if (session) {
+        cudaFree(session->scratch);
+        nvml_close(session->nvml);
+        gpu_tools_close(&session->tools);
+        free(session);
     }
 }
 
-static bool open_station(struct trial *t)
+static bool open_session(struct trial *t)
 {
-    struct gpu_station *station = calloc(1, sizeof *station);
+    struct gpu_session *session = calloc(1, sizeof *session);
 
-    if (!station)
+    if (!session)
         return trial_error(t, "out of memory");
-    t->workshop->station = station;
-    if (!trial_workbench_ok(t, workbench_open(&station->bench)) ||
-        !RUNTIME_OK(t, cudaMalloc, &station->scratch, TRIAL_SCRATCH_BYTES)) {
-        station_close(station);
-        t->workshop->station = NULL;
+    t->executor->session = session;
+    if (!trial_tools_ok(t, gpu_tools_open(&session->tools)) ||
+        !RUNTIME_OK(t, cudaMalloc, &session->scratch, TRIAL_SCRATCH_BYTES)) {
+        gpu_session_close(session);
+        t->executor->session = NULL;
         return false;
     }
     if (t->machine->gpu.mig)
-        station->bench.set_aside_max = 0;
-    station->nvml = nvml_open(&t->machine->gpu);
-    station->last = nvml_disturbance(station->nvml);
+        session->tools.set_aside_max = 0;
+    session->nvml = nvml_open(&t->machine->gpu);
+    session->last = nvml_disturbance(session->nvml);
     return true;
 }
 
-bool station_begin_case(struct trial *t)
+bool gpu_session_begin_case(struct trial *t)
 {
     const struct gpu *gpu = &t->machine->gpu;
     struct quantity asked = {1, BASE_SET_ASIDE_DEFAULT};
 
-    if (!RUNTIME_OK(t, cudaSetDevice, gpu->ordinal) || (!t->workshop->station && !open_station(t)))
+    if (!RUNTIME_OK(t, cudaSetDevice, gpu->ordinal) || (!t->executor->session && !open_session(t)))
         return false;
     if (t->cell->axes[AXIS_SET_ASIDE][0])
         quantity_parse(t->cell->axes[AXIS_SET_ASIDE], &asked);
 
-    struct workbench *bench = trial_workbench(t);
+    struct gpu_tools *tools = trial_tools(t);
     size_t bytes = quantity_bytes(asked, gpu);
 
     if (bytes > gpu->set_aside_max)
         return trial_skip(t, "this GPU sets aside at most %zu bytes", gpu->set_aside_max);
     cudaGetLastError();
-    bench->failure[0] = '\0';
-    if (!trial_workbench_ok(t, l2_set_set_aside(bench, bytes, &bytes) && l2_empty(bench, bench->stream)))
+    tools->failure[0] = '\0';
+    if (!trial_tools_ok(t, l2_set_set_aside(tools, bytes, &bytes) && l2_empty(tools, tools->stream)))
         return false;
     if (cell_is(t->cell, AXIS_AGENT, "gpu"))
         t->outcome->conditions.set_aside = (double)bytes;
     return true;
 }
 
-static void flag_disturbances(struct trial *t, struct gpu_station *station)
+static void flag_disturbances(struct trial *t, struct gpu_session *session)
 {
-    struct disturbance now = nvml_disturbance(station->nvml);
+    struct disturbance now = nvml_disturbance(session->nvml);
 
-    if (now.throttled || station->last.throttled)
+    if (now.throttled || session->last.throttled)
         conditions_add_flag(&t->outcome->conditions, "throttled");
-    if (now.shared_gpu || station->last.shared_gpu)
+    if (now.shared_gpu || session->last.shared_gpu)
         conditions_add_flag(&t->outcome->conditions, "shared-gpu");
-    station->last = now;
+    session->last = now;
 }
 
 /* A case's own streams are destroyed with their windows; only the default streams outlive it. */
-void station_end_case(struct trial *t)
+void gpu_session_end_case(struct trial *t)
 {
-    struct workbench *bench = trial_workbench(t);
+    struct gpu_tools *tools = trial_tools(t);
 
     if (cell_is(t->cell, AXIS_AGENT, "gpu") || t->cell->row_class == CLASS_EXPECTATION)
-        flag_disturbances(t, t->workshop->station);
+        flag_disturbances(t, t->executor->session);
     if (RUNTIME_OK(t, cudaSetDevice, t->machine->gpu.ordinal) && RUNTIME_OK(t, cudaDeviceSynchronize, ))
-        trial_workbench_ok(t, l2_set_window(bench, CU_STREAM_LEGACY, NULL) &&
-                                  l2_set_window(bench, CU_STREAM_PER_THREAD, NULL) && l2_release(bench) &&
-                                  l2_set_set_aside(bench, t->machine->gpu.set_aside_default, NULL));
+        trial_tools_ok(t, l2_set_window(tools, CU_STREAM_LEGACY, NULL) &&
+                              l2_set_window(tools, CU_STREAM_PER_THREAD, NULL) && l2_release(tools) &&
+                              l2_set_set_aside(tools, t->machine->gpu.set_aside_default, NULL));
 }

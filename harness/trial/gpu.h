@@ -5,7 +5,7 @@
 #include <cuda_runtime_api.h>
 
 #include "harness/trial/trial.h"
-#include "lib/workbench.h"
+#include "lib/gpu_tools.h"
 
 /* For calls that prepare a check rather than being what it checks: a failure is an error row that names the call. */
 #define RUNTIME_OK(t, name, ...) trial_runtime_ok(t, #name, name(__VA_ARGS__))
@@ -20,8 +20,8 @@ cudaStream_t trial_stream(struct trial *t);
 void trial_adopt_stream(struct trial *t, cudaStream_t stream);
 
 /* The library's tools, and the check for a function that took them. Not for cases in a fresh process. */
-struct workbench *trial_workbench(const struct trial *t);
-bool trial_workbench_ok(struct trial *t, bool succeeded);
+struct gpu_tools *trial_tools(const struct trial *t);
+bool trial_tools_ok(struct trial *t, bool succeeded);
 
 /* A little device memory for counters and checksums; the same for every case, and not cleared. */
 enum { TRIAL_SCRATCH_BYTES = 1 << 20 };

@@ -1,6 +1,6 @@
-/* A build without CUDA finds no GPU, so every case that needs one is skipped before it gets to a station. */
+/* A build without CUDA finds no GPU, so every case that needs one is skipped before it gets to a session. */
 #include "harness/machine/gpu.h"
-#include "harness/trial/station.h"
+#include "harness/trial/gpu_session.h"
 
 void gpu_identify(struct gpu_choice choice, struct gpu *gpu)
 {
@@ -13,17 +13,17 @@ void gpu_describe(struct gpu *gpu)
     SET_STRING(gpu->reason, "no GPU: this is a host-only build, made without nvcc");
 }
 
-bool station_begin_case(struct trial *t)
+bool gpu_session_begin_case(struct trial *t)
 {
     return trial_skip(t, "%s", t->machine->gpu.reason);
 }
 
-void station_end_case(struct trial *t)
+void gpu_session_end_case(struct trial *t)
 {
     (void)t;
 }
 
-void station_close(struct gpu_station *station)
+void gpu_session_close(struct gpu_session *session)
 {
-    (void)station;
+    (void)session;
 }

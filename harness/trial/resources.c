@@ -34,7 +34,7 @@ int trial_node(struct trial *t)
         node = t->machine->host.far_node;
     else if (*asked && !same_string(asked, "near"))
         node = (int)strtol(asked, NULL, 10);
-    if (topology_has_host_node(t->workshop->topology, node))
+    if (topology_has_host_node(t->executor->topology, node))
         return node;
     trial_skip(t, "this machine has no NUMA node '%s' with host memory for this process", *asked ? asked : "near");
     return -1;
@@ -58,7 +58,7 @@ static const struct buffer *take(struct trial *t, const char *kind, size_t bytes
     if (t->ended)
         return NULL;
 
-    int status = stock_take(&t->workshop->stock, request, &buffer, &error);
+    int status = buffer_cache_take(&t->executor->cache, request, &buffer, &error);
 
     if (status == MEMORY_NO_ROOM)
         trial_skip(t, "no room for %zu bytes of %s memory: %s", bytes, kind, error.message);

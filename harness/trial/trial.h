@@ -4,14 +4,14 @@
 
 #include <stdint.h>
 
-#include "harness/trial/workshop.h"
+#include "harness/trial/executor.h"
 
 enum { TRIAL_CLEANUPS = 64 };
 
 struct trial {
     const struct cell *cell;
     const struct machine *machine;
-    struct workshop *workshop;
+    struct executor *executor;
     struct outcome *outcome;
 
     bool ended; /* by a skip or an error, after which reports are ignored */

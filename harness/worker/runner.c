@@ -43,19 +43,19 @@ static void ask_about_gpu(struct runner *runner, enum request request, const voi
     FORMAT_STRING(gpu->reason, "the GPU is unusable: while starting CUDA, %s", error.message);
 }
 
-int runner_describe(struct runner *runner, struct gpu_choice choice, bool take_turn, struct error *error)
+int runner_describe(struct runner *runner, struct gpu_choice choice, bool lock_gpu, struct error *error)
 {
     struct gpu *gpu = &runner->setup.machine.gpu;
 
     if (worker_start(&runner->worker, error) != 0)
         return -1;
     ask_about_gpu(runner, REQUEST_IDENTIFY, &choice, sizeof choice);
-    if (gpu->state == GPU_READY && (!take_turn || turns_take_gpu(&runner->turns, gpu)))
+    if (gpu->state == GPU_READY && (!lock_gpu || locks_take_gpu(&runner->locks, gpu)))
         ask_about_gpu(runner, REQUEST_DESCRIBE, gpu, sizeof *gpu);
     if (stop_signal)
         return error_set(error, "interrupted");
     /* An idle context would count as another user of the GPU. */
-    if (runner->in_process || !take_turn)
+    if (runner->in_process || !lock_gpu)
         retire_worker(runner, SECONDS_TO_EXIT, NULL);
     return host_describe(&runner->setup.machine, error);
 }
@@ -99,20 +99,20 @@ static void run_in_process(struct runner *runner, const struct cell *cell, struc
 {
     struct error error;
 
-    if (!runner->workshop.topology && workshop_open(&runner->workshop, &runner->setup, &error) != 0)
+    if (!runner->executor.topology && executor_open(&runner->executor, &runner->setup, &error) != 0)
         outcome_replace(outcome, cell, STATUS_ERROR, error.message);
     else
-        workshop_run(&runner->workshop, cell, outcome);
+        executor_execute(&runner->executor, cell, outcome);
 }
 
-bool runner_run(struct runner *runner, const struct cell *cell, struct outcome *outcome)
+bool runner_execute(struct runner *runner, const struct cell *cell, struct outcome *outcome)
 {
     const char *lack = machine_lacks(&runner->setup.machine, cell->needs);
 
     outcome_start(outcome, cell);
     if (lack)
         outcome_replace(outcome, cell, STATUS_SKIP, lack);
-    else if (turns_prepare_for(&runner->turns, cell))
+    else if (locks_prepare_for(&runner->locks, cell))
         (runner->in_process ? run_in_process : run_in_worker)(runner, cell, outcome);
     if (runner->setup.machine.host.emulated)
         conditions_add_flag(&outcome->conditions, "emulated");
@@ -122,6 +122,6 @@ bool runner_run(struct runner *runner, const struct cell *cell, struct outcome *
 void runner_close(struct runner *runner)
 {
     retire_worker(runner, stop_signal ? 0 : SECONDS_TO_EXIT, NULL);
-    workshop_close(&runner->workshop);
-    turns_release(&runner->turns);
+    executor_close(&runner->executor);
+    locks_release(&runner->locks);
 }

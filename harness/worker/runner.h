@@ -3,27 +3,27 @@
 #define HARNESS_WORKER_RUNNER_H
 
 #include "harness/machine/gpu.h"
-#include "harness/trial/workshop.h"
+#include "harness/trial/executor.h"
+#include "harness/worker/locks.h"
 #include "harness/worker/process.h"
-#include "harness/worker/turns.h"
 
-/* Zeroed, then the members up to `turns.notify` are set. Must not move afterwards. */
+/* Zeroed, then the members up to `locks.notify` are set. Must not move afterwards. */
 struct runner {
     double timeout; /* seconds for one case */
     bool in_process;
-    struct workshop_setup setup;
-    struct turns turns;
+    struct executor_setup setup;
+    struct locks locks;
 
     struct worker worker;
     bool worker_is_set_up;
-    struct workshop workshop; /* for in_process */
+    struct executor executor; /* for in_process */
 };
 
-/* Fills in setup.machine, after waiting for the GPU's turn if `take_turn`. -1 with stop_signal set if interrupted. */
-int runner_describe(struct runner *runner, struct gpu_choice choice, bool take_turn, struct error *error);
+/* Fills in setup.machine, after waiting for the GPU's lock if `lock_gpu`. -1 with stop_signal set if interrupted. */
+int runner_describe(struct runner *runner, struct gpu_choice choice, bool lock_gpu, struct error *error);
 
 /* Gives an outcome, which the caller frees, whatever the case does. False if a signal came first. */
-bool runner_run(struct runner *runner, const struct cell *cell, struct outcome *outcome);
+bool runner_execute(struct runner *runner, const struct cell *cell, struct outcome *outcome);
 
 void runner_close(struct runner *runner);
 

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "harness/machine/gpu.h"
-#include "harness/trial/workshop.h"
+#include "harness/trial/executor.h"
 #include "harness/worker/channel.h"
 
 static bool receive(void *bytes, size_t length)
@@ -14,15 +14,15 @@ static bool receive(void *bytes, size_t length)
     return channel_receive(CHANNEL_DESCRIPTOR, bytes, length, INFINITY) == RECEIVED;
 }
 
-static bool serve_case(const struct suite *suite, struct workshop *workshop)
+static bool serve_case(const struct suite *suite, struct executor *executor)
 {
     char id[CASE_ID_BYTES];
     struct outcome outcome;
     struct cell cell;
 
-    if (!receive(id, sizeof id) || !workshop->topology || !cell_from_id(suite, id, &cell))
+    if (!receive(id, sizeof id) || !executor->topology || !cell_from_id(suite, id, &cell))
         return false;
-    workshop_run(workshop, &cell, &outcome);
+    executor_execute(executor, &cell, &outcome);
 
     bool sent = channel_send_outcome(CHANNEL_DESCRIPTOR, &outcome);
 
@@ -30,9 +30,9 @@ static bool serve_case(const struct suite *suite, struct workshop *workshop)
     return sent;
 }
 
-static bool serve(const struct suite *suite, enum request request, struct workshop *workshop, struct error *error)
+static bool serve(const struct suite *suite, enum request request, struct executor *executor, struct error *error)
 {
-    struct workshop_setup setup;
+    struct executor_setup setup;
     struct gpu_choice choice;
     struct gpu gpu;
 
@@ -48,15 +48,15 @@ static bool serve(const struct suite *suite, enum request request, struct worksh
         gpu_describe(&gpu);
         return channel_send(CHANNEL_DESCRIPTOR, &gpu, sizeof gpu);
     case REQUEST_SETUP:
-        return receive(&setup, sizeof setup) && workshop_open(workshop, &setup, error) == 0;
+        return receive(&setup, sizeof setup) && executor_open(executor, &setup, error) == 0;
     default:
-        return serve_case(suite, workshop);
+        return serve_case(suite, executor);
     }
 }
 
 int worker_serve(const struct suite *suite, struct error *error)
 {
-    struct workshop workshop = {0};
+    struct executor executor = {0};
     struct stat channel;
     enum request request;
     bool fine = true;
@@ -68,7 +68,7 @@ int worker_serve(const struct suite *suite, struct error *error)
 
     error_set(error, "the worker got a request that it cannot serve");
     while (fine && receive(&request, sizeof request))
-        fine = serve(suite, request, &workshop, error);
-    workshop_close(&workshop);
+        fine = serve(suite, request, &executor, error);
+    executor_close(&executor);
     return fine ? 0 : -1;
 }

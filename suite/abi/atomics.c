@@ -24,14 +24,14 @@ void expect_whole_list(struct trial *t, const char *what, const struct list *cop
                 link ? "a stray or circular link" : "its end");
 }
 
-const char *system_atomics_lack(const struct gpu *gpu, enum memory_family family)
+const char *system_atomics_lack(const struct gpu *gpu, enum memory_type type)
 {
-    switch (family) {
-    case FAMILY_MANAGED:
+    switch (type) {
+    case TYPE_MANAGED:
         return gpu->concurrent_managed ? NULL : "this GPU has no concurrent managed access";
-    case FAMILY_PAGEABLE:
+    case TYPE_PAGEABLE:
         return gpu->pageable_access ? NULL : "this GPU cannot reach pageable memory (no ATS or HMM)";
-    case FAMILY_PINNED:
+    case TYPE_PINNED:
         return gpu->host_native_atomics ? NULL : "the link to this GPU has no native atomics";
     default:
         return "the CPU cannot reach this memory";
@@ -94,7 +94,7 @@ static void build_list(struct trial *t, const struct buffer *buffer, enum list_s
 static void lock_free_list(struct trial *t)
 {
     const struct list_input *input = trial_input(t);
-    const char *lack = system_atomics_lack(&t->machine->gpu, memory_kind_named(input->memory)->family);
+    const char *lack = system_atomics_lack(&t->machine->gpu, memory_kind_named(input->memory)->type);
 
     if (input->scope == LIST_SCOPE_SYSTEM && lack) {
         trial_skip(t, "%s", lack);

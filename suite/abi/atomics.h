@@ -17,6 +17,6 @@ void expect_whole_list(struct trial *t, const char *what, const struct list *cop
                        size_t count);
 
 /* Why the CPU and this GPU cannot both update a word in such memory atomically, or NULL if they can. */
-const char *system_atomics_lack(const struct gpu *gpu, enum memory_family family);
+const char *system_atomics_lack(const struct gpu *gpu, enum memory_type type);
 
 #endif

@@ -4,13 +4,13 @@
 #include "harness/timing/measure.h"
 #include "harness/timing/team.h"
 #include "kernels/cpu.h"
-#include "suite/common/streams.h"
+#include "suite/common/kernel_job.h"
 
 enum { REPETITIONS = 7, BYTES_A_SAMPLE = 8 << 20, PASSES_MOST = 20000 };
 
-struct cpu_run {
+struct cpu_timing {
     struct trial *t;
-    struct stream_job job;
+    struct kernel_job job;
     const struct cpu_code *code;
     bool streaming;
     int threads;
@@ -19,77 +19,77 @@ struct cpu_run {
     uint32_t *sums;
 };
 
-static struct cpu_part part_of(const struct cpu_run *run, int member, int members)
+static struct cpu_part part_of(const struct cpu_timing *timing, int member, int members)
 {
-    size_t blocks = run->job.bytes / CPU_BLOCK_BYTES;
+    size_t blocks = timing->job.bytes / CPU_BLOCK_BYTES;
     struct cpu_part part = {blocks * (size_t)member / (size_t)members * CPU_BLOCK_BYTES,
                             blocks * (size_t)(member + 1) / (size_t)members * CPU_BLOCK_BYTES};
 
     if (member + 1 == members)
-        part.end = run->job.bytes;
+        part.end = timing->job.bytes;
     return part;
 }
 
 static void prepare(void *context, int member, int members)
 {
-    const struct cpu_run *run = context;
+    const struct cpu_timing *timing = context;
 
-    cpu_stream_prepare(&run->job, part_of(run, member, members));
+    cpu_kernel_prepare(&timing->job, part_of(timing, member, members));
 }
 
-static void stream(void *context, int member, int members)
+static void make_passes(void *context, int member, int members)
 {
-    struct cpu_run *run = context;
-    struct cpu_part part = part_of(run, member, members);
+    struct cpu_timing *timing = context;
+    struct cpu_part part = part_of(timing, member, members);
     uint32_t sum = 0;
 
-    for (uint64_t pass = 0; pass < run->passes; pass++)
-        sum += cpu_stream_run(run->code, &run->job, part, run->streaming);
-    run->sums[member] += sum;
+    for (uint64_t pass = 0; pass < timing->passes; pass++)
+        sum += cpu_kernel_pass(timing->code, &timing->job, part, timing->streaming);
+    timing->sums[member] += sum;
 }
 
 static void check(void *context, int member, int members)
 {
-    struct cpu_run *run = context;
+    struct cpu_timing *timing = context;
 
-    run->audits[member] = cpu_stream_audit(&run->job, part_of(run, member, members));
+    timing->audits[member] = cpu_kernel_audit(&timing->job, part_of(timing, member, members));
 }
 
 static bool sample(void *context, size_t repetition, double *seconds)
 {
-    struct cpu_run *run = context;
+    struct cpu_timing *timing = context;
 
     (void)repetition;
-    if (!team_run(run->t, run->threads, stream, run, seconds))
+    if (!team_execute(timing->t, timing->threads, make_passes, timing, seconds))
         return false;
-    run->passes_done += run->passes;
-    *seconds /= (double)run->passes;
+    timing->passes_done += timing->passes;
+    *seconds /= (double)timing->passes;
     return true;
 }
 
-static bool verify(struct cpu_run *run, int cores)
+static bool verify(struct cpu_timing *timing, int cores)
 {
     struct audit total = {0};
     uint32_t sum = 0;
 
-    if (!team_run(run->t, cores, check, run, NULL))
+    if (!team_execute(timing->t, cores, check, timing, NULL))
         return false;
     for (int member = 0; member < cores; member++) {
-        sum += run->sums[member];
-        total.expected_sum += run->audits[member].expected_sum;
-        total.wrong_words += run->audits[member].wrong_words;
-        if (run->audits[member].wrong_words)
-            total.last_wrong_word = run->audits[member].last_wrong_word;
+        sum += timing->sums[member];
+        total.expected_sum += timing->audits[member].expected_sum;
+        total.wrong_words += timing->audits[member].wrong_words;
+        if (timing->audits[member].wrong_words)
+            total.last_wrong_word = timing->audits[member].last_wrong_word;
     }
-    return stream_verified(run->t, &run->job, total, sum, run->passes_done);
+    return kernel_verified(timing->t, &timing->job, total, sum, timing->passes_done);
 }
 
 /* Enough to outlast the threads' start. */
-static uint64_t passes_for(const struct cpu_run *run)
+static uint64_t passes_for(const struct cpu_timing *timing)
 {
-    uint64_t passes = (uint64_t)BYTES_A_SAMPLE * (uint64_t)run->threads / run->job.bytes;
+    uint64_t passes = (uint64_t)BYTES_A_SAMPLE * (uint64_t)timing->threads / timing->job.bytes;
 
-    if (cell_memory(run->t->cell)->write_combined && stream_inputs(run->job.kernel))
+    if (cell_memory(timing->t->cell)->write_combined && kernel_inputs(timing->job.kernel))
         return 1;
     return passes > PASSES_MOST ? PASSES_MOST : passes ? passes : 1;
 }
@@ -97,28 +97,28 @@ static uint64_t passes_for(const struct cpu_run *run)
 static void measure(struct trial *t)
 {
     const struct cell *cell = t->cell;
-    int cores = topology_core_count(t->workshop->topology, trial_node(t));
-    struct cpu_run run = {
+    int cores = topology_core_count(t->executor->topology, trial_node(t));
+    struct cpu_timing timing = {
         .t = t,
         .code = cpu_best_code(),
         .streaming = cell_is(cell, AXIS_HINT, "streaming"),
         .threads = cell_is(cell, AXIS_THREADS, "all") ? cores : (int)strtol(cell->axes[AXIS_THREADS], NULL, 10),
-        .audits = trial_allocate(t, (size_t)cores * sizeof *run.audits),
-        .sums = trial_allocate(t, (size_t)cores * sizeof *run.sums),
+        .audits = trial_allocate(t, (size_t)cores * sizeof *timing.audits),
+        .sums = trial_allocate(t, (size_t)cores * sizeof *timing.sums),
     };
     struct samples seconds;
     char used[16];
 
-    if (run.threads > cores)
+    if (timing.threads > cores)
         trial_skip(t, "this process has %d cores there", cores);
-    if (t->ended || !stream_job_allocate(t, cell->axes[AXIS_MEMORY], trial_size(t), &run.job))
+    if (t->ended || !kernel_job_allocate(t, cell->axes[AXIS_MEMORY], trial_size(t), &timing.job))
         return;
-    FORMAT_STRING(used, "%d", run.threads);
+    FORMAT_STRING(used, "%d", timing.threads);
     conditions_add_param(&t->outcome->conditions, "cores", used);
-    run.passes = passes_for(&run);
-    if (team_run(t, cores, prepare, &run, NULL) && trial_time(t, sample, &run, REPETITIONS, &seconds) &&
-        verify(&run, cores))
-        report_bandwidth(t, (double)run.job.bytes * stream_arrays(run.job.kernel), &seconds);
+    timing.passes = passes_for(&timing);
+    if (team_execute(t, cores, prepare, &timing, NULL) && trial_time(t, sample, &timing, REPETITIONS, &seconds) &&
+        verify(&timing, cores))
+        report_bandwidth(t, (double)timing.job.bytes * kernel_arrays(timing.job.kernel), &seconds);
 }
 
 static bool shape(struct cell *cell)

@@ -1,6 +1,6 @@
 /* The GPU's part of the bandwidth matrix, and its pointer chases. */
 #include "suite/common/gpu_cases.h"
-#include "suite/common/streams.h"
+#include "suite/common/kernel_job.h"
 
 #define ALL_KINDS DEVICE_KINDS "," HOST_KINDS ",shared"
 #define OWN_KERNELS "read,write,copy,scale,add,triad,dot,gather,stage"
@@ -11,10 +11,10 @@ static const char *usual_size(const struct cell *cell)
     const struct memory_kind *memory = cell_memory(cell);
 
     if (memory->place == PLACE_CHIP)
-        return stream_arrays(cell_kernel(cell)) > 2 ? "12KiB" : "16KiB";
+        return kernel_arrays(cell_kernel(cell)) > 2 ? "12KiB" : "16KiB";
     if (memory->place != PLACE_DEVICE)
         return "64MiB";
-    return memory->family == FAMILY_MANAGED ? "256MiB" : "512MiB";
+    return memory->type == TYPE_MANAGED ? "256MiB" : "512MiB";
 }
 
 static bool shape_memory(struct cell *cell)

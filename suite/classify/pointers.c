@@ -114,17 +114,17 @@ static void compare_aliases(struct trial *t, const struct buffer *buffer)
 static struct subject subject_of(const struct buffer *buffer, CUcontext context)
 {
     static const enum memlens_kind kinds[] = {
-        [FAMILY_DEVICE] = MEMLENS_KIND_DEVICE,
-        [FAMILY_PINNED] = MEMLENS_KIND_PINNED,
-        [FAMILY_MANAGED] = MEMLENS_KIND_MANAGED,
-        [FAMILY_PAGEABLE] = MEMLENS_KIND_PAGEABLE,
+        [TYPE_DEVICE] = MEMLENS_KIND_DEVICE,
+        [TYPE_PINNED] = MEMLENS_KIND_PINNED,
+        [TYPE_MANAGED] = MEMLENS_KIND_MANAGED,
+        [TYPE_PAGEABLE] = MEMLENS_KIND_PAGEABLE,
     };
 
     return (struct subject){
         .address = buffer->host ? buffer->host : buffer->device,
         .bytes = buffer->bytes,
         .range_bytes_most = buffer->mapped_bytes ? buffer->mapped_bytes : 2 * MIB,
-        .kind = kinds[buffer->kind->family],
+        .kind = kinds[buffer->kind->type],
         .allocator = buffer->pool           ? MEMLENS_ALLOCATOR_POOL
                      : buffer->mapped_bytes ? MEMLENS_ALLOCATOR_VMM
                                             : MEMLENS_ALLOCATOR_PLAIN,

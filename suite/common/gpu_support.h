@@ -4,8 +4,8 @@
 
 #include "harness/trial/gpu.h"
 #include "kernels/access.h"
+#include "kernels/bandwidth.h"
 #include "kernels/launch.h"
-#include "kernels/stream.h"
 
 /* The cell's hint, route, property and share; the share is 1 unless it is a number. */
 struct access cell_access(const struct cell *cell);

@@ -32,7 +32,7 @@ void expect_span_output(struct trial *t, const char *what, const unsigned char *
                 job->length, job->offset % LINE_BYTES, job->rewrite ? " and writing them again" : "");
 }
 
-struct hinted_run {
+struct comparison {
     struct trial *t;
     CUmodule module;
     uint32_t *device; /* input, output, and a word for the pointer */
@@ -41,31 +41,31 @@ struct hinted_run {
 };
 
 /* NULL after a skip row or after ending the case. Raw PTX is compiled only for compute capability 8.0 and later. */
-static CUfunction find_kernel(const struct hinted_run *run, const char *name)
+static CUfunction find_kernel(const struct comparison *comparison, const char *name)
 {
     CUfunction kernel = NULL;
-    CUresult result = driver_open()->cuModuleGetFunction(&kernel, run->module, name);
+    CUresult result = driver_open()->cuModuleGetFunction(&kernel, comparison->module, name);
 
     if (result == CUDA_ERROR_NOT_FOUND && starts_with(name, "ptx_"))
-        trial_report(run->t, name, STATUS_SKIP, "needs code built for compute capability 8.0 or later");
+        trial_report(comparison->t, name, STATUS_SKIP, "needs code built for compute capability 8.0 or later");
     else
-        trial_driver_ok(run->t, "cuModuleGetFunction", result);
+        trial_driver_ok(comparison->t, "cuModuleGetFunction", result);
     return result == CUDA_SUCCESS ? kernel : NULL;
 }
 
-static bool launch(const struct hinted_run *run, const char *name, CUfunction kernel, unsigned blocks, void *job)
+static bool launch(const struct comparison *comparison, const char *name, CUfunction kernel, unsigned blocks, void *job)
 {
-    struct trial *t = run->t;
+    struct trial *t = comparison->t;
 
     return DRIVER_OK(t, cuLaunchKernel, kernel, blocks, 1, 1, HINTED_THREADS, 1, 1, 0, NULL, &job, NULL) &&
            trial_runtime_ok(t, name, cudaStreamSynchronize(NULL));
 }
 
-static void run_hinted(struct hinted_run *run, const char *name)
+static void run_hinted(struct comparison *comparison, const char *name)
 {
-    struct trial *t = run->t;
-    struct hinted_job job = {run->device, run->device + WORDS, (uint64_t *)(run->device + 2 * WORDS), WORDS,
-                             .fraction = 0.5f};
+    struct trial *t = comparison->t;
+    struct hinted_job job = {comparison->device, comparison->device + WORDS,
+                             (uint64_t *)(comparison->device + 2 * WORDS), WORDS, .fraction = 0.5f};
     const size_t output_bytes = WORDS * sizeof *job.out + sizeof *job.seen;
     const char *hazard = same_string(name, "annotated_from_host") ? host_range_hazard() : NULL;
     char what[96];
@@ -75,18 +75,18 @@ static void run_hinted(struct hinted_run *run, const char *name)
         return;
     }
 
-    CUfunction kernel = find_kernel(run, name);
+    CUfunction kernel = find_kernel(comparison, name);
 
     property_annotate(job.in, WORDS, job.host_built);
-    if (!kernel || !RUNTIME_OK(t, work_fill, job.in, WORDS, ++run->seed, NULL, NULL) ||
+    if (!kernel || !RUNTIME_OK(t, work_fill, job.in, WORDS, ++comparison->seed, NULL, NULL) ||
         !RUNTIME_OK(t, cudaMemset, job.out, 0, output_bytes) ||
-        !launch(run, name, kernel, WORDS / HINTED_THREADS, &job) ||
-        !RUNTIME_OK(t, cudaMemcpy, run->copy, job.out, output_bytes, cudaMemcpyDeviceToHost))
+        !launch(comparison, name, kernel, WORDS / HINTED_THREADS, &job) ||
+        !RUNTIME_OK(t, cudaMemcpy, comparison->copy, job.out, output_bytes, cudaMemcpyDeviceToHost))
         return;
-    expect_hinted_output(t, name, run->copy, WORDS, run->seed);
+    expect_hinted_output(t, name, comparison->copy, WORDS, comparison->seed);
     FORMAT_STRING(what, "%s pointer", name);
     if (!starts_with(name, "ptx_")) /* a raw policy is an operand, not part of a pointer */
-        expect_text(t, what, address_word((void *)((uint64_t *)run->copy)[WORDS / 2], job.in), "same");
+        expect_text(t, what, address_word((void *)((uint64_t *)comparison->copy)[WORDS / 2], job.in), "same");
 }
 
 static const struct treatment {
@@ -97,14 +97,15 @@ static const struct treatment {
     {"discard_memory", true, false},    {"ptx_discard", true, true},
 };
 
-static bool run_span(struct hinted_run *run, const struct treatment *treatment, CUfunction kernel, struct span_job job)
+static bool run_span(struct comparison *comparison, const struct treatment *treatment, CUfunction kernel,
+                     struct span_job job)
 {
     for (job.rewrite = 0; job.rewrite <= treatment->discards; job.rewrite++) {
-        job.seed = ++run->seed;
-        if (!launch(run, treatment->kernel, kernel, 1, &job) ||
-            !RUNTIME_OK(run->t, cudaMemcpy, run->copy, job.bytes, job.count, cudaMemcpyDeviceToHost))
+        job.seed = ++comparison->seed;
+        if (!launch(comparison, treatment->kernel, kernel, 1, &job) ||
+            !RUNTIME_OK(comparison->t, cudaMemcpy, comparison->copy, job.bytes, job.count, cudaMemcpyDeviceToHost))
             return false;
-        expect_span_output(run->t, treatment->kernel, run->copy, &job, treatment->discards);
+        expect_span_output(comparison->t, treatment->kernel, comparison->copy, &job, treatment->discards);
     }
     return true;
 }
@@ -117,24 +118,24 @@ static bool discard_trims_lines(void)
     return cccl.major > 2 || cccl.minor >= 8;
 }
 
-static void run_spans(struct hinted_run *run, const struct treatment *treatment)
+static void run_spans(struct comparison *comparison, const struct treatment *treatment)
 {
     static const uint32_t offsets[] = {0, 1, 127}, lengths[] = {0, 1, 127, 128, 129, 4096};
-    CUfunction kernel = find_kernel(run, treatment->kernel);
+    CUfunction kernel = find_kernel(comparison, treatment->kernel);
     bool whole_lines_only = treatment->discards && !treatment->one_line && !discard_trims_lines();
 
     if (whole_lines_only)
-        trial_report(run->t, "discard_memory of partial lines", STATUS_SKIP,
+        trial_report(comparison->t, "discard_memory of partial lines", STATUS_SKIP,
                      "before CCCL 2.8 this can fault the GPU; discard only whole, aligned 128-byte lines");
     for (size_t i = 0; kernel && i < COUNT_OF(offsets) * COUNT_OF(lengths); i++) {
         uint32_t offset = offsets[i / COUNT_OF(lengths)], length = lengths[i % COUNT_OF(lengths)];
-        struct span_job job = {(unsigned char *)run->device, SPAN_BYTES, .offset = SPAN_MARGIN + offset,
+        struct span_job job = {(unsigned char *)comparison->device, SPAN_BYTES, .offset = SPAN_MARGIN + offset,
                                .length = length};
 
         if ((treatment->one_line && (offset || length != LINE_BYTES)) ||
             (whole_lines_only && (offset || length % LINE_BYTES)))
             continue;
-        if (!run_span(run, treatment, kernel, job))
+        if (!run_span(comparison, treatment, kernel, job))
             return;
     }
 }
@@ -176,15 +177,15 @@ static void results(struct trial *t)
     };
     const size_t bytes = 2 * WORDS * sizeof(uint32_t) + sizeof(uint64_t);
     const struct buffer *buffer = trial_buffer(t, "device", bytes);
-    struct hinted_run run = {t, .copy = trial_allocate(t, bytes)};
+    struct comparison comparison = {t, .copy = trial_allocate(t, bytes)};
 
-    if (t->ended || !load(t, trial_input(t), &run.module))
+    if (t->ended || !load(t, trial_input(t), &comparison.module))
         return;
-    run.device = buffer->device;
+    comparison.device = buffer->device;
     for (size_t i = 0; i < COUNT_OF(kernels) && !t->ended; i++)
-        run_hinted(&run, kernels[i]);
+        run_hinted(&comparison, kernels[i]);
     for (size_t i = 0; i < COUNT_OF(treatments) && !t->ended; i++)
-        run_spans(&run, &treatments[i]);
+        run_spans(&comparison, &treatments[i]);
 }
 
 const struct check hint_results = {

@@ -10,71 +10,71 @@
 
 enum { REPETITIONS = 15, CALLS = 20000, CROWD = 4096 };
 
-/* Each says whether the answer was the right one for that family of memory. */
-typedef bool query(const struct driver *driver, const void *pointer, enum memory_family family);
+/* Each says whether the answer was the right one for that type of memory. */
+typedef bool query(const struct driver *driver, const void *pointer, enum memory_type type);
 
 static const struct {
     enum memlens_kind kind;
     enum cudaMemoryType runtime;
     unsigned driver; /* not documented for managed memory, where only its being known is held to */
 } answers[] = {
-    [FAMILY_DEVICE] = {MEMLENS_KIND_DEVICE, cudaMemoryTypeDevice, CU_MEMORYTYPE_DEVICE},
-    [FAMILY_PINNED] = {MEMLENS_KIND_PINNED, cudaMemoryTypeHost, CU_MEMORYTYPE_HOST},
-    [FAMILY_MANAGED] = {MEMLENS_KIND_MANAGED, cudaMemoryTypeManaged, 0},
-    [FAMILY_PAGEABLE] = {MEMLENS_KIND_PAGEABLE, cudaMemoryTypeUnregistered, 0},
+    [TYPE_DEVICE] = {MEMLENS_KIND_DEVICE, cudaMemoryTypeDevice, CU_MEMORYTYPE_DEVICE},
+    [TYPE_PINNED] = {MEMLENS_KIND_PINNED, cudaMemoryTypeHost, CU_MEMORYTYPE_HOST},
+    [TYPE_MANAGED] = {MEMLENS_KIND_MANAGED, cudaMemoryTypeManaged, 0},
+    [TYPE_PAGEABLE] = {MEMLENS_KIND_PAGEABLE, cudaMemoryTypeUnregistered, 0},
 };
 
-static bool by_classify(const struct driver *driver, const void *pointer, enum memory_family family)
+static bool by_classify(const struct driver *driver, const void *pointer, enum memory_type type)
 {
     struct memlens_pointer answer;
 
     (void)driver;
-    return memlens_classify(pointer, &answer) == MEMLENS_OK && answer.kind == answers[family].kind;
+    return memlens_classify(pointer, &answer) == MEMLENS_OK && answer.kind == answers[type].kind;
 }
 
-static bool by_inspect(const struct driver *driver, const void *pointer, enum memory_family family)
+static bool by_inspect(const struct driver *driver, const void *pointer, enum memory_type type)
 {
     struct memlens_pointer_details answer;
 
     (void)driver;
-    return memlens_inspect(pointer, &answer) == MEMLENS_OK && answer.pointer.kind == answers[family].kind;
+    return memlens_inspect(pointer, &answer) == MEMLENS_OK && answer.pointer.kind == answers[type].kind;
 }
 
-static bool by_runtime(const struct driver *driver, const void *pointer, enum memory_family family)
+static bool by_runtime(const struct driver *driver, const void *pointer, enum memory_type type)
 {
     struct cudaPointerAttributes answer = {0};
 
     (void)driver;
-    return cudaPointerGetAttributes(&answer, pointer) == cudaSuccess && answer.type == answers[family].runtime;
+    return cudaPointerGetAttributes(&answer, pointer) == cudaSuccess && answer.type == answers[type].runtime;
 }
 
-static bool is_driver_type(unsigned type, enum memory_family family)
+static bool is_driver_type(unsigned answer, enum memory_type type)
 {
-    return family == FAMILY_MANAGED ? type != 0 : type == answers[family].driver;
+    return type == TYPE_MANAGED ? answer != 0 : answer == answers[type].driver;
 }
 
 /* Failing is how it answers for pageable memory. */
-static bool by_singular(const struct driver *driver, const void *pointer, enum memory_family family)
+static bool by_singular(const struct driver *driver, const void *pointer, enum memory_type type)
 {
-    unsigned type = 0;
-    CUresult result = driver->cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, (CUdeviceptr)pointer);
+    unsigned answer = 0;
+    CUresult result = driver->cuPointerGetAttribute(&answer, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, (CUdeviceptr)pointer);
 
-    if (family == FAMILY_PAGEABLE)
-        return result == CUDA_ERROR_INVALID_VALUE || (result == CUDA_SUCCESS && type != CU_MEMORYTYPE_DEVICE);
-    return result == CUDA_SUCCESS && is_driver_type(type, family);
+    if (type == TYPE_PAGEABLE)
+        return result == CUDA_ERROR_INVALID_VALUE || (result == CUDA_SUCCESS && answer != CU_MEMORYTYPE_DEVICE);
+    return result == CUDA_SUCCESS && is_driver_type(answer, type);
 }
 
-static bool by_plural(const struct driver *driver, const void *pointer, enum memory_family family)
+static bool by_plural(const struct driver *driver, const void *pointer, enum memory_type type)
 {
     CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
-    unsigned type = 0;
-    void *slot = &type;
+    unsigned answer = 0;
+    void *slot = &answer;
 
     return driver->cuPointerGetAttributes(1, &attribute, &slot, (CUdeviceptr)pointer) == CUDA_SUCCESS &&
-           is_driver_type(type, family);
+           is_driver_type(answer, type);
 }
 
-struct query_run {
+struct query_timing {
     struct trial *t;
     query *ask;
     const void *pointer;
@@ -86,34 +86,35 @@ struct query_run {
 /* Timed here, because a new thread's first call sets up its context. */
 static void ask_repeatedly(void *context, int member, int members)
 {
-    struct query_run *run = context;
+    struct query_timing *timing = context;
     const struct driver *driver = driver_open();
-    enum memory_family family = cell_memory(run->t->cell)->family;
-    long wrong = cudaSetDevice(run->t->machine->gpu.ordinal) != cudaSuccess || !run->ask(driver, run->pointer, family);
+    enum memory_type type = cell_memory(timing->t->cell)->type;
+    long wrong =
+        cudaSetDevice(timing->t->machine->gpu.ordinal) != cudaSuccess || !timing->ask(driver, timing->pointer, type);
     double start = clock_seconds();
 
     (void)members;
     for (int i = 0; i < CALLS; i++)
-        wrong += !run->ask(driver, run->pointer, family);
-    run->seconds[member] = clock_seconds() - start;
-    run->wrong += wrong;
+        wrong += !timing->ask(driver, timing->pointer, type);
+    timing->seconds[member] = clock_seconds() - start;
+    timing->wrong += wrong;
 }
 
 static bool sample(void *context, size_t repetition, double *seconds)
 {
-    struct query_run *run = context;
+    struct query_timing *timing = context;
 
     (void)repetition;
-    if (!team_run(run->t, run->threads, ask_repeatedly, run, NULL))
+    if (!team_execute(timing->t, timing->threads, ask_repeatedly, timing, NULL))
         return false;
-    *seconds = median_in_place(run->seconds, (size_t)run->threads) / CALLS;
+    *seconds = median_in_place(timing->seconds, (size_t)timing->threads) / CALLS;
     return true;
 }
 
 /* From malloc for pageable memory, since that is what programs ask about. */
 static const void *make_pointer(struct trial *t)
 {
-    if (cell_memory(t->cell)->family == FAMILY_PAGEABLE)
+    if (cell_memory(t->cell)->type == TYPE_PAGEABLE)
         return trial_allocate(t, KIB);
 
     const struct buffer *buffer = trial_buffer(t, t->cell->axes[AXIS_MEMORY], MIB);
@@ -124,20 +125,20 @@ static const void *make_pointer(struct trial *t)
 static void measure(struct trial *t, query *ask)
 {
     const char *threads = t->cell->axes[AXIS_THREADS];
-    int cores = topology_core_count(t->workshop->topology, trial_node(t));
-    struct query_run run = {t, ask, make_pointer(t),
-                            .threads = same_string(threads, "all") ? cores : (int)strtol(threads, NULL, 10)};
+    int cores = topology_core_count(t->executor->topology, trial_node(t));
+    struct query_timing timing = {t, ask, make_pointer(t),
+                                  .threads = same_string(threads, "all") ? cores : (int)strtol(threads, NULL, 10)};
     struct samples seconds;
 
-    if (run.threads > cores)
+    if (timing.threads > cores)
         trial_skip(t, "this process has %d cores there", cores);
     if (t->ended)
         return;
-    run.seconds = trial_allocate(t, (size_t)run.threads * sizeof *run.seconds);
-    if (!run.seconds || !trial_time(t, sample, &run, REPETITIONS, &seconds))
+    timing.seconds = trial_allocate(t, (size_t)timing.threads * sizeof *timing.seconds);
+    if (!timing.seconds || !trial_time(t, sample, &timing, REPETITIONS, &seconds))
         return;
-    if (run.wrong)
-        trial_wrong_output(t, "%ld queries gave a wrong answer", (long)run.wrong);
+    if (timing.wrong)
+        trial_wrong_output(t, "%ld queries gave a wrong answer", (long)timing.wrong);
     else
         report_latency(t, &seconds);
 }

@@ -1,6 +1,6 @@
 /* The cells of the persistence group. The size is the hot set's, and the memory is where the hot set lies. */
 #include "suite/common/gpu_cases.h"
-#include "suite/common/streams.h"
+#include "suite/common/kernel_job.h"
 
 static bool shape_device_side(struct cell *cell)
 {

@@ -3,7 +3,7 @@
 
 #include "lib/l2.h"
 #include "suite/common/defects.h"
-#include "suite/persistence/rig.h"
+#include "suite/persistence/experiment.h"
 
 enum { ATTEMPTS = 3, NO_DEFECT = -1 };
 
@@ -22,21 +22,22 @@ struct effect {
     int defect;      /* the one that an unmet expectation shows */
 };
 
-static bool residency_after(struct rig *rig, const struct effect *effect, double *share)
+static bool residency_after(struct experiment *experiment, const struct effect *effect, double *share)
 {
-    struct trial *t = rig->t;
+    struct trial *t = experiment->t;
     struct arm arm = {.set_aside = t->machine->gpu.set_aside_max, .hot = effect->first};
     struct memlens_reading reading = {0};
 
-    if (!rig_begin(rig, &arm) || !rig_step(rig))
+    if (!experiment_begin(experiment, &arm) || !experiment_step(experiment))
         return false;
-    if (effect->afterwards == THEN_RESET &&
-        !(RUNTIME_OK(t, cudaStreamSynchronize, rig_stream(rig)) && RUNTIME_OK(t, cudaCtxResetPersistingL2Cache, )))
+    if (effect->afterwards == THEN_RESET && !(RUNTIME_OK(t, cudaStreamSynchronize, experiment_stream(experiment)) &&
+                                              RUNTIME_OK(t, cudaCtxResetPersistingL2Cache, )))
         return false;
     arm.hot = effect->second;
-    if (effect->afterwards != THEN_NOTHING && !rig_rehint(rig, &arm))
+    if (effect->afterwards != THEN_NOTHING && !experiment_rehint(experiment, &arm))
         return false;
-    if (!rig_step(rig) || !rig_read_residency(rig, &reading) || !rig_verify(rig))
+    if (!experiment_step(experiment) || !experiment_read_residency(experiment, &reading) ||
+        !experiment_verify(experiment))
         return false;
     *share = reading.resident;
     return true;
@@ -52,12 +53,12 @@ struct shares {
 };
 
 /* The controls are taken again at each attempt, and a hint is judged only where they show a clear effect. */
-static bool attempt(struct rig *rig, const struct effect *effect, struct shares *shares)
+static bool attempt(struct experiment *experiment, const struct effect *effect, struct shares *shares)
 {
     static const struct effect unhinted = {.expected = 0}, control = {.first = PERSISTING(ROUTE_PTX)};
 
-    return rig_calibrate(rig) && residency_after(rig, &unhinted, &shares->unhinted) &&
-           residency_after(rig, &control, &shares->control) && residency_after(rig, effect, &shares->got);
+    return experiment_calibrate(experiment) && residency_after(experiment, &unhinted, &shares->unhinted) &&
+           residency_after(experiment, &control, &shares->control) && residency_after(experiment, effect, &shares->got);
 }
 
 static void judge_effect(struct trial *t)
@@ -67,20 +68,20 @@ static void judge_effect(struct trial *t)
     if (!access_is_safe(t, effect->first))
         return;
 
-    struct rig *rig = rig_open(t, WORKLOAD_ALTERNATE, "device", gpu->set_aside_max * 2 / 5, 0);
+    struct experiment *experiment = experiment_open(t, WORKLOAD_ALTERNATE, "device", gpu->set_aside_max * 2 / 5, 0);
     struct shares shares = {0};
     bool judged = false, met = false;
     double expected = 0;
 
     for (int i = 0; i < ATTEMPTS && !met; i++) {
-        if (!rig || !attempt(rig, effect, &shares))
+        if (!experiment || !attempt(experiment, effect, &shares))
             return;
-        judged = !rig->unclear[0] && shares.control - shares.unhinted >= LEAST_EFFECT;
+        judged = !experiment->unclear[0] && shares.control - shares.unhinted >= LEAST_EFFECT;
         expected = shares.unhinted + effect->expected * (shares.control - shares.unhinted);
         met = judged && fabs(shares.got - expected) <= TOLERANCE;
     }
-    if (rig->unclear[0]) {
-        trial_skip(t, "%s", rig->unclear);
+    if (experiment->unclear[0]) {
+        trial_skip(t, "%s", experiment->unclear);
         return;
     }
     if (!judged) {
@@ -88,7 +89,7 @@ static void judge_effect(struct trial *t)
                    shares.control, shares.unhinted);
         return;
     }
-    t->outcome->conditions.bytes = (double)rig->hot_bytes;
+    t->outcome->conditions.bytes = (double)experiment->hot_bytes;
     t->outcome->conditions.set_aside = (double)gpu->set_aside_max;
 
     char evidence[200];

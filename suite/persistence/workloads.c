@@ -4,12 +4,12 @@
 #include "harness/timing/measure.h"
 #include "lib/timer.h"
 #include "suite/common/gpu_cases.h"
-#include "suite/persistence/rig.h"
+#include "suite/persistence/experiment.h"
 
 enum { REPETITIONS = 7, SHORT_STEPS_TIMED = 4, RECALIBRATIONS_MOST = 3 };
 
 struct pairing {
-    struct rig *rig;
+    struct experiment *experiment;
     struct arm control, hinted;
     int recalibrations;
     struct samples control_seconds;
@@ -17,36 +17,38 @@ struct pairing {
 };
 
 /* The first step fills the cache as every later one finds it, and is not timed. */
-static bool run_arm(struct rig *rig, const struct arm *arm, double *seconds, struct memlens_reading *reading)
+static bool run_arm(struct experiment *experiment, const struct arm *arm, double *seconds,
+                    struct memlens_reading *reading)
 {
-    struct trial *t = rig->t;
-    struct workbench *bench = trial_workbench(t);
-    int steps = rig->workload == WORKLOAD_ALTERNATE ? SHORT_STEPS_TIMED : 1;
-    bool fine = rig_begin(rig, arm) && rig_step(rig) && trial_workbench_ok(t, timer_start(bench, rig_stream(rig)));
+    struct trial *t = experiment->t;
+    struct gpu_tools *tools = trial_tools(t);
+    int steps = experiment->workload == WORKLOAD_ALTERNATE ? SHORT_STEPS_TIMED : 1;
+    bool fine = experiment_begin(experiment, arm) && experiment_step(experiment) &&
+                trial_tools_ok(t, timer_start(tools, experiment_stream(experiment)));
 
     for (int step = 0; fine && step < steps; step++)
-        fine = rig_step(rig);
-    if (!fine || !trial_workbench_ok(t, timer_stop(bench, rig_stream(rig), seconds)))
+        fine = experiment_step(experiment);
+    if (!fine || !trial_tools_ok(t, timer_stop(tools, experiment_stream(experiment), seconds)))
         return false;
     *seconds /= steps;
-    return (!reading || rig_read_residency(rig, reading)) && rig_verify(rig);
+    return (!reading || experiment_read_residency(experiment, reading)) && experiment_verify(experiment);
 }
 
 /* A change of the GPU's clock spoils the probe's calibration, and the repetition is then made again. */
 static bool sample(void *context, size_t repetition, double *seconds)
 {
     struct pairing *pairing = context;
-    struct rig *rig = pairing->rig;
+    struct experiment *experiment = pairing->experiment;
 
     for (;;) {
-        bool was_clear = !rig->unclear[0];
+        bool was_clear = !experiment->unclear[0];
 
-        if (!run_arm(rig, &pairing->control, &pairing->control_seconds.values[repetition], NULL) ||
-            !run_arm(rig, &pairing->hinted, seconds, &pairing->readings[repetition]))
+        if (!run_arm(experiment, &pairing->control, &pairing->control_seconds.values[repetition], NULL) ||
+            !run_arm(experiment, &pairing->hinted, seconds, &pairing->readings[repetition]))
             return false;
-        if (!was_clear || !rig->unclear[0] || pairing->recalibrations++ == RECALIBRATIONS_MOST)
+        if (!was_clear || !experiment->unclear[0] || pairing->recalibrations++ == RECALIBRATIONS_MOST)
             return true;
-        if (!rig_calibrate(rig))
+        if (!experiment_calibrate(experiment))
             return false;
     }
 }
@@ -73,8 +75,8 @@ static void report_residency(struct trial *t, const struct pairing *pairing, siz
     struct samples shares = {.count = count};
     double error = 0;
 
-    if (pairing->rig->unclear[0]) {
-        trial_report(t, metric_resident.name, STATUS_SKIP, "%s", pairing->rig->unclear);
+    if (pairing->experiment->unclear[0]) {
+        trial_report(t, metric_resident.name, STATUS_SKIP, "%s", pairing->experiment->unclear);
         return;
     }
     for (size_t i = 0; i < count; i++) {
@@ -91,14 +93,14 @@ static void report_residency(struct trial *t, const struct pairing *pairing, siz
     }
 }
 
-static struct arm cell_arm(const struct rig *rig)
+static struct arm cell_arm(const struct experiment *experiment)
 {
-    const struct cell *cell = rig->t->cell;
-    struct arm arm = {.set_aside = (size_t)rig->t->outcome->conditions.set_aside};
+    const struct cell *cell = experiment->t->cell;
+    struct arm arm = {.set_aside = (size_t)experiment->t->outcome->conditions.set_aside};
     struct access access = cell_access(cell);
 
     if (cell_is(cell, AXIS_SHARE, "fit"))
-        access.share = (float)fmax(0.001, fmin(1, (double)arm.set_aside / (double)rig->hot_bytes));
+        access.share = (float)fmax(0.001, fmin(1, (double)arm.set_aside / (double)experiment->hot_bytes));
     if (cell_is_one_of(cell, AXIS_ON, "hot,both"))
         arm.hot = access;
     if (cell_is(cell, AXIS_ON, "both"))
@@ -113,19 +115,20 @@ static void measure(struct trial *t, enum workload workload)
     if (!access_is_safe(t, cell_access(t->cell)))
         return;
 
-    struct rig *rig = rig_open(t, workload, t->cell->axes[AXIS_MEMORY], trial_size(t), 0);
+    struct experiment *experiment = experiment_open(t, workload, t->cell->axes[AXIS_MEMORY], trial_size(t), 0);
     struct samples seconds;
     char traffic[32];
 
-    if (!rig || !rig_calibrate(rig))
+    if (!experiment || !experiment_calibrate(experiment))
         return;
-    FORMAT_STRING(traffic, "%zu", (size_t)rig->lanes[0].job.traffic_bytes * rig->lane_count);
+    FORMAT_STRING(traffic, "%zu", (size_t)experiment->lanes[0].job.traffic_bytes * experiment->lane_count);
     conditions_add_param(&t->outcome->conditions, "traffic", traffic);
 
-    struct pairing pairing = {rig, {.set_aside = t->machine->gpu.set_aside_default}, .hinted = cell_arm(rig)};
+    struct pairing pairing = {
+        experiment, {.set_aside = t->machine->gpu.set_aside_default}, .hinted = cell_arm(experiment)};
 
     if (trial_time(t, sample, &pairing, REPETITIONS, &seconds)) {
-        report_bandwidth(t, rig_bytes_moved(rig), &seconds);
+        report_bandwidth(t, experiment_bytes_moved(experiment), &seconds);
         report_speedup(t, &pairing.control_seconds, &seconds);
         report_residency(t, &pairing, seconds.count);
     }

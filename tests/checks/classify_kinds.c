@@ -28,17 +28,17 @@ static bool classifies_as(const char *name, const void *pointer, enum memlens_ki
 static bool try_kind(const struct memory_kind *kind, const struct gpu *gpu, bool control)
 {
     static const enum memlens_kind kinds[] = {
-        [FAMILY_DEVICE] = MEMLENS_KIND_DEVICE,
-        [FAMILY_PINNED] = MEMLENS_KIND_PINNED,
-        [FAMILY_MANAGED] = MEMLENS_KIND_MANAGED,
-        [FAMILY_PAGEABLE] = MEMLENS_KIND_PAGEABLE,
+        [TYPE_DEVICE] = MEMLENS_KIND_DEVICE,
+        [TYPE_PINNED] = MEMLENS_KIND_PINNED,
+        [TYPE_MANAGED] = MEMLENS_KIND_MANAGED,
+        [TYPE_PAGEABLE] = MEMLENS_KIND_PAGEABLE,
     };
     struct buffer buffer = {kind, MIB, gpu->host_numa_id < 0 ? 0 : gpu->host_numa_id, .ordinal = gpu->ordinal};
     struct error error;
     bool right = kind->operations->allocate(&buffer, gpu, &error) == 0;
 
     if (right)
-        right = classifies_as(kind->name, buffer_address(&buffer), kinds[kind->family], control);
+        right = classifies_as(kind->name, buffer_address(&buffer), kinds[kind->type], control);
     else
         printf("%s: %s\n", kind->name, error.message);
     kind->operations->release(&buffer);

@@ -59,15 +59,15 @@ static void a_truncated_size(void **state)
 {
     (void)state;
     answers.layout = layout_in_host_cpp();
-    stage_run("abi/layout/kernel", tesla_t4());
+    stage_case("abi/layout/kernel", tesla_t4());
     assert_all_pass();
     answers.layout.types[1].size = 4;
-    stage_run("abi/layout/kernel", tesla_t4());
+    stage_case("abi/layout/kernel", tesla_t4());
     assert_rows(STATUS_FAIL, "size_t");
     answers.layout = layout_in_host_cpp();
     answers.layout.types[0].alignment = 4;
     answers.layout.char_is_signed ^= 1;
-    stage_run("abi/layout/kernel", tesla_t4());
+    stage_case("abi/layout/kernel", tesla_t4());
     assert_rows(STATUS_FAIL, "void *,char");
 }
 
@@ -105,12 +105,12 @@ static void system_atomics_follow_the_platform(void **state)
     const struct gpu grace = grace_hopper_gpu(), server = server_gpu(0), orin = jetson_orin();
 
     (void)state;
-    assert_null(system_atomics_lack(&grace, FAMILY_PINNED));
-    assert_null(system_atomics_lack(&grace, FAMILY_PAGEABLE));
-    assert_null(system_atomics_lack(&server, FAMILY_MANAGED));
-    assert_non_null(system_atomics_lack(&server, FAMILY_PINNED));
-    assert_non_null(system_atomics_lack(&server, FAMILY_PAGEABLE));
-    assert_non_null(system_atomics_lack(&orin, FAMILY_MANAGED));
+    assert_null(system_atomics_lack(&grace, TYPE_PINNED));
+    assert_null(system_atomics_lack(&grace, TYPE_PAGEABLE));
+    assert_null(system_atomics_lack(&server, TYPE_MANAGED));
+    assert_non_null(system_atomics_lack(&server, TYPE_PINNED));
+    assert_non_null(system_atomics_lack(&server, TYPE_PAGEABLE));
+    assert_non_null(system_atomics_lack(&orin, TYPE_MANAGED));
 }
 
 static void a_wrong_space(void **state)
@@ -128,7 +128,7 @@ static void a_wrong_space(void **state)
     (void)state;
     for (size_t i = 0; i < COUNT_OF(table); i++) {
         answers.space = table[i].answer;
-        stage_run("space/object/shared", tesla_t4());
+        stage_case("space/object/shared", tesla_t4());
         assert_rows(STATUS_FAIL, table[i].failing);
     }
 }
@@ -191,16 +191,16 @@ static void a_wrong_encoding(void **state)
 {
     (void)state;
     answers.constant = sound;
-    stage_run("hint/encoding", tesla_t4());
+    stage_case("hint/encoding", tesla_t4());
     assert_all_pass();
     answers.constant.tags[TAG_NORMAL] = sound.tags[TAG_GLOBAL];
-    stage_run("hint/encoding", tesla_t4());
+    stage_case("hint/encoding", tesla_t4());
     assert_rows(STATUS_FAIL, "tags differ,normal is its fraction 1");
 }
 
 static void assert_verdict(const char *id, const char *metric, enum status status, const char *detail)
 {
-    stage_run(id, tesla_t4());
+    stage_case(id, tesla_t4());
     assert_int_equal(stage_row(metric)->status, status);
     assert_true(*detail ? strstr(stage_row(metric)->detail, detail) != NULL : !*stage_row(metric)->detail);
 }

@@ -65,13 +65,13 @@ static bool has_context(void)
 static uint64_t value_of(CUpointer_attribute attribute, CUdeviceptr address)
 {
     const struct buffer *buffer = &fake.buffer;
-    enum memory_family family = buffer->kind->family;
+    enum memory_type type = buffer->kind->type;
 
     switch (attribute) {
     case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
-        return family == FAMILY_PINNED || fake.faults.driver_says_host ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
+        return type == TYPE_PINNED || fake.faults.driver_says_host ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
     case CU_POINTER_ATTRIBUTE_IS_MANAGED:
-        return family == FAMILY_MANAGED && !fake.faults.managed_flag_lost;
+        return type == TYPE_MANAGED && !fake.faults.managed_flag_lost;
     case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
         return (unsigned)(buffer->ordinal + fake.faults.ordinal_error);
     case CU_POINTER_ATTRIBUTE_DEVICE_POINTER:
@@ -190,9 +190,9 @@ FAKE(cudaPointerGetAttributes);
 cudaError_t __wrap_cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *pointer)
 {
     static const enum cudaMemoryType types[] = {
-        [FAMILY_DEVICE] = cudaMemoryTypeDevice,
-        [FAMILY_PINNED] = cudaMemoryTypeHost,
-        [FAMILY_MANAGED] = cudaMemoryTypeManaged,
+        [TYPE_DEVICE] = cudaMemoryTypeDevice,
+        [TYPE_PINNED] = cudaMemoryTypeHost,
+        [TYPE_MANAGED] = cudaMemoryTypeManaged,
     };
     void *same = (void *)pointer;
 
@@ -204,7 +204,7 @@ cudaError_t __wrap_cudaPointerGetAttributes(struct cudaPointerAttributes *attrib
         return fake.faults.foreign_is_an_error ? cudaErrorInvalidValue : cudaSuccess;
     }
     *attributes = (struct cudaPointerAttributes){
-        .type = fake.faults.runtime_says_host ? cudaMemoryTypeHost : types[fake.buffer.kind->family],
+        .type = fake.faults.runtime_says_host ? cudaMemoryTypeHost : types[fake.buffer.kind->type],
         .device = fake.buffer.ordinal + fake.faults.ordinal_error,
         .devicePointer = same,
         .hostPointer = fake.buffer.host ? same : NULL,

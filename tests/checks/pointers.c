@@ -12,7 +12,7 @@ static void run_with(const char *name, struct gpu gpu, struct pointer_faults fau
     FORMAT_STRING(id, "classify/pointer/%s", name);
     fake_reset(faults);
     fake.pageable_access = gpu.pageable_access;
-    stage_run(id, gpu);
+    stage_case(id, gpu);
 }
 
 static void right_answers_pass(void **state)

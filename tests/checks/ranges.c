@@ -5,7 +5,7 @@
 #include "harness/matrix/selection.h"
 #include "kernels/checks/properties.h"
 #include "kernels/checks/work.h"
-#include "suite/persistence/rig.h"
+#include "suite/persistence/experiment.h"
 #include "suite/suite.h"
 #include "unit.h"
 
@@ -21,9 +21,9 @@ uint64_t __wrap_property_range_word(uintptr_t address, size_t leading_bytes, siz
     return UINT64_C(0x1C5) << 52 | (address >> 17 & start_mask) << 44;
 }
 
-FAKE(rig_open);
-struct rig *__wrap_rig_open(struct trial *t, enum workload workload, const char *hot_memory, size_t hot_bytes,
-                            size_t traffic_bytes)
+FAKE(experiment_open);
+struct experiment *__wrap_experiment_open(struct trial *t, enum workload workload, const char *hot_memory,
+                                          size_t hot_bytes, size_t traffic_bytes)
 {
     (void)workload;
     (void)hot_memory;
@@ -107,7 +107,7 @@ static void conformance_leaves_out_only_the_garbled_range(void **state)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         for (int garbled = 0; garbled < 2; garbled++) {
             start_mask = garbled ? UINT32_MAX : 0x7F;
-            stage_run(cases[i], (struct gpu){0});
+            stage_case(cases[i], (struct gpu){0});
             assert_int_equal(list_contains(launched.data, ',', "annotated_from_host"), !garbled);
             assert_int_equal(stage_row("annotated_from_host")->status == STATUS_SKIP, garbled);
             assert_true(list_contains(launched.data, ',', "annotated_range"));
@@ -128,14 +128,14 @@ static void persistence_leaves_out_only_the_garbled_ranges(void **state)
     assert_int_equal(selection_cells(&(struct selection){.preset = PRESET_FULL}, &memlens_suite, &list, &error), 0);
     for (int garbled = 0; garbled < 2; garbled++) {
         start_mask = garbled ? UINT32_MAX : 0x7F;
-        stage_run("hint/range-built-on-host", gpu);
+        stage_case("hint/range-built-on-host", gpu);
         assert_int_equal(stage_row("same policy")->status != STATUS_PASS, garbled);
         for (size_t i = 0; i < list.count; i++) {
             const char *id = list.cells[i].id;
 
             if (!starts_with(id, "persistence/") || starts_with(id, "persistence/cost/"))
                 continue;
-            stage_run(id, gpu);
+            stage_case(id, gpu);
 
             bool ran = same_string(stage_row("result")->detail, "went to the GPU");
 

@@ -30,7 +30,7 @@ struct trial *stage_begin(const char *id, struct gpu gpu)
     return &stage.trial;
 }
 
-void stage_run(const char *id, struct gpu gpu)
+void stage_case(const char *id, struct gpu gpu)
 {
     struct trial *t = stage_begin(id, gpu);
 

@@ -11,7 +11,7 @@
 struct trial *stage_begin(const char *id, struct gpu gpu);
 
 /* The same, and runs the case. */
-void stage_run(const char *id, struct gpu gpu);
+void stage_case(const char *id, struct gpu gpu);
 
 /* The row must exist. */
 const struct finding *stage_row(const char *metric);

@@ -158,7 +158,7 @@ const struct driver *__wrap_driver_open(void)
 static void run_with(const char *id, struct gpu gpu, struct faults faults)
 {
     fake = (struct fake_runtime){.faults = faults, .limit = gpu.set_aside_max / 4, .limit_most = gpu.set_aside_max};
-    stage_run(id, gpu);
+    stage_case(id, gpu);
 }
 
 static void wrong_answers_fail_their_rows(void **state)

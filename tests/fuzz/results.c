@@ -26,20 +26,20 @@ static void judge_runs(const struct runs *runs, const struct judging *judging)
 /* Everything but the drawing. */
 static void report_on_runs(const struct runs *runs, const struct judging *judging)
 {
-    struct study study;
+    struct report report;
     struct error error;
 
-    if (study_open(&study, runs, &judging->options, &error) == 0) {
-        struct figures figures = figures_of(&study);
+    if (report_open(&report, runs, &judging->options, &error) == 0) {
+        struct figures figures = figures_of(&report);
         struct text page = {0};
 
-        write_page(&page, &study, &figures, true);
+        write_page(&page, &report, &figures, true);
         if (strstr(text_string(&page), "<script"))
             abort();
         text_free(&page);
         figures_free(&figures);
     }
-    study_close(&study);
+    report_close(&report);
 }
 
 static void judge_file(const char *path, const struct judging *judging)

@@ -5,7 +5,7 @@ add_executable(memlens_faulty faulty_suite.c)
 target_link_libraries(memlens_faulty PRIVATE memlens_cli)
 add_executable(memlens_short short_kernels.c)
 target_link_libraries(memlens_short PRIVATE memlens_cli)
-target_link_options(memlens_short PRIVATE "LINKER:--wrap=cpu_stream_run,--wrap=gpu_stream_run,--wrap=reuse_combine")
+target_link_options(memlens_short PRIVATE "LINKER:--wrap=cpu_kernel_pass,--wrap=gpu_kernel_launch,--wrap=reuse_combine")
 
 memlens_script_test(run.faults faults.sh $<TARGET_FILE:memlens_faulty>)
 memlens_script_test(run.messages messages.sh)
@@ -28,7 +28,7 @@ add_library(fake_nvml SHARED fake_nvml.c)
 set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY fake)
 memlens_unit_test(nvml SOURCES nvml.c LIBRARIES fake_nvml)
 
-add_library(benchmark_ptx OBJECT ${PROJECT_SOURCE_DIR}/kernels/gpu_stream.cu ${PROJECT_SOURCE_DIR}/kernels/reuse.cu)
+add_library(benchmark_ptx OBJECT ${PROJECT_SOURCE_DIR}/kernels/gpu_bandwidth.cu ${PROJECT_SOURCE_DIR}/kernels/reuse.cu)
 target_link_libraries(benchmark_ptx PRIVATE memlens_kernel_headers)
 set_target_properties(benchmark_ptx PROPERTIES CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES 90-virtual)
 add_test(NAME kernels.hinted-ptx COMMAND_EXPAND_LISTS

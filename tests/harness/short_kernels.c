@@ -1,30 +1,30 @@
 /* Linked with --wrap into the real program: every bandwidth kernel then skips its last element. */
 #include "kernels/cpu.h"
 
-uint32_t __real_cpu_stream_run(const struct cpu_code *code, const struct stream_job *job, struct cpu_part part,
-                               bool streaming);
+uint32_t __real_cpu_kernel_pass(const struct cpu_code *code, const struct kernel_job *job, struct cpu_part part,
+                                bool streaming);
 
-uint32_t __wrap_cpu_stream_run(const struct cpu_code *code, const struct stream_job *job, struct cpu_part part,
-                               bool streaming)
+uint32_t __wrap_cpu_kernel_pass(const struct cpu_code *code, const struct kernel_job *job, struct cpu_part part,
+                                bool streaming)
 {
     if (part.end == job->bytes)
         part.end = (part.end - 1) / 4 * 4;
-    return __real_cpu_stream_run(code, job, part, streaming);
+    return __real_cpu_kernel_pass(code, job, part, streaming);
 }
 
 #if MEMLENS_HAVE_CUDA
-#include "kernels/gpu_stream.h"
+#include "kernels/gpu_bandwidth.h"
 #include "kernels/reuse.h"
 
-cudaError_t __real_gpu_stream_run(const struct stream_job *job, struct stream_launch *launch);
+cudaError_t __real_gpu_kernel_launch(const struct kernel_job *job, struct kernel_launch *launch);
 cudaError_t __real_reuse_combine(const struct reuse_job *job, const struct reuse_launch *launch);
 
-cudaError_t __wrap_gpu_stream_run(const struct stream_job *job, struct stream_launch *launch)
+cudaError_t __wrap_gpu_kernel_launch(const struct kernel_job *job, struct kernel_launch *launch)
 {
-    struct stream_job shorter = *job;
+    struct kernel_job shorter = *job;
 
     shorter.bytes = (job->bytes - 1) / 4 * 4;
-    return __real_gpu_stream_run(&shorter, launch);
+    return __real_gpu_kernel_launch(&shorter, launch);
 }
 
 /* Only the hinted one, whose fault the control's output must not cover up. */

@@ -44,11 +44,11 @@ static void lists_only_settings_that_the_driver_takes(void **state)
 }
 
 /* Five steps or more with a whole window are equally fast, give or take 0.2%. */
-static double plateau(void *seed, const struct memlens_setting *setting, size_t turn)
+static double plateau(void *seed, const struct memlens_setting *setting, size_t repetition)
 {
     bool fits = setting->set_aside >= 5 * STEP && setting->window_bytes == 5 * STEP && setting->hit_ratio == 1;
 
-    (void)turn;
+    (void)repetition;
     return (fits ? 0.8 : 1) * (1 + 0.002 * random_share(seed));
 }
 
@@ -69,15 +69,15 @@ static void among_ties_the_smallest_set_aside_wins(void **state)
 }
 
 /* Every window that fills its set-aside is the fastest on the first two copies, and slow on the other five. */
-static double lucky_pages(void *unused, const struct memlens_setting *setting, size_t turn)
+static double lucky_pages(void *unused, const struct memlens_setting *setting, size_t repetition)
 {
     (void)unused;
     if (setting->window_bytes && setting->window_bytes == setting->set_aside)
-        return turn < 2 ? 0.5 + 0.001 * setting->index : 1;
+        return repetition < 2 ? 0.5 + 0.001 * setting->index : 1;
     return setting->set_aside == 6 * STEP && setting->window_bytes == 6 * STEP / 16 * 15 ? 0.9 : 1;
 }
 
-static void the_luck_of_a_few_turns_does_not_win(void **state)
+static void the_luck_of_a_few_locks_does_not_win(void **state)
 {
     struct search_space space = space_for(20 * STEP, 4);
     const struct candidate *winner =
@@ -88,10 +88,10 @@ static void the_luck_of_a_few_turns_does_not_win(void **state)
     assert_int_equal(winner->sample_count, FINAL_SAMPLES);
 }
 
-static double fail_at_call(void *calls_left, const struct memlens_setting *setting, size_t turn)
+static double fail_at_call(void *calls_left, const struct memlens_setting *setting, size_t repetition)
 {
     (void)setting;
-    (void)turn;
+    (void)repetition;
     return --*(int *)calls_left ? 1 : -1;
 }
 
@@ -128,7 +128,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lists_only_settings_that_the_driver_takes),
         cmocka_unit_test(among_ties_the_smallest_set_aside_wins),
-        cmocka_unit_test(the_luck_of_a_few_turns_does_not_win),
+        cmocka_unit_test(the_luck_of_a_few_locks_does_not_win),
         cmocka_unit_test(a_failure_ends_the_race_at_once),
         cmocka_unit_test(says_why_to_change_nothing),
     };

@@ -3,16 +3,16 @@
  * and reads the hot set in a kernel whose DRAM traffic a profiler can count. One process does both, because the
  * share that stays differs between a plain process and a profiled one by almost the tolerance.
  */
-#include "kernels/gpu_stream.h"
+#include "kernels/gpu_bandwidth.h"
 #include "tools/hot_set_fixture.h"
 
 /* With the streaming hint, because any other read would displace what it is about to count. */
 static void count(const struct fixture *fixture)
 {
-    struct stream_job job = {STREAM_READ, fixture->job.hot, .bytes = fixture->job.hot_bytes};
-    struct stream_launch launch = {{HINT_STREAMING}, .passes = 1, .sums = fixture->sums, .stream = fixture->stream};
+    struct kernel_job job = {KERNEL_READ, fixture->job.hot, .bytes = fixture->job.hot_bytes};
+    struct kernel_launch launch = {{HINT_STREAMING}, .passes = 1, .sums = fixture->sums, .stream = fixture->stream};
 
-    MUST(gpu_stream_run(&job, &launch));
+    MUST(gpu_kernel_launch(&job, &launch));
     MUST(cudaStreamSynchronize(fixture->stream));
 }
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "described.h"
-#include "harness/memory/stock.h"
+#include "harness/memory/buffer_cache.h"
 #include "support/text.h"
 #include "unit.h"
 
@@ -34,9 +34,10 @@ static void assert_unreachable(struct gpu gpu, const char *expected)
 static const char *refusal(struct gpu gpu, const char *kind, size_t bytes, size_t host_available)
 {
     const struct machine machine = {.gpu = gpu};
-    const struct stock stock = {.machine = &machine};
+    const struct buffer_cache cache = {.machine = &machine};
 
-    return stock_refusal(&stock, (struct buffer_request){memory_kind_named(kind), .bytes = bytes}, host_available);
+    return buffer_cache_refusal(&cache, (struct buffer_request){memory_kind_named(kind), .bytes = bytes},
+                                host_available);
 }
 
 static void grace_hopper_reaches_malloc_memory(void **state)

@@ -1,6 +1,6 @@
 /* Which node host memory goes on, and which cores work on it. */
 #include "described.h"
-#include "harness/memory/stock.h"
+#include "harness/memory/buffer_cache.h"
 #include "support/common.h"
 #include "unit.h"
 
@@ -101,15 +101,15 @@ static void host_buffers_must_fit_their_node(void **state)
 {
     const struct machine machine = {.gpu = grace_hopper_gpu()};
     struct topology *topology = described_topology("grace-hopper.xml", unconfined);
-    struct stock stock = {&machine, topology, .buffers = {{memory_kind_named("pageable"), 70 * GIB, .node = 0}}};
+    struct buffer_cache cache = {&machine, topology, .buffers = {{memory_kind_named("pageable"), 70 * GIB, .node = 0}}};
     struct buffer_request request = {memory_kind_named("pageable"), 70 * GIB, .node = 0};
 
     (void)state;
-    assert_non_null(stock_refusal(&stock, request, 146 * GIB));
+    assert_non_null(buffer_cache_refusal(&cache, request, 146 * GIB));
     request.bytes = 20 * GIB;
-    assert_null(stock_refusal(&stock, request, 146 * GIB));
+    assert_null(buffer_cache_refusal(&cache, request, 146 * GIB));
     request = (struct buffer_request){memory_kind_named("device"), 70 * GIB, .node = 0};
-    assert_null(stock_refusal(&stock, request, 146 * GIB));
+    assert_null(buffer_cache_refusal(&cache, request, 146 * GIB));
     topology_close(topology);
 }
 

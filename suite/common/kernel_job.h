@@ -1,20 +1,20 @@
 /* What the bandwidth benchmarks of both agents share. */
-#ifndef SUITE_COMMON_STREAMS_H
-#define SUITE_COMMON_STREAMS_H
+#ifndef SUITE_COMMON_KERNEL_JOB_H
+#define SUITE_COMMON_KERNEL_JOB_H
 
 #include "harness/trial/trial.h"
-#include "kernels/stream.h"
+#include "kernels/bandwidth.h"
 
 #define DEVICE_KINDS "device,pool,vmm,managed,managed-pool,peer"
 #define HOST_KINDS "pinned,write-combined,registered,host-vmm,host-pool,managed-host,pageable"
 
-enum stream_kernel cell_kernel(const struct cell *cell);
+enum kernel cell_kernel(const struct cell *cell);
 
 /* Takes the arrays that the cell's kernel needs, as its agent addresses them. False after ending the case. */
-bool stream_job_allocate(struct trial *t, const char *memory, size_t bytes, struct stream_job *job);
+bool kernel_job_allocate(struct trial *t, const char *memory, size_t bytes, struct kernel_job *job);
 
 /* `sum` is over all `passes`. False after failing the case. */
-bool stream_verified(struct trial *t, const struct stream_job *job, struct audit audit, uint32_t sum, uint64_t passes);
+bool kernel_verified(struct trial *t, const struct kernel_job *job, struct audit audit, uint32_t sum, uint64_t passes);
 
 /* False after failing the case. */
 bool audit_is_clean(struct trial *t, struct audit audit, uint64_t bytes);

@@ -1,4 +1,4 @@
-#include "harness/worker/turns.h"
+#include "harness/worker/locks.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +11,7 @@
 #include "harness/worker/channel.h"
 
 /* Another user's file in /tmp can be opened for reading, which is enough to lock it, but not with O_CREAT. */
-static void open_lock(const struct turns *turns, struct turn *turn, const char *name)
+static void open_lock(const struct locks *locks, struct lock *lock, const char *name)
 {
     const char *folder = getenv("MEMLENS_LOCK_DIR");
     const int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
@@ -19,50 +19,50 @@ static void open_lock(const struct turns *turns, struct turn *turn, const char *
     struct error error;
 
     FORMAT_STRING(path, "%s/memlens-%s.lock", folder && *folder ? folder : "/tmp", name);
-    turn->opened = true;
-    turn->descriptor = open(path, flags | O_CREAT | O_EXCL, 0444);
-    if (turn->descriptor >= 0)
-        fchmod(turn->descriptor, 0444); /* whatever the umask */
+    lock->opened = true;
+    lock->descriptor = open(path, flags | O_CREAT | O_EXCL, 0444);
+    if (lock->descriptor >= 0)
+        fchmod(lock->descriptor, 0444); /* whatever the umask */
     else if (errno == EEXIST)
-        turn->descriptor = open(path, flags);
-    if (turn->descriptor < 0) {
+        lock->descriptor = open(path, flags);
+    if (lock->descriptor < 0) {
         error_from_errno(&error, "not taking turns with other runs; set MEMLENS_LOCK_DIR. %s", path);
-        turns->notify(error.message);
+        locks->notify(error.message);
     }
 }
 
 /* `mode` 0 gives the lock up. */
-static bool hold(const struct turns *turns, struct turn *turn, const char *name, int mode, const char *subject)
+static bool hold(const struct locks *locks, struct lock *lock, const char *name, int mode, const char *subject)
 {
     char message[128];
 
-    if (turn->held == mode)
+    if (lock->held == mode)
         return true;
-    if (!turn->opened)
-        open_lock(turns, turn, name);
-    turn->held = mode;
-    if (turn->descriptor < 0 || flock(turn->descriptor, (mode ? mode : LOCK_UN) | LOCK_NB) == 0)
+    if (!lock->opened)
+        open_lock(locks, lock, name);
+    lock->held = mode;
+    if (lock->descriptor < 0 || flock(lock->descriptor, (mode ? mode : LOCK_UN) | LOCK_NB) == 0)
         return true;
-    if (!turn->announced) {
+    if (!lock->announced) {
         FORMAT_STRING(message, "waiting for another run that is using %s", subject);
-        turns->notify(message);
-        turn->announced = true;
+        locks->notify(message);
+        lock->announced = true;
     }
-    while (!stop_signal && flock(turn->descriptor, mode) != 0 && errno == EINTR) {
+    while (!stop_signal && flock(lock->descriptor, mode) != 0 && errno == EINTR) {
     }
     return !stop_signal;
 }
 
-bool turns_take_gpu(struct turns *turns, const struct gpu *gpu)
+bool locks_take_gpu(struct locks *locks, const struct gpu *gpu)
 {
-    return hold(turns, &turns->gpu, gpu->uuid, LOCK_EX, "this GPU");
+    return hold(locks, &locks->gpu, gpu->uuid, LOCK_EX, "this GPU");
 }
 
 /*
  * A peer cell loads another run's GPU, so it excludes every GPU cell on the node. No run waits for the host while it
  * holds the fabric, so the two locks cannot deadlock.
  */
-bool turns_prepare_for(struct turns *turns, const struct cell *cell)
+bool locks_prepare_for(struct locks *locks, const struct cell *cell)
 {
     const struct memory_kind *memory = cell_memory(cell);
     bool timed = cell->row_class == CLASS_MEASUREMENT;
@@ -70,19 +70,19 @@ bool turns_prepare_for(struct turns *turns, const struct cell *cell)
     bool host = peer || (timed && (cell_is(cell, AXIS_AGENT, "cpu") || (memory && memory->place == PLACE_HOST)));
     int fabric = peer ? LOCK_EX : needs_gpu(cell->needs) ? LOCK_SH : 0;
 
-    if (host && !turns->host.held && !hold(turns, &turns->fabric, "fabric", 0, ""))
+    if (host && !locks->host.held && !hold(locks, &locks->fabric, "fabric", 0, ""))
         return false;
-    return hold(turns, &turns->host, "host", host ? LOCK_EX : 0, "host memory") &&
-           hold(turns, &turns->fabric, "fabric", fabric, "another GPU's memory");
+    return hold(locks, &locks->host, "host", host ? LOCK_EX : 0, "host memory") &&
+           hold(locks, &locks->fabric, "fabric", fabric, "another GPU's memory");
 }
 
-void turns_release(struct turns *turns)
+void locks_release(struct locks *locks)
 {
-    struct turn *all[] = {&turns->gpu, &turns->host, &turns->fabric};
+    struct lock *all[] = {&locks->gpu, &locks->host, &locks->fabric};
 
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         if (all[i]->opened && all[i]->descriptor >= 0)
             close(all[i]->descriptor);
-        *all[i] = (struct turn){0};
+        *all[i] = (struct lock){0};
     }
 }

@@ -1,4 +1,4 @@
-#include "kernels/gpu_stream.h"
+#include "kernels/gpu_bandwidth.h"
 
 #include "kernels/access.cuh"
 #include "kernels/launch.cuh"
@@ -10,12 +10,12 @@ constexpr unsigned ROW_VECTORS = 8; // gather moves whole 128-byte lines
 constexpr uint64_t GRID_Y_MOST = 65535;
 
 // Vectors a thread. Loads need several in flight; stores run best with one.
-template <stream_kernel Kernel>
-constexpr unsigned UNROLL = Kernel == STREAM_DOT                                                         ? 2
-                            : Kernel == STREAM_READ || Kernel == STREAM_GATHER || Kernel == STREAM_STAGE ? 4
+template <kernel Kernel>
+constexpr unsigned UNROLL = Kernel == KERNEL_DOT                                                         ? 2
+                            : Kernel == KERNEL_READ || Kernel == KERNEL_GATHER || Kernel == KERNEL_STAGE ? 4
                                                                                                          : 1;
 
-static_assert(STREAM_BLOCK_BYTES == THREADS * UNROLL<STREAM_COPY> * sizeof(uint4), "");
+static_assert(KERNEL_BLOCK_BYTES == THREADS * UNROLL<KERNEL_COPY> * sizeof(uint4), "");
 
 struct Loop {
     uint32_t tiles, passes;
@@ -38,14 +38,14 @@ __device__ uint64_t scattered(uint64_t vector, uint64_t vectors)
     return ((row & ~uint64_t{mask}) | low) * ROW_VECTORS + vector % ROW_VECTORS;
 }
 
-template <stream_kernel Kernel>
+template <kernel Kernel>
 __device__ uint4 compute(uint4 a, uint4 b, uint64_t vector)
 {
-    return {stream_result(Kernel, a.x, b.x, vector * 4), stream_result(Kernel, a.y, b.y, vector * 4 + 1),
-            stream_result(Kernel, a.z, b.z, vector * 4 + 2), stream_result(Kernel, a.w, b.w, vector * 4 + 3)};
+    return {kernel_result(Kernel, a.x, b.x, vector * 4), kernel_result(Kernel, a.y, b.y, vector * 4 + 1),
+            kernel_result(Kernel, a.z, b.z, vector * 4 + 2), kernel_result(Kernel, a.w, b.w, vector * 4 + 3)};
 }
 
-__shared__ uint4 staged[UNROLL<STREAM_STAGE>][THREADS];
+__shared__ uint4 staged[UNROLL<KERNEL_STAGE>][THREADS];
 
 struct Arrays {
     const uint4 *a, *b;
@@ -54,7 +54,7 @@ struct Arrays {
 };
 
 // One thread's vectors of a tile, all loaded before any is used. Returns what they add to the sum.
-template <stream_kernel Kernel, bool Whole, class Access>
+template <kernel Kernel, bool Whole, class Access>
 __device__ __forceinline__ uint32_t run_vectors(const Arrays &arrays, uint64_t first, Access access)
 {
     constexpr unsigned unroll = UNROLL<Kernel>;
@@ -65,12 +65,12 @@ __device__ __forceinline__ uint32_t run_vectors(const Arrays &arrays, uint64_t f
     for (unsigned step = 0; step < unroll; step++) {
         const uint64_t index = first + step * THREADS;
 
-        if (stream_inputs(Kernel) > 0 && (Whole || index < arrays.vectors))
-            a[step] = access.load(arrays.a, Kernel == STREAM_GATHER ? scattered(index, arrays.vectors) : index);
-        if (stream_inputs(Kernel) > 1 && (Whole || index < arrays.vectors))
+        if (kernel_inputs(Kernel) > 0 && (Whole || index < arrays.vectors))
+            a[step] = access.load(arrays.a, Kernel == KERNEL_GATHER ? scattered(index, arrays.vectors) : index);
+        if (kernel_inputs(Kernel) > 1 && (Whole || index < arrays.vectors))
             b[step] = access.load(arrays.b, index);
     }
-    if constexpr (Kernel == STREAM_STAGE) {
+    if constexpr (Kernel == KERNEL_STAGE) {
         __syncthreads();
         for (unsigned step = 0; step < unroll; step++)
             staged[step][threadIdx.x] = a[step];
@@ -82,7 +82,7 @@ __device__ __forceinline__ uint32_t run_vectors(const Arrays &arrays, uint64_t f
     for (unsigned step = 0; step < unroll; step++) {
         const uint64_t index = first + step * THREADS;
 
-        if (!stream_writes(Kernel))
+        if (!kernel_writes(Kernel))
             sum += sum_of(compute<Kernel>(a[step], b[step], index));
         else if (Whole || index < arrays.vectors)
             access.store(arrays.out, index, compute<Kernel>(a[step], b[step], index));
@@ -91,7 +91,7 @@ __device__ __forceinline__ uint32_t run_vectors(const Arrays &arrays, uint64_t f
 }
 
 // At the speed of L1, a bounds check on each of several loads costs more than the loads.
-template <stream_kernel Kernel, class Access>
+template <kernel Kernel, class Access>
 __device__ __forceinline__ uint32_t run_tile(const Arrays &arrays, uint32_t tile, Access access)
 {
     constexpr unsigned tile_vectors = THREADS * UNROLL<Kernel>;
@@ -108,21 +108,21 @@ __device__ uint32_t load_if(bool wanted, const void *array, uint64_t bytes, uint
 }
 
 // The last 15 bytes or fewer, without a hint.
-template <stream_kernel Kernel>
-__device__ uint32_t run_tail(const stream_job &job)
+template <kernel Kernel>
+__device__ uint32_t run_tail(const kernel_job &job)
 {
     const uint64_t index = job.bytes / sizeof(uint4) * 4 + threadIdx.x;
-    const uint32_t result = stream_result(Kernel, load_if(stream_inputs(Kernel) > 0, job.a, job.bytes, index),
-                                          load_if(stream_inputs(Kernel) > 1, job.b, job.bytes, index), index);
+    const uint32_t result = kernel_result(Kernel, load_if(kernel_inputs(Kernel) > 0, job.a, job.bytes, index),
+                                          load_if(kernel_inputs(Kernel) > 1, job.b, job.bytes, index), index);
 
-    if (stream_writes(Kernel) && index < word_count(job.bytes))
+    if (kernel_writes(Kernel) && index < word_count(job.bytes))
         word_store(job.out, job.bytes, index, result);
     return result;
 }
 
 // Each row of the grid makes loop.passes passes.
-template <stream_kernel Kernel, class Access>
-__global__ void __launch_bounds__(THREADS) in_global(stream_job job, Loop loop, Access access, sums *sums)
+template <kernel Kernel, class Access>
+__global__ void __launch_bounds__(THREADS) in_global(kernel_job job, Loop loop, Access access, sums *sums)
 {
     Arrays arrays = {static_cast<const uint4 *>(job.a), static_cast<const uint4 *>(job.b),
                      static_cast<uint4 *>(job.out), job.bytes / sizeof(uint4)};
@@ -137,26 +137,26 @@ __global__ void __launch_bounds__(THREADS) in_global(stream_job job, Loop loop, 
     }
     if (blockIdx.x == 0 && threadIdx.x < 4)
         sum += run_tail<Kernel>(job) * loop.passes;
-    if (!stream_writes(Kernel))
+    if (!kernel_writes(Kernel))
         publish_sum(sums, sum);
 }
 
 // The arrays are padded with zeros to whole vectors.
-template <stream_kernel Kernel, class Access>
-__global__ void __launch_bounds__(THREADS) in_shared(stream_job job, Loop loop, Access access, sums *sums)
+template <kernel Kernel, class Access>
+__global__ void __launch_bounds__(THREADS) in_shared(kernel_job job, Loop loop, Access access, sums *sums)
 {
     extern __shared__ uint4 space[];
     const uint32_t vectors = static_cast<uint32_t>((job.bytes + 15) / 16);
-    uint4 *a = space, *b = a + vectors, *out = a + stream_inputs(Kernel) * vectors;
+    uint4 *a = space, *b = a + vectors, *out = a + kernel_inputs(Kernel) * vectors;
     uint32_t sum = 0;
 
     for (uint32_t word = threadIdx.x; word < vectors * 4; word += THREADS) {
-        if (stream_inputs(Kernel) > 0)
+        if (kernel_inputs(Kernel) > 0)
             reinterpret_cast<uint32_t *>(a)[word] = load_if(true, job.a, job.bytes, word);
-        if (stream_inputs(Kernel) > 1)
+        if (kernel_inputs(Kernel) > 1)
             reinterpret_cast<uint32_t *>(b)[word] = load_if(true, job.b, job.bytes, word);
-        if (stream_writes(Kernel))
-            reinterpret_cast<uint32_t *>(out)[word] = ~stream_expected(&job, word);
+        if (kernel_writes(Kernel))
+            reinterpret_cast<uint32_t *>(out)[word] = ~kernel_expected(&job, word);
     }
     __syncthreads();
 #pragma unroll 1
@@ -165,7 +165,7 @@ __global__ void __launch_bounds__(THREADS) in_shared(stream_job job, Loop loop, 
         for (uint32_t tile = pass * loop.zero; tile < loop.tiles; tile++)
             sum += run_tile<Kernel>({a, b, out, vectors}, tile, access);
     __syncthreads();
-    if (!stream_writes(Kernel))
+    if (!kernel_writes(Kernel))
         publish_sum(sums, sum);
     else
         for (uint32_t word = threadIdx.x; word < word_count(job.bytes); word += THREADS)
@@ -185,11 +185,11 @@ cudaError_t limit_blocks(Kernel kernel, unsigned blocks, size_t *shared_bytes)
 }
 
 template <class Access>
-cudaError_t launch_kernel(void (*kernel)(stream_job, Loop, Access, sums *), unsigned unroll, const stream_job &job,
-                          Access access, stream_launch &launch)
+cudaError_t launch_kernel(void (*kernel)(kernel_job, Loop, Access, sums *), unsigned unroll, const kernel_job &job,
+                          Access access, kernel_launch &launch)
 {
     const uint64_t tiles = blocks_for(job.bytes, sizeof(uint4) * THREADS * unroll);
-    size_t shared_bytes = launch.shape == SHAPE_SHARED ? blocks_for(job.bytes, 16) * 16 * stream_arrays(job.kernel) : 0;
+    size_t shared_bytes = launch.shape == SHAPE_SHARED ? blocks_for(job.bytes, 16) * 16 * kernel_arrays(job.kernel) : 0;
     uint64_t columns = tiles, rows = std::min(launch.passes, GRID_Y_MOST), passes = 1;
 
     cudaError_t result = limit_blocks(kernel, launch.blocks_per_multiprocessor, &shared_bytes);
@@ -216,8 +216,8 @@ cudaError_t launch_kernel(void (*kernel)(stream_job, Loop, Access, sums *), unsi
     return cudaGetLastError();
 }
 
-template <stream_kernel Kernel>
-cudaError_t run(const stream_job &job, stream_launch &launch)
+template <kernel Kernel>
+cudaError_t run(const kernel_job &job, kernel_launch &launch)
 {
     const struct access &access = launch.access;
     auto globally = [&](auto accessor) {
@@ -226,7 +226,7 @@ cudaError_t run(const stream_job &job, stream_launch &launch)
 
     if (launch.shape != SHAPE_SHARED)
         return access.bypass_l1 ? globally(BypassL1{}) : with_accessor(access, globally);
-    if constexpr (Kernel != STREAM_GATHER && Kernel != STREAM_STAGE) {
+    if constexpr (Kernel != KERNEL_GATHER && Kernel != KERNEL_STAGE) {
         auto on_chip = [&](auto accessor) {
             return launch_kernel(in_shared<Kernel, decltype(accessor)>, UNROLL<Kernel>, job, accessor, launch);
         };
@@ -241,73 +241,73 @@ cudaError_t run(const stream_job &job, stream_launch &launch)
     return cudaErrorInvalidValue;
 }
 
-cudaError_t run_baseline(const stream_job &job, const stream_launch &launch)
+cudaError_t run_baseline(const kernel_job &job, const kernel_launch &launch)
 {
     cudaError_t result = cudaSuccess;
 
     for (uint64_t pass = 0; pass < launch.passes && result == cudaSuccess; pass++)
-        result = job.kernel == STREAM_MEMCPY
+        result = job.kernel == KERNEL_MEMCPY
                      ? cudaMemcpyAsync(job.out, job.a, job.bytes, cudaMemcpyDefault, launch.stream)
                      : cudaMemsetAsync(job.out, MEMSET_BYTE, job.bytes, launch.stream);
     return result;
 }
 
 struct Prepare {
-    stream_job job;
+    kernel_job job;
 
     __device__ uint32_t operator()(uint64_t index) const
     {
-        stream_prepare_word(&job, index);
+        kernel_prepare_word(&job, index);
         return 0;
     }
 };
 
 struct Check {
-    stream_job job;
+    kernel_job job;
     audit *found;
 
     __device__ uint32_t operator()(uint64_t index) const
     {
-        if (stream_writes(job.kernel) && stream_word_is_wrong(&job, index))
+        if (kernel_writes(job.kernel) && kernel_word_is_wrong(&job, index))
             note_wrong_word(found, index);
-        return stream_expected(&job, index);
+        return kernel_expected(&job, index);
     }
 };
 
 } // namespace
 
-cudaError_t gpu_stream_run(const stream_job *job, stream_launch *launch)
+cudaError_t gpu_kernel_launch(const kernel_job *job, kernel_launch *launch)
 {
     switch (job->kernel) {
-    case STREAM_READ:
-        return run<STREAM_READ>(*job, *launch);
-    case STREAM_WRITE:
-        return run<STREAM_WRITE>(*job, *launch);
-    case STREAM_COPY:
-        return run<STREAM_COPY>(*job, *launch);
-    case STREAM_SCALE:
-        return run<STREAM_SCALE>(*job, *launch);
-    case STREAM_ADD:
-        return run<STREAM_ADD>(*job, *launch);
-    case STREAM_TRIAD:
-        return run<STREAM_TRIAD>(*job, *launch);
-    case STREAM_DOT:
-        return run<STREAM_DOT>(*job, *launch);
-    case STREAM_GATHER:
-        return run<STREAM_GATHER>(*job, *launch);
-    case STREAM_STAGE:
-        return run<STREAM_STAGE>(*job, *launch);
+    case KERNEL_READ:
+        return run<KERNEL_READ>(*job, *launch);
+    case KERNEL_WRITE:
+        return run<KERNEL_WRITE>(*job, *launch);
+    case KERNEL_COPY:
+        return run<KERNEL_COPY>(*job, *launch);
+    case KERNEL_SCALE:
+        return run<KERNEL_SCALE>(*job, *launch);
+    case KERNEL_ADD:
+        return run<KERNEL_ADD>(*job, *launch);
+    case KERNEL_TRIAD:
+        return run<KERNEL_TRIAD>(*job, *launch);
+    case KERNEL_DOT:
+        return run<KERNEL_DOT>(*job, *launch);
+    case KERNEL_GATHER:
+        return run<KERNEL_GATHER>(*job, *launch);
+    case KERNEL_STAGE:
+        return run<KERNEL_STAGE>(*job, *launch);
     default:
         return run_baseline(*job, *launch);
     }
 }
 
-cudaError_t gpu_stream_prepare(const stream_job *job, cudaStream_t stream)
+cudaError_t gpu_kernel_prepare(const kernel_job *job, cudaStream_t stream)
 {
     return each_word(word_count(job->bytes), Prepare{*job}, nullptr, stream);
 }
 
-cudaError_t gpu_stream_audit(const stream_job *job, audit *found, cudaStream_t stream)
+cudaError_t gpu_kernel_audit(const kernel_job *job, audit *found, cudaStream_t stream)
 {
     return each_word(word_count(job->bytes), Check{*job, found}, &found->expected_sum, stream);
 }

@@ -1,14 +1,14 @@
 /* What timing, cache control and the probe need in one CUDA context: kernels, events, a stream and scratch memory. */
-#ifndef LIB_WORKBENCH_H
-#define LIB_WORKBENCH_H
+#ifndef LIB_GPU_TOOLS_H
+#define LIB_GPU_TOOLS_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
 #include "lib/driver.h"
 
-/* Functions that take a workbench return false after noting the cause in `failure`. The first cause is kept. */
-struct workbench {
+/* Functions that take the tools return false after noting the cause in `failure`. The first cause is kept. */
+struct gpu_tools {
     const struct driver *driver;
     CUcontext context;
     CUmodule module;
@@ -24,18 +24,18 @@ struct workbench {
 };
 
 /* Enough for the set-aside and windows, in the calling thread's current context. Takes nothing that needs closing. */
-bool workbench_attach(struct workbench *bench);
+bool gpu_tools_attach(struct gpu_tools *tools);
 
 /* The same with everything else. Close it whether or not this succeeds. */
-bool workbench_open(struct workbench *bench);
-void workbench_free_scratch(struct workbench *bench);
-void workbench_close(struct workbench *bench);
+bool gpu_tools_open(struct gpu_tools *tools);
+void gpu_tools_free_scratch(struct gpu_tools *tools);
+void gpu_tools_close(struct gpu_tools *tools);
 
-bool workbench_fail(struct workbench *bench, const char *format, ...) __attribute__((format(printf, 2, 3)));
-bool workbench_check(struct workbench *bench, const char *call, CUresult result);
-#define WORKBENCH_CALL(bench, name, ...) workbench_check(bench, #name, (bench)->driver->name(__VA_ARGS__))
+bool gpu_tools_fail(struct gpu_tools *tools, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool gpu_tools_check(struct gpu_tools *tools, const char *call, CUresult result);
+#define TOOLS_CALL(tools, name, ...) gpu_tools_check(tools, #name, (tools)->driver->name(__VA_ARGS__))
 
-bool workbench_launch(struct workbench *bench, CUfunction kernel, unsigned blocks, unsigned threads, CUstream stream,
+bool gpu_tools_launch(struct gpu_tools *tools, CUfunction kernel, unsigned blocks, unsigned threads, CUstream stream,
                       void **arguments);
 
 #endif

@@ -1,6 +1,6 @@
 /* A reused hot set against streaming traffic: the experiment behind the persistence cases and `tune`. */
-#ifndef SUITE_PERSISTENCE_RIG_H
-#define SUITE_PERSISTENCE_RIG_H
+#ifndef SUITE_PERSISTENCE_EXPERIMENT_H
+#define SUITE_PERSISTENCE_EXPERIMENT_H
 
 #include "kernels/reuse.h"
 #include "lib/probe.h"
@@ -21,8 +21,8 @@ struct arm {
 
 enum { LANES_MOST = 2 };
 
-/* Functions that return false or NULL have ended the case. The trial releases the rig. */
-struct rig {
+/* Functions that return false or NULL have ended the case. The trial releases the experiment. */
+struct experiment {
     struct trial *t;
     enum workload workload;
     size_t hot_bytes, lane_count;
@@ -39,27 +39,27 @@ struct rig {
 };
 
 /* `traffic_bytes` is for each of `in` and `out`; 0 scales it with L2. Sizes are rounded down to whole rows. */
-struct rig *rig_open(struct trial *t, enum workload workload, const char *hot_memory, size_t hot_bytes,
-                     size_t traffic_bytes);
+struct experiment *experiment_open(struct trial *t, enum workload workload, const char *hot_memory, size_t hot_bytes,
+                                   size_t traffic_bytes);
 
 /* Steps are ordered in this stream, and the others join it. */
-cudaStream_t rig_stream(const struct rig *rig);
-double rig_bytes_moved(const struct rig *rig);
+cudaStream_t experiment_stream(const struct experiment *experiment);
+double experiment_bytes_moved(const struct experiment *experiment);
 
-bool rig_calibrate(struct rig *rig);
+bool experiment_calibrate(struct experiment *experiment);
 
 /* Poisons the output, empties L2, and sets the arm's set-aside, windows and graphs up. */
-bool rig_begin(struct rig *rig, const struct arm *arm);
+bool experiment_begin(struct experiment *experiment, const struct arm *arm);
 
 /* Changes the hints, and leaves L2 and the set-aside as they are. */
-bool rig_rehint(struct rig *rig, const struct arm *arm);
+bool experiment_rehint(struct experiment *experiment, const struct arm *arm);
 
-bool rig_step(struct rig *rig);
+bool experiment_step(struct experiment *experiment);
 
 /* Leaves `reading` alone if the probe is unclear. */
-bool rig_read_residency(struct rig *rig, struct memlens_reading *reading);
+bool experiment_read_residency(struct experiment *experiment, struct memlens_reading *reading);
 
-/* Checks everything that the steps since rig_begin computed. */
-bool rig_verify(struct rig *rig);
+/* Checks everything that the steps since experiment_begin computed. */
+bool experiment_verify(struct experiment *experiment);
 
 #endif

@@ -1,6 +1,6 @@
 /* The runs that a report is about, what to call them, and how they compare. */
-#ifndef REPORT_STUDY_H
-#define REPORT_STUDY_H
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
 
 #include "support/text.h"
 #include "verdicts/compare.h"
@@ -17,7 +17,7 @@ struct subject {
 };
 
 /* Running out of memory sets `failed` and yields empty strings and lists, so callers check once, at the end. */
-struct study {
+struct report {
     struct subject *subjects;
     size_t count;
     const struct subject *shown, *end; /* the last runs, which get findings, figures and tables */
@@ -27,17 +27,17 @@ struct study {
     bool failed;
 };
 
-/* The runs and options must outlive the study. study_close is due whatever this returns. */
-int study_open(struct study *study, const struct runs *runs, const struct compare_options *options,
-               struct error *error);
-void study_close(struct study *study);
+/* The runs and options must outlive the report. report_close is due whatever this returns. */
+int report_open(struct report *report, const struct runs *runs, const struct compare_options *options,
+                struct error *error);
+void report_close(struct report *report);
 
-/* Both last as long as the study. */
-void *study_allocate(struct study *study, size_t count, size_t item_bytes);
-const char *study_format(struct study *study, const char *format, ...) PRINTF_LIKE(2);
+/* Both last as long as the report. */
+void *report_allocate(struct report *report, size_t count, size_t item_bytes);
+const char *report_format(struct report *report, const char *format, ...) PRINTF_LIKE(2);
 
 /* "first, second", or the one that is not empty. */
-const char *study_join(struct study *study, const char *first, const char *second);
+const char *report_join(struct report *report, const char *first, const char *second);
 
 /* A fact's positive number, or NAN; its words, or "". */
 double fact_number(const struct run *run, const char *name);

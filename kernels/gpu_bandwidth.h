@@ -1,20 +1,20 @@
 /* The bandwidth kernels for the GPU. */
-#ifndef KERNELS_GPU_STREAM_H
-#define KERNELS_GPU_STREAM_H
+#ifndef KERNELS_GPU_BANDWIDTH_H
+#define KERNELS_GPU_BANDWIDTH_H
 
 #include "kernels/access.h"
+#include "kernels/bandwidth.h"
 #include "kernels/launch.h"
-#include "kernels/stream.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 /* What a block of a kernel that both loads and stores moves of each array. */
-enum { STREAM_BLOCK_BYTES = 4096 };
+enum { KERNEL_BLOCK_BYTES = 4096 };
 
 /* How one launch makes several passes, so that its overhead is small beside them. */
-enum stream_shape {
+enum kernel_shape {
     /* Blocks that each take one tile, pass after pass in order. */
     SHAPE_COVERING,
     /*
@@ -26,22 +26,22 @@ enum stream_shape {
     SHAPE_SHARED,
 };
 
-struct stream_launch {
+struct kernel_launch {
     struct access access;
-    enum stream_shape shape;
-    uint64_t passes; /* at least this many; gpu_stream_run replaces it with the number it queued */
+    enum kernel_shape shape;
+    uint64_t passes; /* at least this many; gpu_kernel_launch replaces it with the number it queued */
     unsigned multiprocessors;
     unsigned blocks_per_multiprocessor; /* for SHAPE_COVERING, at most; 0 for as many as fit. Only on sm_90 */
     struct sums *sums;
     cudaStream_t stream;
 };
 
-cudaError_t gpu_stream_run(const struct stream_job *job, struct stream_launch *launch);
+cudaError_t gpu_kernel_launch(const struct kernel_job *job, struct kernel_launch *launch);
 
-cudaError_t gpu_stream_prepare(const struct stream_job *job, cudaStream_t stream);
+cudaError_t gpu_kernel_prepare(const struct kernel_job *job, cudaStream_t stream);
 
 /* Adds to `audit`, which is in device memory. */
-cudaError_t gpu_stream_audit(const struct stream_job *job, struct audit *audit, cudaStream_t stream);
+cudaError_t gpu_kernel_audit(const struct kernel_job *job, struct audit *audit, cudaStream_t stream);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,115 @@
+#include "harness/memory/buffer_cache.h"
+
+#include "harness/machine/host.h"
+#include "lib/clock.h"
+
+static void release(struct buffer *buffer)
+{
+    if (buffer->kind)
+        buffer->kind->operations->release(buffer);
+    *buffer = (struct buffer){0};
+}
+
+static void release_idle(struct buffer_cache *cache)
+{
+    for (size_t i = 0; i < CACHED_BUFFERS_MOST; i++)
+        if (!cache->in_use[i])
+            release(&cache->buffers[i]);
+}
+
+void buffer_cache_end_case(struct buffer_cache *cache)
+{
+    for (size_t i = 0; i < CACHED_BUFFERS_MOST; i++)
+        cache->in_use[i] = false;
+}
+
+void buffer_cache_release(struct buffer_cache *cache)
+{
+    buffer_cache_end_case(cache);
+    release_idle(cache);
+}
+
+/* What does not fit on the node would go to another, perhaps a GPU's, and be reported under the wrong name. */
+static bool overfills_node(const struct buffer_cache *cache, struct buffer_request request)
+{
+    size_t capacity = cache->topology ? topology_node_bytes(cache->topology, request.node) : 0, bytes = request.bytes;
+
+    for (const struct buffer *held = cache->buffers; held < cache->buffers + CACHED_BUFFERS_MOST; held++)
+        if (held->kind && held->kind->place == PLACE_HOST && held->node == request.node)
+            bytes += held->bytes;
+    return request.kind->place == PLACE_HOST && capacity && bytes > capacity;
+}
+
+/* Linux and managed memory both promise more than there is, and then kill the process or stall the GPU. */
+const char *buffer_cache_refusal(const struct buffer_cache *cache, struct buffer_request request, size_t host_available)
+{
+    const struct gpu *gpu = &cache->machine->gpu;
+    size_t managed = request.bytes;
+
+    for (size_t i = 0; i < CACHED_BUFFERS_MOST; i++)
+        if (cache->buffers[i].kind && cache->buffers[i].kind->type == TYPE_MANAGED)
+            managed += cache->buffers[i].bytes;
+    if (request.kind->type == TYPE_MANAGED && managed > gpu->free_bytes / 4)
+        return "managed buffers are kept within a quarter of free device memory";
+    if ((memory_kind_has_cpu_access(request.kind) || gpu->integrated) && request.bytes > host_available / 2)
+        return "a buffer is kept within half of the available host memory";
+    if (overfills_node(cache, request))
+        return "the buffers do not fit on their NUMA node";
+    return NULL;
+}
+
+static int allocate(struct buffer_cache *cache, struct buffer_request request, struct buffer *buffer,
+                    struct error *error)
+{
+    const char *refusal = buffer_cache_refusal(cache, request, host_available_bytes());
+    bool on_host = request.kind->place == PLACE_HOST;
+    struct error ignored;
+
+    if (refusal) {
+        error_set(error, "%s", refusal);
+        return MEMORY_NO_ROOM;
+    }
+    if (on_host && topology_bind_memory(cache->topology, request.node, error) != 0)
+        return MEMORY_NO_ROOM;
+    *buffer = (struct buffer){request.kind, request.bytes, request.node, .ordinal = cache->machine->gpu.ordinal};
+
+    int status = request.kind->operations->allocate(buffer, &cache->machine->gpu, error);
+
+    if (on_host)
+        topology_bind_memory(cache->topology, -1, &ignored);
+    cache->last_allocation = clock_seconds();
+    if (status != 0)
+        release(buffer);
+    return status;
+}
+
+/* Managed buffers migrate as a whole, so only one of the same size will do. */
+static bool serves(const struct buffer *buffer, struct buffer_request request)
+{
+    return !request.exact && buffer->kind == request.kind && buffer->node == request.node &&
+           (request.kind->type == TYPE_MANAGED ? buffer->bytes == request.bytes : buffer->bytes >= request.bytes);
+}
+
+int buffer_cache_take(struct buffer_cache *cache, struct buffer_request request, const struct buffer **buffer,
+                      struct error *error)
+{
+    size_t slot = 0;
+
+    while (slot < CACHED_BUFFERS_MOST && (cache->in_use[slot] || !serves(&cache->buffers[slot], request)))
+        slot++;
+    if (slot == CACHED_BUFFERS_MOST) {
+        release_idle(cache); /* so that no more is held than one case needs */
+        for (slot = 0; slot < CACHED_BUFFERS_MOST && cache->in_use[slot];)
+            slot++;
+        if (slot == CACHED_BUFFERS_MOST)
+            return error_set(error, "a case may have %d buffers", CACHED_BUFFERS_MOST);
+
+        int status = allocate(cache, request, &cache->buffers[slot], error);
+
+        if (status != 0)
+            return status;
+    }
+    cache->in_use[slot] = true;
+    *buffer = &cache->buffers[slot];
+    return 0;
+}

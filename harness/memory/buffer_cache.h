@@ -1,0 +1,37 @@
+/* A worker's buffers. They stay allocated from one case to the next, because allocating takes longer than measuring. */
+#ifndef HARNESS_MEMORY_BUFFER_CACHE_H
+#define HARNESS_MEMORY_BUFFER_CACHE_H
+
+#include "harness/machine/topology.h"
+#include "harness/memory/kind.h"
+
+enum { CACHED_BUFFERS_MOST = 16 };
+
+/* Starts as {machine, topology}. */
+struct buffer_cache {
+    const struct machine *machine;
+    const struct topology *topology;
+    struct buffer buffers[CACHED_BUFFERS_MOST];
+    bool in_use[CACHED_BUFFERS_MOST];
+    double last_allocation; /* on clock_seconds */
+};
+
+struct buffer_request {
+    const struct memory_kind *kind;
+    size_t bytes;
+    int node;
+    bool exact; /* a new allocation of just this size; otherwise an earlier, larger one may serve */
+};
+
+/* 0, MEMORY_NO_ROOM or -1. The buffer is the caller's until buffer_cache_end_case. */
+int buffer_cache_take(struct buffer_cache *cache, struct buffer_request request, const struct buffer **buffer,
+                      struct error *error);
+
+void buffer_cache_end_case(struct buffer_cache *cache);
+void buffer_cache_release(struct buffer_cache *cache);
+
+/* Why the request must not even be tried, given what the cache holds and the host has free; NULL if it may be. */
+const char *buffer_cache_refusal(const struct buffer_cache *cache, struct buffer_request request,
+                                 size_t host_available);
+
+#endif

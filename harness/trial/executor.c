@@ -1,0 +1,52 @@
+#include "harness/trial/executor.h"
+
+#include "harness/trial/gpu_session.h"
+#include "harness/trial/trial.h"
+
+int executor_open(struct executor *executor, const struct executor_setup *setup, struct error *error)
+{
+    *executor = (struct executor){.setup = *setup, .topology = topology_open(false, error)};
+    executor->cache = (struct buffer_cache){.machine = &executor->setup.machine, .topology = executor->topology};
+    return executor->topology ? 0 : -1;
+}
+
+void executor_close(struct executor *executor)
+{
+    buffer_cache_release(&executor->cache);
+    gpu_session_close(executor->session);
+    topology_close(executor->topology);
+}
+
+static void record_node(struct trial *t)
+{
+    int node = trial_node(t);
+    char number[16];
+
+    FORMAT_STRING(number, "%d", node);
+    if (node >= 0)
+        conditions_add_param(&t->outcome->conditions, "numa", number);
+}
+
+void executor_execute(struct executor *executor, const struct cell *cell, struct outcome *outcome)
+{
+    struct trial trial = {cell, &executor->setup.machine, executor, outcome, .ended = false};
+    bool fresh = cell->needs & NEEDS_FRESH_PROCESS;
+    bool in_session = needs_gpu(cell->needs) && !fresh;
+
+    outcome_start(outcome, cell);
+    if (fresh && executor->used)
+        trial_skip(&trial, "needs a process of its own; with --in-process, select it alone");
+    executor->used = true;
+    if (cell->axes[AXIS_NODE][0])
+        record_node(&trial);
+    if (!trial.ended && (!in_session || gpu_session_begin_case(&trial)))
+        cell->run(&trial);
+
+    if (in_session && executor->session)
+        gpu_session_end_case(&trial);
+    while (trial.cleanup_count--)
+        trial.cleanups[trial.cleanup_count].release(trial.cleanups[trial.cleanup_count].resource);
+    buffer_cache_end_case(&executor->cache);
+    if (!outcome->count)
+        trial_error(&trial, "the case reported nothing");
+}

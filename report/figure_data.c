@@ -1,0 +1,177 @@
+#include "report/figure_data.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "report/words.h"
+#include "support/utf8.h"
+
+static size_t characters_for(const char *kind)
+{
+    if (same_string(kind, "note") || same_string(kind, "machine"))
+        return 125;
+    if (same_string(kind, "key"))
+        return 110;
+    return same_string(kind, "column") ? 12 : 64;
+}
+
+static bool is_harmless(const unsigned char *bytes, size_t length)
+{
+    if (length == 1)
+        return (*bytes >= '0' && *bytes <= '9') || ((*bytes | 0x20) >= 'a' && (*bytes | 0x20) <= 'z') ||
+               strchr(" .,:;()/+-=_*", *bytes);
+    /* Not the C1 controls, nor the two code points that XML forbids. */
+    return length && !(bytes[0] == 0xC2 && bytes[1] < 0xA0) &&
+           !(length == 3 && bytes[0] == 0xEF && bytes[1] == 0xBF && bytes[2] >= 0xBE);
+}
+
+static void append_harmless(struct text *out, const char *text, size_t most)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+
+    for (size_t count = 0; *bytes; count++) {
+        size_t length = utf8_length(bytes);
+
+        if (count == most) {
+            text_append(out, "…");
+            return;
+        }
+        if (is_harmless(bytes, length))
+            text_append_bytes(out, bytes, length);
+        else
+            text_append(out, "?");
+        bytes += length ? length : 1;
+    }
+}
+
+void data_add(struct figure_data *data, struct record record)
+{
+    if (!data->text.length)
+        text_append(&data->text, FIGURE_DATA_HEADER);
+    text_printf(&data->text, "%s\t%zu\t%zu\t%.15g\t%.9g\t%.9g\t%.9g\t%.9g\t%d\t\"", record.kind, record.panel,
+                record.style, record.x, record.y, record.value, record.low, record.high, record.flagged);
+    append_harmless(&data->text, record.text ? record.text : "", characters_for(record.kind));
+    text_append(&data->text, "\"\n");
+}
+
+void data_add_row(struct figure_data *data, struct record record, const struct row *row)
+{
+    record.value = row->value;
+    record.low = fmin(row->low, row->value);
+    record.high = fmax(row->high, row->value);
+    record.flagged = row_is_disturbed(row) || row_has_flag(row, "capped");
+    data->figures++;
+    data->throttled += row_has_flag(row, "throttled");
+    data->shared += row_has_flag(row, "shared-gpu");
+    data->capped += row_has_flag(row, "capped");
+    data_add(data, record);
+}
+
+void data_note(struct figure_data *data, const char *format, ...)
+{
+    char note[1024];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(note, sizeof note, format, arguments);
+    va_end(arguments);
+    data_add(data, (struct record){"note", .text = note});
+}
+
+size_t data_run_style(const struct figure_data *data, const struct subject *subject)
+{
+    return (size_t)(subject - data->report->shown) + 1;
+}
+
+void data_add_run_keys(struct figure_data *data)
+{
+    const struct report *report = data->report;
+
+    for (const struct subject *subject = report->shown; report->count > 1 && subject < report->end; subject++)
+        data_add(data, (struct record){"key", .style = data_run_style(data, subject), .text = subject->label});
+}
+
+void data_add_fact_rules(struct figure_data *data, const char *kind, const char *fact, const char *name)
+{
+    struct report *report = data->report;
+
+    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+        double value = fact_number(subject->run, fact);
+        bool said = isnan(value), on_all = true;
+
+        for (const struct subject *other = report->shown; other < report->end; other++) {
+            said |= other < subject && fact_number(other->run, fact) == value;
+            on_all &= fact_number(other->run, fact) == value;
+        }
+        if (said)
+            continue;
+
+        const char *unit = run_fact(subject->run, fact)->unit;
+        const char *amount = same_string(unit, "bytes")
+                                 ? report_format(report, "%s", size_words(value).text)
+                                 : report_format(report, "%s %s", number_words(value).text, unit);
+
+        data_add(data, (struct record){kind, .style = on_all ? 0 : data_run_style(data, subject), .value = value,
+                                       .text = report_format(report, "%s, %s", name, amount)});
+    }
+}
+
+void data_note_cpus(struct figure_data *data)
+{
+    struct report *report = data->report;
+    const char *said = "";
+
+    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+        const char *cpu = fact_text(subject->run, "cpu");
+
+        if ((data->subject && subject != data->subject) || !*subject->run->origin.gpu || !*cpu ||
+            same_string(cpu, said))
+            continue;
+        if (*said)
+            data_note(data, "CPU from run %zu on: %s.", subject->number, cpu);
+        else
+            data_note(data, "CPU: %s.", cpu);
+        said = cpu;
+    }
+}
+
+static void add_doubts(struct figure_data *data)
+{
+    const struct {
+        size_t count;
+        const char *cause;
+    } doubts[] = {
+        {data->throttled, "the GPU was throttled"},
+        {data->shared, "the GPU was shared"},
+        {data->capped, "repetitions were cut short"},
+    };
+    const char *causes = "";
+
+    for (size_t i = 0; i < COUNT_OF(doubts); i++)
+        if (doubts[i].count)
+            causes = report_join(data->report, causes,
+                                 report_format(data->report, "%s for %zu value%s", doubts[i].cause, doubts[i].count,
+                                               plural(doubts[i].count)));
+    if (*causes)
+        data_note(data, "* In doubt: %s.", causes);
+}
+
+void data_finish(struct figure_data *data)
+{
+    struct report *report = data->report;
+    const struct subject *only = data->subject;
+    const char *unfinished = "";
+
+    if (only && report->count > 1)
+        data_add(data, (struct record){"machine",
+                                       .text = report_format(report, "%s (run %zu)", only->machine, only->number)});
+    else
+        data_add(data, (struct record){"machine", .text = report->in_common});
+    add_doubts(data);
+    for (const struct subject *subject = report->shown; subject < report->end; subject++)
+        if ((!only || subject == only) && !run_fact(subject->run, "complete"))
+            unfinished = report_join(report, unfinished, report_format(report, "run %zu", subject->number));
+    if (*unfinished)
+        data_note(data, "Unfinished: %s.", unfinished);
+}

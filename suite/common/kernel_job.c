@@ -1,0 +1,48 @@
+#include "suite/common/kernel_job.h"
+
+static const char *const kernel_names[KERNEL_COUNT] = {
+    [KERNEL_READ] = "read",   [KERNEL_WRITE] = "write",   [KERNEL_COPY] = "copy",     [KERNEL_SCALE] = "scale",
+    [KERNEL_ADD] = "add",     [KERNEL_TRIAD] = "triad",   [KERNEL_DOT] = "dot",       [KERNEL_GATHER] = "gather",
+    [KERNEL_STAGE] = "stage", [KERNEL_MEMCPY] = "memcpy", [KERNEL_MEMSET] = "memset",
+};
+
+enum kernel cell_kernel(const struct cell *cell)
+{
+    return cell_choice(cell, AXIS_KERNEL, kernel_names, KERNEL_COUNT);
+}
+
+bool kernel_job_allocate(struct trial *t, const char *memory, size_t bytes, struct kernel_job *job)
+{
+    *job = (struct kernel_job){.kernel = cell_kernel(t->cell), .bytes = bytes};
+
+    void **arrays[] = {kernel_inputs(job->kernel) > 0 ? &job->a : NULL, kernel_inputs(job->kernel) > 1 ? &job->b : NULL,
+                       kernel_writes(job->kernel) ? &job->out : NULL};
+
+    for (size_t i = 0; i < COUNT_OF(arrays) && !t->ended; i++) {
+        const struct buffer *buffer = arrays[i] ? trial_array(t, memory, bytes) : NULL;
+
+        if (buffer)
+            *arrays[i] = cell_is(t->cell, AXIS_AGENT, "cpu") ? buffer->host : buffer->device;
+    }
+    return !t->ended;
+}
+
+bool audit_is_clean(struct trial *t, struct audit audit, uint64_t bytes)
+{
+    return !audit.wrong_words ||
+           trial_wrong_output(t,
+                              "wrong output: %llu of %llu words differ from what was expected, the last at byte %llu",
+                              audit.wrong_words, (unsigned long long)word_count(bytes), audit.last_wrong_word * 4);
+}
+
+bool sum_is_right(struct trial *t, uint32_t sum, uint32_t expected)
+{
+    return sum == expected || trial_wrong_output(t, "wrong output: expected the sum %u, got %u", expected, sum);
+}
+
+bool kernel_verified(struct trial *t, const struct kernel_job *job, struct audit audit, uint32_t sum, uint64_t passes)
+{
+    if (kernel_writes(job->kernel))
+        return audit_is_clean(t, audit, job->bytes);
+    return sum_is_right(t, sum, audit.expected_sum * (uint32_t)passes);
+}
