@@ -19,6 +19,7 @@ include(Layers)
 
 # Lowest layer first: a folder may link, and include from, only those before it.
 add_subdirectory(support)
+add_subdirectory(catalogue)
 add_subdirectory(table)
 add_subdirectory(kernels)
 add_subdirectory(lib)

@@ -6,6 +6,7 @@ add_library(memlens_cli OBJECT
     complain.c
     fleet.c
     fleet_print.c
+    help.c
     info.c
     judging.c
     list.c

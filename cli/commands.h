@@ -14,8 +14,9 @@ enum exit_status {
 
 struct command {
     const char *name;
-    const char *summary; /* one line, for `memlens --help`; NULL hides the command */
-    const char *help;    /* for `memlens NAME --help`, which main answers */
+    const char *summary;     /* one line, for `memlens --help`; NULL hides the command */
+    const char *help;        /* for `memlens NAME --help`, which main answers */
+    void (*more_help)(void); /* prints the rest of it, or NULL */
     int (*run)(int argc, char **argv);
 };
 

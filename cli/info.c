@@ -22,16 +22,16 @@ static void print_fact(void *context, const struct row *row)
 static void print_memory_kinds(const struct machine *machine)
 {
     puts("\nMemory kinds");
-    for (size_t i = 0; i < memory_kind_count; i++) {
+    for (size_t i = 0; i < all_kinds.count; i++) {
         const struct memory_kind *kind = &memory_kinds[i];
         const char *lack = machine_lacks(machine, kind->needs);
         bool for_gpu = !machine_lacks(machine, NEEDS_GPU | kind->gpu_needs);
         bool for_cpu = memory_kind_has_cpu_access(kind);
 
         if (lack)
-            printf("%-20s unavailable: %s\n", kind->name, machine->gpu.state == GPU_READY ? lack : "no GPU");
+            printf("%-20s unavailable: %s\n", kind->term.name, machine->gpu.state == GPU_READY ? lack : "no GPU");
         else
-            printf("%-20s %s\n", kind->name, for_gpu && for_cpu ? "GPU and CPU" : for_gpu ? "GPU" : "CPU");
+            printf("%-20s %s\n", kind->term.name, for_gpu && for_cpu ? "GPU and CPU" : for_gpu ? "GPU" : "CPU");
     }
 }
 

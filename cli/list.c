@@ -1,5 +1,7 @@
 #include "cli/commands.h"
+#include "cli/help.h"
 #include "cli/options.h"
+#include <stdio.h>
 
 static int list(int argc, char **argv)
 {
@@ -24,14 +26,22 @@ static int list(int argc, char **argv)
     return status;
 }
 
+static void more_help(void)
+{
+    print_selection_help();
+    print_glossary();
+    fputs("\nExamples:\n"
+          "  memlens list --preset quick\n"
+          "  memlens list --filter '^classify/' --claims\n",
+          stdout);
+}
+
 const struct command list_command = {
     .name = "list",
     .summary = "print the ids of the cases that `run` would run",
     .help = "Usage: memlens list [SELECTION] [--claims]\n\n"
             "Prints one case id a line. The list does not depend on the machine.\n\n"
-            "  --claims           add each case's class, claim and source, separated by tabs\n\n" SELECTION_HELP
-            "\nExamples:\n"
-            "  memlens list --preset quick\n"
-            "  memlens list --filter '^classify/' --claims\n",
+            "  --claims           add each case's class, claim and source, separated by tabs\n\n",
+    .more_help = more_help,
     .run = list,
 };

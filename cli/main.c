@@ -56,6 +56,8 @@ static int dispatch(int argc, char **argv)
         for (int i = 2; i < argc; i++) {
             if (asks_for_help(argv[i])) {
                 fputs((*command)->help, stdout);
+                if ((*command)->more_help)
+                    (*command)->more_help();
                 return EXIT_FINE;
             }
         }

@@ -57,7 +57,7 @@ static int apply_selection(int code, struct selection *selection)
     else if (code == 'c')
         selection_add_case(selection, optarg);
     else
-        status = selection_add_values(selection, (enum axis)(code - FIRST_AXIS_CODE), optarg, &error);
+        status = selection_add_values(selection, (size_t)(code - FIRST_AXIS_CODE), optarg, &error);
     return status == 0 ? EXIT_FINE : complain(EXIT_USAGE, "%s", error.message);
 }
 
@@ -109,12 +109,12 @@ static int apply(int code, struct run_options *options)
 
 int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *options)
 {
-    struct option table[COUNT_OF(known) + WRITER_COUNT + AXIS_COUNT + 1] = {0};
+    struct option table[COUNT_OF(known) + WRITER_COUNT + AXES_MOST + 1] = {0};
     const char *required = getenv("MEMLENS_REQUIRE_GPU");
     size_t count = 0;
 
     *options = (struct run_options){
-        .selection = {.preset = PRESET_DEFAULT},
+        .selection = selection_of(&memlens_suite),
         .device = {task_local_rank(), .wrap = true},
         .timeout = DEFAULT_TIMEOUT,
         .require_gpu = required && *required && !same_string(required, "0"),
@@ -124,8 +124,9 @@ int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *
             table[count++] = known[i].option;
     for (int i = 0; i < WRITER_COUNT && (sets & OPTIONS_RUN); i++)
         table[count++] = (struct option){writers[i]->option, required_argument, NULL, FIRST_WRITER_CODE + i};
-    for (enum axis axis = 0; axis < AXIS_COUNT && (sets & OPTIONS_SELECTION); axis++)
-        table[count++] = (struct option){axis_name(axis), required_argument, NULL, FIRST_AXIS_CODE + (int)axis};
+    for (size_t i = 0; i < options->selection.wanted.count && (sets & OPTIONS_SELECTION); i++)
+        table[count++] =
+            (struct option){options->selection.wanted.axes[i]->name, required_argument, NULL, FIRST_AXIS_CODE + (int)i};
 
     for (int code; (code = getopt_long(argc, argv, sets & OPTIONS_RUN ? ":o:" : ":", table, NULL)) != -1;) {
         int status = code == '?' || code == ':' ? complain_about_option(code, argv) : apply(code, options);
@@ -141,21 +142,23 @@ int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *
 
 int select_cases(const struct selection *selection, struct cell_list *cells)
 {
-    struct text asked = {0};
+    struct text asked = {0}, groups = {0};
     struct error error;
 
-    if (selection_cells(selection, &memlens_suite, cells, &error) != 0)
+    if (selection_cells(selection, cells, &error) != 0)
         return complain(EXIT_USAGE, "%s", error.message);
     if (cells->count || cells->facts.length)
         return EXIT_FINE;
 
     selection_describe(selection, &asked);
-    complain(
-        EXIT_USAGE,
-        "no case matches %s\nIds start with fact, abi, stream, classify, space, hint, window, bandwidth, latency "
-        "or persistence, and `memlens list --preset full` prints them. Some combinations are not cells: shared "
-        "memory takes the hints none and shared, and the CPU takes none and streaming on memory that it can reach.",
-        text_string(&asked));
+    for (size_t i = 0; i < all_groups.count; i++)
+        text_printf(&groups, "%s%s", !i ? "" : i + 1 < all_groups.count ? ", " : " or ", term_at(&all_groups, i)->name);
+    complain(EXIT_USAGE,
+             "no case matches %s\nIds start with %s, and `memlens list --preset full` prints them. Some combinations "
+             "are not cells: shared memory takes the hints none and shared, and the CPU takes none and streaming on "
+             "memory that it can reach.",
+             text_string(&asked), text_string(&groups));
     text_free(&asked);
+    text_free(&groups);
     return EXIT_USAGE;
 }

@@ -1,9 +1,11 @@
 #include "cli/commands.h"
+#include "cli/help.h"
 #include "cli/machine.h"
 #include "cli/progress.h"
 #include "harness/worker/task.h"
 #include "table/recorder.h"
 #include "verdicts/accept.h"
+#include <stdio.h>
 
 struct run {
     struct run_options options;
@@ -170,6 +172,17 @@ static int run_suite(int argc, char **argv)
     return status;
 }
 
+static void more_help(void)
+{
+    print_selection_help();
+    fputs("\nExamples:\n"
+          "  memlens run -o today.csv\n"
+          "  memlens run --filter '^(abi|stream|classify|space|hint|window)/' -o checks.csv\n"
+          "  memlens run --kernel copy --memory device,pinned --hint none,streaming --size 1GiB\n"
+          "  srun memlens run -o 'runs/%h-%u.csv'\n",
+          stdout);
+}
+
 const struct command run_command = {
     .name = "run",
     .summary = "run checks and benchmarks, and write CSV",
@@ -185,10 +198,7 @@ const struct command run_command = {
             "  --accept FILE      statuses that are expected and do not count\n"
             "  --host NAME        record this in place of the host name\n"
             "  --timeout SECONDS  after which a case counts as hung (120)\n"
-            "  --in-process       run cases without a worker, for a debugger\n\n" SELECTION_HELP "\nExamples:\n"
-            "  memlens run -o today.csv\n"
-            "  memlens run --filter '^(abi|stream|classify|space|hint|window)/' -o checks.csv\n"
-            "  memlens run --kernel copy --memory device,pinned --hint none,streaming --size 1GiB\n"
-            "  srun memlens run -o 'runs/%h-%u.csv'\n",
+            "  --in-process       run cases without a worker, for a debugger\n\n",
+    .more_help = more_help,
     .run = run_suite,
 };

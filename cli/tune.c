@@ -88,14 +88,16 @@ static void make_cell(struct tune *tune)
     char hot[AXIS_VALUE_BYTES], traffic[AXIS_VALUE_BYTES];
 
     tune->cell = (struct cell){
-        .axes = {[AXIS_AGENT] = "gpu", [AXIS_MEMORY] = "device"},
         .claim = "",
         .source = "",
         .row_class = CLASS_MEASUREMENT,
         .needs = NEEDS_GPU,
+        .exclusive = EXCLUSIVE_GPU,
         .input = &tune->request.input,
         .run = CUDA_ONLY(run_tuning),
     };
+    cell_set(&tune->cell, &axis_agent, "gpu");
+    cell_set(&tune->cell, &axis_memory, "device");
     quantity_format(tune->request.hot, hot, sizeof hot);
     quantity_format(tune->request.traffic, traffic, sizeof traffic);
     FORMAT_STRING(tune->cell.id, "persistence/tune/%s/size=%s/traffic=%s", tune->request.gather ? "gather" : "sweep",

@@ -1,14 +1,19 @@
+# A new kind of memory is a file in one of these folders, and a row in catalogue/kinds.def.
+file(GLOB host_kinds CONFIGURE_DEPENDS memory/host/*.c)
+file(GLOB cuda_kinds CONFIGURE_DEPENDS memory/cuda/*.c)
+
 add_library(memlens_harness STATIC
+    ${host_kinds}
     machine/facts.c
     machine/host.c
     machine/machine.c
     machine/topology.c
     matrix/axis.c
     matrix/cell.c
+    matrix/product.c
     matrix/quantity.c
     matrix/selection.c
-    memory/kinds.c
-    memory/pageable.c
+    memory/buffer.c
     memory/buffer_cache.c
     timing/measure.c
     timing/shim.cpp
@@ -26,19 +31,10 @@ add_library(memlens_harness STATIC
 )
 if(MEMLENS_HAVE_CUDA)
     target_sources(memlens_harness PRIVATE
+        ${cuda_kinds}
         machine/gpu.c
         machine/nvml.c
         machine/presence.c
-        memory/cuda_memory.c
-        memory/device.c
-        memory/host_pool.c
-        memory/managed.c
-        memory/managed_pool.c
-        memory/peer.c
-        memory/pinned.c
-        memory/pool.c
-        memory/registered.c
-        memory/vmm.c
         trial/gpu.c
     )
 else()

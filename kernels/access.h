@@ -4,18 +4,7 @@
 
 #include <stdbool.h>
 
-enum hint { HINT_NONE, HINT_GLOBAL, HINT_NORMAL, HINT_STREAMING, HINT_PERSISTING, HINT_SHARED, HINT_COUNT };
-
-enum route {
-    ROUTE_ASSOCIATE, /* cuda::associate_access_property */
-    ROUTE_ANNOTATED, /* cuda::annotated_ptr */
-    ROUTE_PTX,       /* createpolicy and .L2::cache_hint */
-    ROUTE_APPLY,     /* this and the following ones leave the kernel's accesses plain */
-    ROUTE_STREAM,
-    ROUTE_LAUNCH,
-    ROUTE_GRAPH,
-    ROUTE_COUNT
-};
+#include "catalogue/ids.h"
 
 /* Which part of the array is persisting. */
 enum property {

@@ -8,63 +8,99 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "catalogue/ids.h"
 #include "kernels/pattern.h"
 
-enum kernel {
-    KERNEL_READ,   /* sum += a */
-    KERNEL_WRITE,  /* out = a value of its index */
-    KERNEL_COPY,   /* out = a */
-    KERNEL_SCALE,  /* out = 3a */
-    KERNEL_ADD,    /* out = a + b */
-    KERNEL_TRIAD,  /* out = a + 3b */
-    KERNEL_DOT,    /* sum += ab */
-    KERNEL_GATHER, /* sum += a, with its rows visited in a scattered order */
-    KERNEL_STAGE,  /* sum += a, by way of shared memory */
-    KERNEL_MEMCPY,
-    KERNEL_MEMSET,
-    KERNEL_COUNT
-};
+#ifdef __cplusplus
+#define BOTH_SIDES_CONSTANT BOTH_SIDES constexpr
+#else
+#define BOTH_SIDES_CONSTANT BOTH_SIDES
+#endif
 
 enum { SEED_A = 101, SEED_B = 202, KERNEL_SCALAR = 3, MEMSET_BYTE = 0x6B, WRITE_STEP = 0x01000193 };
 
-BOTH_SIDES unsigned kernel_inputs(enum kernel kernel)
+/* What a kernel makes one word from. */
+struct operands {
+    uint32_t a, b;
+    uint64_t index;
+};
+
+BOTH_SIDES uint32_t word_of_a(struct operands in)
 {
-    if (kernel == KERNEL_WRITE || kernel == KERNEL_MEMSET)
-        return 0;
-    return kernel == KERNEL_ADD || kernel == KERNEL_TRIAD || kernel == KERNEL_DOT ? 2 : 1;
+    return in.a;
 }
 
-/* A kernel that writes no array gives a sum. */
-BOTH_SIDES bool kernel_writes(enum kernel kernel)
+BOTH_SIDES uint32_t word_of_index(struct operands in)
 {
-    return kernel != KERNEL_READ && kernel != KERNEL_DOT && kernel != KERNEL_GATHER && kernel != KERNEL_STAGE;
+    return (uint32_t)in.index * WRITE_STEP + (uint32_t)(in.index >> 32) + 1u;
+}
+
+BOTH_SIDES uint32_t word_scaled(struct operands in)
+{
+    return KERNEL_SCALAR * in.a;
+}
+
+BOTH_SIDES uint32_t word_added(struct operands in)
+{
+    return in.a + in.b;
+}
+
+BOTH_SIDES uint32_t word_of_triad(struct operands in)
+{
+    return in.a + KERNEL_SCALAR * in.b;
+}
+
+BOTH_SIDES uint32_t word_multiplied(struct operands in)
+{
+    return in.a * in.b;
+}
+
+BOTH_SIDES uint32_t word_of_memset(struct operands in)
+{
+    (void)in;
+    return MEMSET_BYTE * 0x01010101u;
+}
+
+/* The word that is stored, or added to the sum. */
+BOTH_SIDES uint32_t kernel_result(enum kernel kernel, uint32_t a, uint32_t b, uint64_t index)
+{
+    const struct operands in = {a, b, index};
+
+#define KERNEL(id, name, inputs, output, word, ...)                                                                    \
+    if (kernel == KERNEL_##id)                                                                                         \
+        return word(in);
+#include "catalogue/kernels.def"
+#undef KERNEL
+    return 0;
+}
+
+BOTH_SIDES_CONSTANT unsigned kernel_inputs(enum kernel kernel)
+{
+#define KERNEL(id, name, inputs, ...)                                                                                  \
+    if (kernel == KERNEL_##id)                                                                                         \
+        return inputs;
+#include "catalogue/kernels.def"
+#undef KERNEL
+    return 0;
+}
+
+enum { OUTPUT_SUMMED, OUTPUT_STORED };
+
+/* A kernel that writes no array gives a sum. */
+BOTH_SIDES_CONSTANT bool kernel_writes(enum kernel kernel)
+{
+#define KERNEL(id, name, inputs, output, ...)                                                                          \
+    if (kernel == KERNEL_##id)                                                                                         \
+        return OUTPUT_##output;
+#include "catalogue/kernels.def"
+#undef KERNEL
+    return false;
 }
 
 /* Each is read or written once a pass, so this times the size is the bytes moved. */
 BOTH_SIDES unsigned kernel_arrays(enum kernel kernel)
 {
     return kernel_inputs(kernel) + (kernel_writes(kernel) ? 1u : 0u);
-}
-
-/* The word that is stored, or added to the sum. */
-BOTH_SIDES uint32_t kernel_result(enum kernel kernel, uint32_t a, uint32_t b, uint64_t index)
-{
-    switch (kernel) {
-    case KERNEL_WRITE:
-        return (uint32_t)index * WRITE_STEP + (uint32_t)(index >> 32) + 1u;
-    case KERNEL_MEMSET:
-        return MEMSET_BYTE * 0x01010101u;
-    case KERNEL_SCALE:
-        return KERNEL_SCALAR * a;
-    case KERNEL_ADD:
-        return a + b;
-    case KERNEL_TRIAD:
-        return a + KERNEL_SCALAR * b;
-    case KERNEL_DOT:
-        return a * b;
-    default:
-        return a;
-    }
 }
 
 BOTH_SIDES uint64_t word_count(uint64_t bytes)

@@ -11,6 +11,11 @@ const struct cpu_code *cpu_best_code(void)
     return *code;
 }
 
+bool cpu_has_vector_code(enum kernel kernel)
+{
+    return kernel == KERNEL_READ || kernel == KERNEL_WRITE || kernel == KERNEL_COPY;
+}
+
 /* The written value skips a step at every 2^32nd word, which the vector loop does not know. */
 static void write_blocks(const struct cpu_code *code, const struct kernel_job *job, struct cpu_part part,
                          bool streaming)
@@ -42,16 +47,20 @@ uint32_t cpu_kernel_pass(const struct cpu_code *code, const struct kernel_job *j
     case KERNEL_COPY:
         code->copy((char *)job->out + part.begin, (char *)job->a + part.begin, in_blocks, streaming);
         break;
-    default:
+    case KERNEL_READ:
         sum = code->read((char *)job->a + part.begin, in_blocks, streaming);
+        break;
+    default:
+        in_blocks = 0;
     }
     for (uint64_t index = (part.begin + in_blocks) / 4; index < word_count(part.end); index++) {
-        uint32_t a = kernel_inputs(job->kernel) ? word_load(job->a, job->bytes, index) : 0;
+        uint32_t a = kernel_inputs(job->kernel) > 0 ? word_load(job->a, job->bytes, index) : 0;
+        uint32_t b = kernel_inputs(job->kernel) > 1 ? word_load(job->b, job->bytes, index) : 0;
 
         if (kernel_writes(job->kernel))
-            word_store(job->out, job->bytes, index, kernel_result(job->kernel, a, 0, index));
+            word_store(job->out, job->bytes, index, kernel_result(job->kernel, a, b, index));
         else
-            sum += a;
+            sum += kernel_result(job->kernel, a, b, index);
     }
     return sum;
 }
@@ -87,14 +96,11 @@ FOLDED void visit_as(enum kernel kernel, struct kernel_job job, struct cpu_part 
 /* Prepares if `audit` is NULL. */
 FOLDED void visit(const struct kernel_job *job, struct cpu_part part, struct audit *audit)
 {
-    if (job->kernel == KERNEL_READ)
-        visit_as(KERNEL_READ, *job, part, audit);
-    else if (job->kernel == KERNEL_WRITE)
-        visit_as(KERNEL_WRITE, *job, part, audit);
-    else if (job->kernel == KERNEL_MEMSET)
-        visit_as(KERNEL_MEMSET, *job, part, audit);
-    else
-        visit_as(KERNEL_COPY, *job, part, audit);
+#define KERNEL(id, ...)                                                                                                \
+    if (job->kernel == KERNEL_##id)                                                                                    \
+        visit_as(KERNEL_##id, *job, part, audit);
+#include "catalogue/kernels.def"
+#undef KERNEL
 }
 
 void cpu_kernel_prepare(const struct kernel_job *job, struct cpu_part part)

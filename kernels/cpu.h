@@ -19,6 +19,9 @@ struct cpu_code {
 extern const struct cpu_code *const cpu_codes[];
 const struct cpu_code *cpu_best_code(void);
 
+/* memlens's other kernels go word by word, and have no non-temporal form. */
+bool cpu_has_vector_code(enum kernel kernel);
+
 /* Bytes `begin`, a multiple of CPU_BLOCK_BYTES, to `end` of a job's arrays. */
 struct cpu_part {
     size_t begin, end;

@@ -11,9 +11,7 @@ constexpr uint64_t GRID_Y_MOST = 65535;
 
 // Vectors a thread. Loads need several in flight; stores run best with one.
 template <kernel Kernel>
-constexpr unsigned UNROLL = Kernel == KERNEL_DOT                                                         ? 2
-                            : Kernel == KERNEL_READ || Kernel == KERNEL_GATHER || Kernel == KERNEL_STAGE ? 4
-                                                                                                         : 1;
+constexpr unsigned UNROLL = kernel_writes(Kernel) ? 1 : 4 / kernel_inputs(Kernel);
 
 static_assert(KERNEL_BLOCK_BYTES == THREADS * UNROLL<KERNEL_COPY> * sizeof(uint4), "");
 
@@ -217,7 +215,7 @@ cudaError_t launch_kernel(void (*kernel)(kernel_job, Loop, Access, sums *), unsi
 }
 
 template <kernel Kernel>
-cudaError_t run(const kernel_job &job, kernel_launch &launch)
+cudaError_t launch_as(const kernel_job &job, kernel_launch &launch)
 {
     const struct access &access = launch.access;
     auto globally = [&](auto accessor) {
@@ -241,15 +239,26 @@ cudaError_t run(const kernel_job &job, kernel_launch &launch)
     return cudaErrorInvalidValue;
 }
 
-cudaError_t run_baseline(const kernel_job &job, const kernel_launch &launch)
+template <class Call>
+cudaError_t repeat(const kernel_launch &launch, Call call)
 {
     cudaError_t result = cudaSuccess;
 
     for (uint64_t pass = 0; pass < launch.passes && result == cudaSuccess; pass++)
-        result = job.kernel == KERNEL_MEMCPY
-                     ? cudaMemcpyAsync(job.out, job.a, job.bytes, cudaMemcpyDefault, launch.stream)
-                     : cudaMemsetAsync(job.out, MEMSET_BYTE, job.bytes, launch.stream);
+        result = call();
     return result;
+}
+
+template <>
+cudaError_t launch_as<KERNEL_MEMCPY>(const kernel_job &job, kernel_launch &launch)
+{
+    return repeat(launch, [&] { return cudaMemcpyAsync(job.out, job.a, job.bytes, cudaMemcpyDefault, launch.stream); });
+}
+
+template <>
+cudaError_t launch_as<KERNEL_MEMSET>(const kernel_job &job, kernel_launch &launch)
+{
+    return repeat(launch, [&] { return cudaMemsetAsync(job.out, MEMSET_BYTE, job.bytes, launch.stream); });
 }
 
 struct Prepare {
@@ -278,28 +287,12 @@ struct Check {
 
 cudaError_t gpu_kernel_launch(const kernel_job *job, kernel_launch *launch)
 {
-    switch (job->kernel) {
-    case KERNEL_READ:
-        return run<KERNEL_READ>(*job, *launch);
-    case KERNEL_WRITE:
-        return run<KERNEL_WRITE>(*job, *launch);
-    case KERNEL_COPY:
-        return run<KERNEL_COPY>(*job, *launch);
-    case KERNEL_SCALE:
-        return run<KERNEL_SCALE>(*job, *launch);
-    case KERNEL_ADD:
-        return run<KERNEL_ADD>(*job, *launch);
-    case KERNEL_TRIAD:
-        return run<KERNEL_TRIAD>(*job, *launch);
-    case KERNEL_DOT:
-        return run<KERNEL_DOT>(*job, *launch);
-    case KERNEL_GATHER:
-        return run<KERNEL_GATHER>(*job, *launch);
-    case KERNEL_STAGE:
-        return run<KERNEL_STAGE>(*job, *launch);
-    default:
-        return run_baseline(*job, *launch);
-    }
+#define KERNEL(id, ...)                                                                                                \
+    if (job->kernel == KERNEL_##id)                                                                                    \
+        return launch_as<KERNEL_##id>(*job, *launch);
+#include "catalogue/kernels.def"
+#undef KERNEL
+    return cudaErrorInvalidValue;
 }
 
 cudaError_t gpu_kernel_prepare(const kernel_job *job, cudaStream_t stream)

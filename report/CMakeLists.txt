@@ -13,6 +13,7 @@ add_library(memlens_report STATIC
     folder.c
     gnuplot.c
     html.c
+    other.c
     page.c
     parts.c
     rows.c

@@ -112,7 +112,7 @@ void fill_set_aside_cost(struct figure_data *data)
         struct rows rows = rows_measured(report, subject->run, "bandwidth", "group=persistence topic=cost");
         struct groups sweeps = rows_sweeps(report, groups_largest(rows_group(report, rows, "size")), "set-aside");
 
-        groups_order(sweeps, "kernel", KERNEL_ORDER);
+        groups_order_as_catalogue(report, sweeps, "kernel");
         for (size_t i = 0; i < sweeps.count; i++) {
             const struct row *row = sweeps.items[i].items[0];
             const char *name = report_join(report, row->kernel, size_words(row->bytes).text);
@@ -146,7 +146,7 @@ static void add_share_sweeps(struct curves *curves, const struct subject *subjec
     struct report *report = curves->data->report;
     struct groups sweeps = rows_sweeps(report, rows, "share");
 
-    groups_order(sweeps, "route", "stream launch graph ptx");
+    groups_order(sweeps, "route", "stream,launch,graph,ptx");
     for (size_t i = 0; i < sweeps.count; i++) {
         const struct row *row = sweeps.items[i].items[0];
         struct word property = row_axis(row, "property");

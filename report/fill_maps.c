@@ -144,9 +144,9 @@ static void fill_memory_map(struct figure_data *data, struct rows rows, size_t k
 
     if (kinds.count < kinds_least || rows_group(report, rows, "hint").count * kinds.count < 2)
         return;
-    groups_order(kinds, "memory", MEMORY_ORDER);
-    groups_order(columns, "hint", HINT_ORDER);
-    groups_order(columns, "kernel", KERNEL_ORDER);
+    groups_order_as_catalogue(report, kinds, "memory");
+    groups_order_as_catalogue(report, columns, "hint");
+    groups_order_as_catalogue(report, columns, "kernel");
     for (; columns.count > MEMORY_COLUMNS_MOST; columns.count--)
         left_out += columns.items[columns.count - 1].count;
     note_left_out(data, left_out);

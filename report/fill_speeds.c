@@ -40,11 +40,11 @@ static void add_size_sweeps(struct curves *curves, const struct subject *subject
 
     groups_order(sorts, "l1", "use");
     groups_order(sorts, "cache", "warm");
-    groups_order(sorts, "kernel", KERNEL_ORDER);
+    groups_order_as_catalogue(report, sorts, "kernel");
     for (size_t i = 0; i < sorts.count; i++) {
         struct groups sweeps = rows_sweeps(report, sorts.items[i], "size");
 
-        groups_order(sweeps, "hint", HINT_ORDER);
+        groups_order_as_catalogue(report, sweeps, "hint");
         for (size_t j = 0; j < sweeps.count; j++) {
             const struct row *row = sweeps.items[j].items[0];
             const char *memory = report_format(report, "%s memory", row->memory);
@@ -113,7 +113,7 @@ static void add_bar(struct figure_data *data, struct names *names, const struct 
 
 struct bars {
     const char *metric, *query, *usual;
-    const char *axis, *order; /* what the bars are */
+    const char *axis; /* what the bars are */
 };
 
 static void fill_bars(struct figure_data *data, struct bars bars)
@@ -126,8 +126,8 @@ static void fill_bars(struct figure_data *data, struct bars bars)
             rows_prefer(report, rows_measured(report, subject->run, bars.metric, bars.query), bars.usual);
         struct groups groups = rows_group(report, rows, "kernel memory hint route set-aside node threads cache l1");
 
-        groups_order(groups, "hint", HINT_ORDER);
-        groups_order(groups, bars.axis, bars.order);
+        groups_order_as_catalogue(report, groups, "hint");
+        groups_order_as_catalogue(report, groups, bars.axis);
         groups_order(groups, "threads", "1");
         for (size_t i = 0; i < groups.count; i++) {
             rows_sort(groups.items[i]);
@@ -150,19 +150,18 @@ static void fill_bars(struct figure_data *data, struct bars bars)
 void fill_kernels(struct figure_data *data)
 {
     fill_bars(data, (struct bars){"bandwidth", "group=bandwidth agent=gpu memory=device", "hint=none cache=warm l1=use",
-                                  "kernel", KERNEL_ORDER});
+                                  "kernel"});
     data_add_fact_rules(data, "x-rule", "peak_bandwidth", "peak");
 }
 
 void fill_memory_latency(struct figure_data *data)
 {
-    fill_bars(data, (struct bars){"latency", "topic=chase agent=gpu", "cache=warm l1=use", "memory", MEMORY_ORDER});
+    fill_bars(data, (struct bars){"latency", "topic=chase agent=gpu", "cache=warm l1=use", "memory"});
 }
 
 void fill_cpu_kernels(struct figure_data *data)
 {
-    fill_bars(data, (struct bars){"bandwidth", "group=bandwidth agent=cpu", "memory=pageable size=64MiB", "kernel",
-                                  KERNEL_ORDER});
+    fill_bars(data, (struct bars){"bandwidth", "group=bandwidth agent=cpu", "memory=pageable size=64MiB", "kernel"});
 }
 
 void fill_query_latency(struct figure_data *data)
@@ -175,8 +174,8 @@ void fill_query_latency(struct figure_data *data)
         struct groups groups =
             rows_group(report, rows_prefer(report, rows, "memory=device,pageable threads=1"), "subject memory threads");
 
-        groups_order(groups, "subject", "runtime singular plural memlens inspect");
-        groups_order(groups, "memory", MEMORY_ORDER);
+        groups_order(groups, "subject", "runtime,singular,plural,memlens,inspect");
+        groups_order_as_catalogue(report, groups, "memory");
         groups_order(groups, "threads", "1");
         for (size_t i = 0; i < groups.count; i++) {
             const struct row *row = groups.items[i].items[0];

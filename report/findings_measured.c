@@ -151,7 +151,7 @@ static void write_cost(struct text *out, struct report *report, const struct run
     const char *losses = "";
     double largest = rows.items[rows.count - 1]->set_aside;
 
-    groups_order(kernels, "kernel", KERNEL_ORDER);
+    groups_order_as_catalogue(report, kernels, "kernel");
 
     for (size_t i = 0; i < kernels.count; i++) {
         const struct row *onset = onset_of(kernels.items[i], margin);

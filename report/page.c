@@ -15,6 +15,7 @@ static const struct section {
     {"hints", "L2 hints", NULL, CHAPTER_HINTS, NULL},
     {"gpu", "Bandwidth and latency", NULL, CHAPTER_GPU, NULL},
     {"cpu", "CPU", NULL, CHAPTER_CPU, NULL},
+    {"other", "Other measurements", write_other_measurements, CHAPTER_NONE, NULL},
     {"conformance", "Conformance", write_conformance, CHAPTER_NONE,
      "A check fails if documented behaviour does not hold. An expectation warns if something that programs rely on, "
      "without a promise, does not. Known is a listed defect of the toolkit or driver. An observation judges nothing, "

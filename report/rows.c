@@ -4,17 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The item "key=value" of a list, or NULL. */
-static const char *find_item(const char *list, char separator, const char *key)
-{
-    size_t length = strlen(key);
-
-    for (const char *at = strstr(list, key); at; at = strstr(at + 1, key))
-        if ((at == list || at[-1] == separator) && at[length] == '=')
-            return at;
-    return NULL;
-}
-
 static struct word word_until(const char *start, const char *stops)
 {
     struct word word;
@@ -42,11 +31,12 @@ struct word row_axis(const struct row *row, const char *axis)
         part += *part == '/';
     }
 
-    const char *item = find_item(row->params, ' ', axis);
-    if (item)
-        return word_until(item + strlen(axis) + 1, " ");
-    item = find_item(row->case_id, '/', axis);
-    return word_until(item ? item + strlen(axis) + 1 : "", "/");
+    const char *value = keyed_value(row->params, ' ', axis);
+
+    if (value)
+        return word_until(value, " ");
+    value = keyed_value(row->case_id, '/', axis);
+    return word_until(value ? value : "", "/");
 }
 
 bool row_matches(const struct row *row, const char *query)
@@ -120,25 +110,14 @@ static bool is_sized(const struct row *row)
 
 static bool may_be_published(const struct row *row)
 {
-    static const struct {
-        const char *metric, *unit;
-        double least, most;
-    } ranges[] = {
-        {"bandwidth", "GB/s", 1e-6, 1e9},
-        {"latency", "ns", 1e-6, 1e12},
-        {"speedup", "x", 1e-6, 1e6},
-        {"resident", "share", 0, 1},
-    };
+    const struct metric *metric = metric_named(row->metric);
 
     if (row->row_class != CLASS_MEASUREMENT || row->status != STATUS_PASS || row_has_flag(row, "emulated") ||
         !is_sized(row) || row->set_aside < 0 || row->set_aside > 1e15)
         return false;
     /* An absent interval passes, and is drawn as none. */
-    for (size_t i = 0; i < COUNT_OF(ranges); i++)
-        if (same_string(row->metric, ranges[i].metric))
-            return same_string(row->unit, ranges[i].unit) && row->value >= ranges[i].least &&
-                   row->value <= ranges[i].most && !(row->low < ranges[i].least || row->high > ranges[i].most);
-    return false;
+    return metric && same_string(row->unit, metric->unit) && row->value >= metric->least &&
+           row->value <= metric->most && !(row->low < metric->least || row->high > metric->most);
 }
 
 struct rows rows_measured(struct report *report, const struct run *run, const char *metric, const char *query)
@@ -178,7 +157,7 @@ static void key_of_axes(struct text *key, const struct row *row, const char *axe
 
 static void key_without_axis(struct text *key, const struct row *row, const char *axis)
 {
-    const char *item = find_item(row->case_id, '/', axis);
+    const char *item = keyed_value(row->case_id, '/', axis);
 
     if (item)
         text_printf(key, "%.*s%s", (int)(item - row->case_id), row->case_id, item + strcspn(item, "/"));

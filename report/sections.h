@@ -6,6 +6,7 @@
 
 void write_findings(struct text *out, struct report *report);
 void write_verdicts(struct text *out, struct report *report);
+void write_other_measurements(struct text *out, struct report *report);
 void write_conformance(struct text *out, struct report *report);
 void write_pointers(struct text *out, struct report *report);
 void write_machines(struct text *out, struct report *report);

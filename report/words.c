@@ -67,7 +67,7 @@ void groups_order(struct groups groups, const char *axis, const char *list)
     char item[32];
     size_t placed = 0;
 
-    while (list_next(&list, ' ', item, sizeof item)) {
+    while (list_next(&list, ',', item, sizeof item)) {
         for (size_t i = placed; i < groups.count; i++) {
             struct rows group = groups.items[i];
 
@@ -78,4 +78,17 @@ void groups_order(struct groups groups, const char *axis, const char *list)
             groups.items[placed++] = group;
         }
     }
+}
+
+void groups_order_as_catalogue(struct report *report, struct groups groups, const char *axis)
+{
+    struct text list = {0};
+
+    if (same_string(axis, "memory"))
+        memory_kinds_by_place(&list);
+    else
+        terms_append(same_string(axis, "hint") ? &all_hints : &all_kernels, NULL, &list);
+    groups_order(groups, axis, text_string(&list));
+    report->failed |= list.failed;
+    text_free(&list);
 }

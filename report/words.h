@@ -19,13 +19,10 @@ const char *workload_words(const struct row *row);
 /* The hint and what it is on, with a route and share that are not the usual ones: "streaming traffic". */
 const char *hint_words(struct report *report, const struct row *row);
 
-/* Puts groups in the order that `list` has for their value of `axis`. */
+/* Puts groups in the order that the comma list has for their value of `axis`. */
 void groups_order(struct groups groups, const char *axis, const char *list);
 
-#define KERNEL_ORDER "read write copy scale add triad dot gather stage memcpy memset"
-#define HINT_ORDER "none global normal streaming persisting shared"
-#define MEMORY_ORDER                                                                                                   \
-    "shared device pool vmm managed managed-pool peer pinned write-combined registered host-vmm host-pool "            \
-    "managed-host pageable"
+/* The same in the catalogue's order, for kernel, hint or memory. Memory goes from the nearest to the GPU. */
+void groups_order_as_catalogue(struct report *report, struct groups groups, const char *axis);
 
 #endif

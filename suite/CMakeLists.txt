@@ -3,6 +3,7 @@ add_library(memlens_suite STATIC
     abi/layout.c
     bandwidth/cpu.c
     bandwidth/gpu_cells.c
+    common/axes.c
     common/kernel_job.c
     persistence/cells.c
 )
@@ -14,6 +15,7 @@ if(MEMLENS_HAVE_CUDA)
         abi/atomics.c
         abi/constants.c
         bandwidth/gpu.c
+        bandwidth/launch_plan.c
         classify/access.c
         classify/attributes.c
         classify/pointer_ask.c

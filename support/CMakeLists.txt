@@ -2,6 +2,7 @@ add_library(memlens_support STATIC
     error.c
     files.c
     filter.c
+    hash_table.c
     json.c
     store.c
     text.c

@@ -12,4 +12,7 @@ struct error {
 int error_set(struct error *error, const char *format, ...) PRINTF_LIKE(2);
 int error_from_errno(struct error *error, const char *format, ...) PRINTF_LIKE(2);
 
+/* For a mistake in memlens's own declarations, which no input can cause and any test of them shows. It aborts. */
+_Noreturn void bug(const char *format, ...) PRINTF_LIKE(1);
+
 #endif

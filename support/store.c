@@ -62,10 +62,6 @@ bool array_make_room(void *array_pointer, size_t count, size_t item_bytes)
     return true;
 }
 
-struct name_slot {
-    uint32_t hash, number_plus_one;
-};
-
 static uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t length)
 {
     for (;; bytes += 8, length -= 8) {
@@ -82,44 +78,20 @@ static uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t length)
     }
 }
 
-static bool widen(struct names *names)
-{
-    size_t count = names->slot_count ? 2 * names->slot_count : 64;
-    struct name_slot *slots = calloc(count, sizeof *slots);
-
-    if (!slots)
-        return false;
-    for (size_t i = 0; i < names->slot_count; i++) {
-        if (!names->slots[i].number_plus_one)
-            continue;
-
-        size_t at = names->slots[i].hash & (count - 1);
-
-        while (slots[at].number_plus_one)
-            at = (at + 1) & (count - 1);
-        slots[at] = names->slots[i];
-    }
-    free(names->slots);
-    names->slots = slots;
-    names->slot_count = count;
-    return true;
-}
-
 size_t names_add_pair(struct names *names, const char *first, const char *second)
 {
-    if (2 * names->count >= names->slot_count && !widen(names))
+    if (!hash_make_room(&names->numbers))
         return NO_NAME;
 
-    size_t first_length = strlen(first), second_length = strlen(second), mask = names->slot_count - 1;
+    size_t first_length = strlen(first), second_length = strlen(second);
     uint32_t hash = (uint32_t)hash_bytes(hash_bytes(0, first, first_length), second, second_length);
-    size_t at = hash & mask;
+    struct hash_entry *entry = NULL;
 
-    for (; names->slots[at].number_plus_one; at = (at + 1) & mask) {
-        size_t number = names->slots[at].number_plus_one - 1;
+    while ((entry = hash_find(&names->numbers, hash, entry))->value) {
+        const char *kept = names->strings[entry->value - 1];
 
-        if (names->slots[at].hash == hash && strcmp(names->strings[number], first) == 0 &&
-            strcmp(names->strings[number] + first_length + 1, second) == 0)
-            return number;
+        if (strcmp(kept, first) == 0 && strcmp(kept + first_length + 1, second) == 0)
+            return entry->value - 1;
     }
 
     char *copy = arena_allocate(&names->arena, first_length + second_length + 2);
@@ -129,7 +101,7 @@ size_t names_add_pair(struct names *names, const char *first, const char *second
     memcpy(copy, first, first_length + 1);
     memcpy(copy + first_length + 1, second, second_length + 1);
     names->strings[names->count++] = copy;
-    names->slots[at] = (struct name_slot){hash, (uint32_t)names->count};
+    hash_fill(&names->numbers, entry, (struct hash_entry){hash, .value = (uint32_t)names->count});
     return names->count - 1;
 }
 
@@ -156,7 +128,7 @@ const char *names_keep(struct names *names, const char *string)
 void names_free(struct names *names)
 {
     free(names->strings);
-    free(names->slots);
+    free(names->numbers.entries);
     arena_free(&names->arena);
     *names = (struct names){0};
 }

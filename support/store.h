@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "support/hash_table.h"
+
 /* Starts as {0}. What it hands out never moves. */
 struct arena {
     struct arena_block *newest;
@@ -27,8 +29,7 @@ bool array_make_room(void *array_pointer, size_t count, size_t item_bytes);
 struct names {
     const char **strings;
     size_t count;
-    struct name_slot *slots;
-    size_t slot_count;
+    struct hash_table numbers; /* plus one, by the string's hash */
     struct arena arena;
 };
 

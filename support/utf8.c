@@ -21,18 +21,6 @@ size_t utf8_length(const unsigned char *bytes)
     return length;
 }
 
-void utf8_append(struct text *out, uint32_t code_point)
-{
-    static const unsigned char leads[] = {0x00, 0xC0, 0xE0, 0xF0};
-    size_t extra = code_point < 0x80 ? 0 : code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
-    unsigned char bytes[4];
-
-    for (size_t i = extra; i > 0; i--, code_point >>= 6)
-        bytes[i] = (unsigned char)(0x80 | (code_point & 0x3F));
-    bytes[0] = (unsigned char)(leads[extra] | code_point);
-    text_append_bytes(out, bytes, extra + 1);
-}
-
 void utf8_append_valid(struct text *out, const char *string, size_t length)
 {
     for (const char *end = string + length; string < end;) {

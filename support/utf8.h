@@ -3,14 +3,11 @@
 #define SUPPORT_UTF8_H
 
 #include <stddef.h>
-#include <stdint.h>
 
 #include "support/text.h"
 
 /* The length of the well-formed sequence that starts a NUL-terminated string, or 0. */
 size_t utf8_length(const unsigned char *bytes);
-
-void utf8_append(struct text *out, uint32_t code_point);
 
 /* Appends the start of a string, with U+FFFD for each byte that is not UTF-8. It must not end inside a sequence. */
 void utf8_append_valid(struct text *out, const char *string, size_t length);

@@ -13,4 +13,4 @@ add_library(memlens_table STATIC
     writers.c
 )
 memlens_layer(memlens_table)
-target_link_libraries(memlens_table PUBLIC memlens_support m)
+target_link_libraries(memlens_table PUBLIC memlens_catalogue m)

@@ -10,15 +10,9 @@
 #include "table/read_lines.h"
 #include "table/read_table.h"
 
-/* Where a run's row for one (case, metric) was. A line of 0 marks a free slot. */
-struct sighting {
-    uint32_t key, file, line;
-};
-
 struct seen_run {
     struct origin origin;
-    struct sighting *slots;
-    size_t count, slot_count;
+    struct hash_table places; /* the line and the file of its row for each (case, metric) */
 };
 
 struct reading {
@@ -28,34 +22,6 @@ struct reading {
     struct seen_run *runs;
     size_t run_count, file, row_count;
 };
-
-static struct sighting *slot_for(const struct seen_run *run, uint32_t key)
-{
-    size_t mask = run->slot_count - 1, at = (size_t)(key * 0x9E3779B97F4A7C15ULL >> 32) & mask;
-
-    while (run->slots[at].line && run->slots[at].key != key)
-        at = (at + 1) & mask;
-    return &run->slots[at];
-}
-
-static bool make_slot(struct seen_run *run)
-{
-    if (4 * run->count < 3 * run->slot_count)
-        return true;
-
-    struct seen_run wider = *run;
-
-    wider.slot_count = run->slot_count ? 2 * run->slot_count : 4;
-    wider.slots = calloc(wider.slot_count, sizeof *wider.slots);
-    if (!wider.slots)
-        return false;
-    for (size_t i = 0; i < run->slot_count; i++)
-        if (run->slots[i].line)
-            *slot_for(&wider, run->slots[i].key) = run->slots[i];
-    free(run->slots);
-    *run = wider;
-    return true;
-}
 
 static struct seen_run *run_of(struct reading *reading, const struct row *row)
 {
@@ -105,18 +71,18 @@ static int admit_row(void *context, const struct row *row, size_t line, struct e
     struct seen_run *run = run_of(reading, row);
     size_t key = names_add_pair(&reading->keys, row->case_id, row->metric);
 
-    if (!run || key == NO_NAME || !make_slot(run))
+    if (!run || key == NO_NAME || !hash_make_room(&run->places))
         return error_at(error, place.path, line, "out of memory");
     if (++reading->row_count > READ_ROWS_MOST)
         return error_at(error, place.path, line, "over the limit of %d rows in all", READ_ROWS_MOST);
 
-    struct sighting *slot = slot_for(run, (uint32_t)key);
+    struct hash_entry *earlier = hash_find(&run->places, (uint32_t)key, NULL);
 
-    if (slot->line)
+    if (earlier->value)
         return error_at(error, place.path, line, "duplicate row: run %.60s has %.200s (%.60s) at %s:%u already",
-                        row->origin.run, row->case_id, row->metric, reading->files.strings[slot->file], slot->line);
-    *slot = (struct sighting){(uint32_t)key, (uint32_t)reading->file, (uint32_t)line};
-    run->count++;
+                        row->origin.run, row->case_id, row->metric, reading->files.strings[earlier->extra],
+                        earlier->value);
+    hash_fill(&run->places, earlier, (struct hash_entry){(uint32_t)key, (uint32_t)line, (uint32_t)reading->file});
     place.run_number = (size_t)(run - reading->runs);
     if (check_origin(&run->origin, row, &place, error) != 0 || check_magnitude(row, &place, error) != 0)
         return -1;
@@ -184,7 +150,7 @@ int results_read(const char *const *paths, size_t path_count, row_visitor *visit
         failed = is_folder ? read_folder(&reading, paths[i], error) : read_file(&reading, paths[i], error);
     }
     for (size_t i = 0; i < reading.run_count; i++)
-        free(reading.runs[i].slots);
+        free(reading.runs[i].places.entries);
     free(reading.runs);
     names_free(&reading.files);
     names_free(&reading.keys);

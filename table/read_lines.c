@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <string.h>
 
 #include "support/utf8.h"
@@ -19,55 +20,69 @@ int error_at(struct error *error, const char *path, size_t line, const char *for
     return -1;
 }
 
-static enum encoding encoding_of(const unsigned char *start, size_t length)
+/* NULL unless the file starts with UTF-16's byte-order mark, or with ASCII in UTF-16. */
+static const char *utf16_form(const char *start, size_t length)
 {
     if (length < 2)
-        return ENCODING_BYTES;
-    if ((start[0] == 0xFF && start[1] == 0xFE) || (start[0] && !start[1]))
-        return ENCODING_UTF16_LITTLE;
-    if ((start[0] == 0xFE && start[1] == 0xFF) || (!start[0] && start[1]))
-        return ENCODING_UTF16_BIG;
-    return ENCODING_BYTES;
+        return NULL;
+    if (memcmp(start, "\xFF\xFE", 2) == 0 || (start[0] && !start[1]))
+        return "UTF-16LE";
+    return memcmp(start, "\xFE\xFF", 2) == 0 || (!start[0] && start[1]) ? "UTF-16BE" : NULL;
 }
 
-static void decode_utf16(struct lines *lines, const unsigned char *bytes, size_t length)
+static int open_converter(struct lines *lines, const char *encoding, struct error *error)
 {
-    size_t high_byte = lines->encoding == ENCODING_UTF16_LITTLE;
+    iconv_t converter = iconv_open("UTF-8", encoding);
 
-    for (size_t i = 0; i + 1 < length; i += 2) {
-        unsigned unit = (unsigned)bytes[i + high_byte] << 8 | bytes[i + 1 - high_byte];
-        unsigned high = lines->high_surrogate;
-        bool is_low = (unit & 0xFC00) == 0xDC00;
+    if ((intptr_t)converter == -1)
+        return error_from_errno(error, "%s: cannot convert from %s", lines->path, encoding);
+    lines->converter = converter;
+    return 0;
+}
 
-        lines->high_surrogate = (unit & 0xFC00) == 0xD800 ? unit : 0;
-        if (high && is_low)
-            utf8_append(&lines->block, 0x10000 + ((high & 0x3FF) << 10) + (unit & 0x3FF));
-        else if (high || is_low)
-            utf8_append(&lines->block, 0xFFFD);
-        if (!is_low && !lines->high_surrogate)
-            utf8_append(&lines->block, unit);
+/* Appends as UTF-8, and returns how many bytes are left: the start of a character. Half a pair becomes U+FFFD. */
+static size_t convert(iconv_t converter, char *bytes, size_t length, struct text *out)
+{
+    for (int problem = 0; length && problem != EINVAL;) {
+        char converted[4 * KIB], *end = converted;
+        size_t room = sizeof converted;
+
+        problem = iconv(converter, &bytes, &length, &end, &room) == (size_t)-1 ? errno : 0;
+        text_append_bytes(out, converted, (size_t)(end - converted));
+        if (problem == EILSEQ) {
+            text_append(out, "\xEF\xBF\xBD");
+            bytes += 2;
+            length -= 2;
+        }
     }
+    return length;
 }
 
 /* 1 with a new block, 0 at the end of the file, -1 for an error. */
 static int next_block(struct lines *lines, struct error *error)
 {
-    unsigned char bytes[32 * KIB];
-    size_t length = fread(bytes, 1, sizeof bytes, lines->file), line = lines->number + 1;
+    char bytes[32 * KIB];
+    size_t carried = lines->carried_count, line = lines->number + 1;
+    size_t length = fread(bytes + carried, 1, sizeof bytes - carried, lines->file);
+    const char *utf16 = lines->total_bytes ? NULL : utf16_form(bytes, length);
 
     if (ferror(lines->file))
         return error_at(error, lines->path, line, "cannot read: %s", strerror(errno));
     lines->total_bytes += length;
     if (lines->total_bytes > READ_FILE_MOST)
         return error_at(error, lines->path, line, "the file is over the limit of %zu GiB", READ_FILE_MOST / GIB);
-    if (lines->encoding == ENCODING_UNKNOWN)
-        lines->encoding = encoding_of(bytes, length);
+    if (utf16 && open_converter(lines, utf16, error) != 0)
+        return -1;
+    lines->is_utf16 |= utf16 != NULL;
     text_clear(&lines->block);
     lines->position = 0;
-    if (lines->encoding == ENCODING_BYTES)
+    if (lines->is_utf16) {
+        memcpy(bytes, lines->carried, carried);
+        lines->carried_count = convert(lines->converter, bytes, carried + length, &lines->block);
+        memcpy(lines->carried, bytes + carried + length - lines->carried_count, lines->carried_count);
+    } else {
         text_append_bytes(&lines->block, bytes, length);
-    else
-        decode_utf16(lines, bytes, length);
+    }
     if (lines->block.failed)
         return error_at(error, lines->path, line, "out of memory");
     return length > 0;
@@ -83,10 +98,10 @@ static bool is_ascii(const struct text *text)
 }
 
 /* Drops a byte-order mark, which concatenation leaves on any line, and takes bytes that are not UTF-8 as Latin-1. */
-static void make_utf8(struct lines *lines)
+static int make_utf8(struct lines *lines, struct error *error)
 {
     struct text raw = lines->line;
-    const char *cursor = raw.data + (starts_with(raw.data, "\xEF\xBB\xBF") ? 3 : 0);
+    char *cursor = raw.data + (starts_with(raw.data, "\xEF\xBB\xBF") ? 3 : 0);
 
     lines->line = lines->spare;
     lines->spare = raw;
@@ -97,10 +112,13 @@ static void make_utf8(struct lines *lines)
 
         if (length)
             text_append_bytes(&lines->line, cursor, length);
+        else if (lines->converter || open_converter(lines, "ISO-8859-1", error) == 0)
+            convert(lines->converter, cursor, 1, &lines->line);
         else
-            utf8_append(&lines->line, (unsigned char)*cursor);
+            return -1;
         cursor += length ? length : 1;
     }
+    return 0;
 }
 
 /* Moves the block's bytes, up to its first line end, to the line. */
@@ -152,8 +170,8 @@ int lines_next(struct lines *lines, struct error *error)
             break;
     }
     lines->number++;
-    if (!is_ascii(&lines->line))
-        make_utf8(lines);
+    if (!is_ascii(&lines->line) && make_utf8(lines, error) != 0)
+        return -1;
     return lines->line.failed ? error_at(error, lines->path, lines->number, "out of memory") : 1;
 }
 
@@ -162,4 +180,6 @@ void lines_free(struct lines *lines)
     text_free(&lines->line);
     text_free(&lines->block);
     text_free(&lines->spare);
+    if (lines->converter)
+        iconv_close(lines->converter);
 }

@@ -2,6 +2,7 @@
 #ifndef TABLE_READ_LINES_H
 #define TABLE_READ_LINES_H
 
+#include <iconv.h>
 #include <stdio.h>
 
 #include "support/error.h"
@@ -11,8 +12,6 @@
 #define READ_ROW_MOST MIB
 #define READ_FIELD_MOST (64 * KIB)
 
-enum encoding { ENCODING_UNKNOWN, ENCODING_BYTES, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG };
-
 /* Starts as {.file = ..., .path = ...}; the caller closes the file. */
 struct lines {
     FILE *file;
@@ -21,10 +20,12 @@ struct lines {
     size_t number;    /* of that line, from 1 */
     bool ended;       /* it had a line end */
 
-    enum encoding encoding;
+    bool is_utf16;
+    iconv_t converter; /* from UTF-16 or else Latin-1; NULL until it is needed */
     struct text block, spare;
     size_t position, total_bytes;
-    unsigned high_surrogate;
+    char carried[4]; /* the start of a UTF-16 character that the last block cut */
+    size_t carried_count;
     bool after_return;
 };
 

@@ -1,6 +1,7 @@
 #include "table/row.h"
 
 #include <math.h>
+#include <string.h>
 
 const char *const column_names[COLUMN_COUNT] = {
     "schema", "run",    "host",   "arch",   "gpu",  "gpu_uuid", "driver", "toolkit",   "case",   "revision",
@@ -89,4 +90,14 @@ struct row fact_complete(size_t rows)
     row.value = (double)rows;
     row.unit = "rows";
     return row;
+}
+
+const char *keyed_value(const char *list, char separator, const char *key)
+{
+    size_t length = strlen(key);
+
+    for (const char *at = strstr(list, key); at; at = strstr(at + 1, key))
+        if ((at == list || at[-1] == separator) && at[length] == '=')
+            return at + length + 1;
+    return NULL;
 }

@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+#include "catalogue/catalogue.h"
+
 enum { RESULTS_SCHEMA = 1 };
 
 /* In the order written. */
@@ -46,8 +48,6 @@ enum row_class { CLASS_CHECK, CLASS_EXPECTATION, CLASS_OBSERVATION, CLASS_MEASUR
 /* From best to worst. */
 enum status { STATUS_PASS, STATUS_SKIP, STATUS_KNOWN, STATUS_WARN, STATUS_FAIL, STATUS_ERROR, STATUS_COUNT };
 
-enum better { BETTER_NEITHER, BETTER_HIGHER, BETTER_LOWER, BETTER_COUNT };
-
 extern const char *const column_names[COLUMN_COUNT];
 extern const char *const class_names[CLASS_COUNT];
 extern const char *const status_names[STATUS_COUNT];
@@ -86,6 +86,9 @@ struct row fact_row(const char *id);
 
 /* fact/complete, for a run that has `rows` rows with this one. */
 struct row fact_complete(size_t rows);
+
+/* Where the value of "key=value" starts, in a list such as params or a case id; NULL if the list lacks the key. */
+const char *keyed_value(const char *list, char separator, const char *key);
 
 /* The member that holds a column of free text; NULL for the other columns. */
 const char **row_string(struct row *row, enum column column);

@@ -9,6 +9,9 @@
 
 #include <cmocka.h>
 
+/* Stands in for a function, whose type it must have. */
+#define FAKE(name) __typeof__(name) __wrap_##name
+
 static inline uint64_t random_next(uint64_t *state)
 {
     *state = *state * 6364136223846793005ULL + 1442695040888963407ULL;

@@ -27,26 +27,52 @@ static bool fills_set_aside(const struct row *row)
     return same_string(row->hint, "persisting") && row->bytes >= 0.75 * row->set_aside;
 }
 
+/* For a row that does not declare it. A kind of memory that the catalogue lacks is taken for the noisier sort. */
+static enum noise_source inferred_source(const struct row *row)
+{
+    const struct memory_kind *kind = memory_kind_named(row->memory);
+
+    if (same_string(row->agent, "cpu"))
+        return SOURCE_CPU;
+    if (*row->memory && (!kind || kind->place > PLACE_DEVICE))
+        return SOURCE_LINK;
+    return starts_with(row->case_id, "persistence/") ? SOURCE_REUSE : SOURCE_KERNEL;
+}
+
+static enum noise_source source_of(const struct row *row)
+{
+    const char *declared = keyed_value(row->params, ' ', "noise");
+    char name[16];
+
+    if (list_next(&declared, ' ', name, sizeof name))
+        for (enum noise_source source = 0; source < SOURCE_COUNT; source++)
+            if (same_string(name, noise_source_names[source]))
+                return source;
+    return inferred_source(row);
+}
+
 enum noise_class noise_class_of(const struct row *row)
 {
-    bool latency = same_string(row->metric, "latency");
+    const struct metric *metric = metric_named(row->metric);
+    bool latency = metric == &metrics[METRIC_LATENCY];
+    enum noise_source source = source_of(row);
 
-    if (same_string(row->metric, "speedup"))
+    if (metric == &metrics[METRIC_SPEEDUP])
         return NOISE_SPEEDUP;
-    if (same_string(row->metric, "resident"))
+    if (metric == &metrics[METRIC_RESIDENT])
         return NOISE_RESIDENT;
-    if (same_string(row->agent, "cpu"))
+    if (source == SOURCE_CPU)
         return latency ? NOISE_CPU_LATENCY : NOISE_CPU_BANDWIDTH;
-    /* A memory kind that is not listed is taken for the noisier sort. */
-    if (*row->memory && !list_contains("device pool vmm managed managed-pool shared", ' ', row->memory))
+    if (source == SOURCE_LINK)
         return latency ? NOISE_LINK_LATENCY : NOISE_LINK_BANDWIDTH;
     if (row->bytes >= (double)(256 * MIB)) /* beyond any L2 */
         return latency ? NOISE_DRAM_LATENCY : NOISE_DRAM_BANDWIDTH;
-    if (starts_with(row->case_id, "persistence/"))
+    if (source == SOURCE_REUSE)
         return fills_set_aside(row) ? NOISE_FULL_SET_ASIDE : NOISE_PERSISTENCE;
     if (latency)
         return NOISE_CACHE_LATENCY;
-    return list_contains("normal streaming persisting", ' ', row->hint) ? NOISE_HINTED_CACHE : NOISE_CACHE_BANDWIDTH;
+    return term_has_tag(&all_hints, term_index(&all_hints, row->hint), "l2") ? NOISE_HINTED_CACHE
+                                                                             : NOISE_CACHE_BANDWIDTH;
 }
 
 double level_of(enum noise_class noise, double value)

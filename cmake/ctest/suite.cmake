@@ -1,21 +1,23 @@
 # The suite as CTest tests, for the build tree and the installed tree alike. ctest reads this file, not cmake.
-# The file that includes it sets memlens_program, memlens_host_only and, in a cross build, memlens_emulator.
+# The file that includes it sets memlens_program, memlens_groups (the catalogue's table), memlens_host_only and, in a
+# cross build, memlens_emulator.
 set(environment "MEMLENS=${memlens_program}" "MEMLENS_HOST_ONLY=${memlens_host_only}")
 if(memlens_emulator)
     list(APPEND environment "MEMLENS_EMULATOR=${memlens_emulator}")
 endif()
 set(common SKIP_RETURN_CODE 77 TIMEOUT 1800)
 
-foreach(group fact abi stream classify space hint window)
-    add_test(suite.${group} bash ${CMAKE_CURRENT_LIST_DIR}/run-group.sh ${group} default)
+file(STRINGS "${memlens_groups}" rows REGEX "^GROUP\\(")
+foreach(row IN LISTS rows)
+    string(REGEX MATCH [["([^"]+)", "([^"]+)", "([^"]+)"]] matched "${row}")
+    set(group ${CMAKE_MATCH_1})
+    set(label ${CMAKE_MATCH_2})
+    add_test(suite.${group} bash ${CMAKE_CURRENT_LIST_DIR}/run-group.sh ${group} ${CMAKE_MATCH_3})
     set_tests_properties(suite.${group} PROPERTIES ${common} ENVIRONMENT "${environment}"
-                         LABELS "suite;deterministic;${group}")
-endforeach()
-
-foreach(group bandwidth latency persistence)
-    add_test(suite.${group} bash ${CMAKE_CURRENT_LIST_DIR}/run-group.sh ${group} quick)
-    set_tests_properties(suite.${group} PROPERTIES ${common} ENVIRONMENT "${environment}"
-                         LABELS "suite;benchmark;${group}" RUN_SERIAL ON)
+        LABELS "suite;${label};${group}")
+    if(NOT label STREQUAL deterministic)
+        set_tests_properties(suite.${group} PROPERTIES RUN_SERIAL ON)
+    endif()
 endforeach()
 
 # Emulated timings are never compared.

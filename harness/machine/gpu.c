@@ -188,3 +188,10 @@ void gpu_describe(struct gpu *gpu)
         mark_unusable(gpu, tools.failure, "");
     gpu_tools_close(&tools);
 }
+
+int gpu_make_current(int ordinal, struct error *error)
+{
+    cudaError_t result = cudaSetDevice(ordinal);
+
+    return result == cudaSuccess ? 0 : error_set(error, "cudaSetDevice: %s", cudaGetErrorName(result));
+}

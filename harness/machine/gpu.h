@@ -3,6 +3,7 @@
 #define HARNESS_MACHINE_GPU_H
 
 #include "harness/machine/machine.h"
+#include "support/error.h"
 
 struct gpu_choice {
     int ordinal;
@@ -14,6 +15,9 @@ void gpu_identify(struct gpu_choice choice, struct gpu *gpu);
 
 /* Adds what needs a context, and proves that this build's kernels load. */
 void gpu_describe(struct gpu *gpu);
+
+/* For this thread's runtime calls. */
+int gpu_make_current(int ordinal, struct error *error);
 
 /* Whether the system shows an NVIDIA GPU that CUDA ought to find; if so, `evidence` says how. */
 bool gpu_seems_present(char *evidence, size_t capacity);

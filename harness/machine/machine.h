@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "catalogue/needs.h"
+
 enum gpu_state { GPU_ABSENT, GPU_UNUSABLE, GPU_READY };
 
 /* An empty string, or 0 for a quantity, means unknown. */
@@ -46,28 +48,6 @@ struct host {
 struct machine {
     struct host host;
     struct gpu gpu;
-};
-
-/* What a case asks of the machine. Each of those from NEEDS_CACHE_HINTS on implies NEEDS_GPU. */
-enum needs {
-    /* A process of its own in which nothing has touched CUDA. With NEEDS_GPU, the case initialises CUDA itself. */
-    NEEDS_FRESH_PROCESS = 1 << 0,
-    NEEDS_GPU = 1 << 1,
-    NEEDS_CACHE_HINTS = 1 << 2,
-    NEEDS_WINDOW = 1 << 3,
-    NEEDS_SET_ASIDE = 1 << 4,
-    NEEDS_CLUSTERS = 1 << 5,
-    NEEDS_MANAGED = 1 << 6,
-    NEEDS_CONCURRENT_MANAGED = 1 << 7,
-    NEEDS_PAGEABLE_ACCESS = 1 << 8,
-    NEEDS_HOST_REGISTER = 1 << 9,
-    NEEDS_POOLS = 1 << 10,
-    NEEDS_VMM = 1 << 11,
-    NEEDS_HOST_VMM = 1 << 12,
-    NEEDS_HOST_POOLS = 1 << 13,
-    NEEDS_MANAGED_POOLS = 1 << 14,
-    NEEDS_SECOND_GPU = 1 << 15,
-    NEEDS_PEER = 1 << 16,
 };
 
 bool needs_gpu(unsigned needs);

@@ -1,11 +1,9 @@
 #include "harness/matrix/axis.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/matrix/quantity.h"
-#include "harness/memory/kind.h"
 #include "support/text.h"
 
 static bool parse_size(const char *text, char *value)
@@ -28,7 +26,7 @@ static bool parse_set_aside(const char *text, char *value)
     return true;
 }
 
-static bool parse_index(const char *text, char *value)
+bool axis_parse_index(const char *text, char value[AXIS_VALUE_BYTES])
 {
     size_t length = strlen(text);
 
@@ -38,89 +36,95 @@ static bool parse_index(const char *text, char *value)
     return true;
 }
 
-static bool parse_count(const char *text, char *value)
-{
-    return parse_index(text, value) && !same_string(value, "0");
-}
+const struct axis axis_kernel = {"kernel", .vocabulary = &all_kernels, .bare = true, .has_column = true};
+const struct axis axis_agent = {"agent", .words = "gpu,cpu", .has_column = true};
+const struct axis axis_memory = {"memory", .vocabulary = &all_kinds, .has_column = true};
+const struct axis axis_hint = {"hint", .vocabulary = &all_hints, .has_column = true};
+const struct axis axis_route = {"route", .vocabulary = &all_routes, .decided_by = &axis_hint, .has_column = true};
 
-static bool parse_share(const char *text, char *value)
-{
-    char *end;
-    double share = round(strtod(text, &end) * 1e4) / 1e4;
-
-    snprintf(value, AXIS_VALUE_BYTES, "%g", share);
-    return !*end && share > 0 && share <= 1;
-}
-
-static bool parse_memory(const char *text, char *value)
-{
-    snprintf(value, AXIS_VALUE_BYTES, "%s", text);
-    return memory_kind_named(text) != NULL;
-}
-
-static const struct {
-    const char *name;
-    const char *words; /* separated by commas */
-    bool (*parse)(const char *text, char *value);
-    const char *forms; /* what `parse` takes */
-    const char *implied;
-} axes[AXIS_COUNT] = {
-    [AXIS_KERNEL] = {"kernel", .words = "read,write,copy,scale,add,triad,dot,gather,stage,memcpy,memset"},
-    [AXIS_AGENT] = {"agent", .words = "gpu,cpu"},
-    [AXIS_MEMORY] = {"memory", .parse = parse_memory},
-    [AXIS_HINT] = {"hint", .words = "none,global,normal,streaming,persisting,shared"},
-    [AXIS_ROUTE] = {"route", .words = "associate,annotated,ptx,apply,stream,launch,graph"},
-    [AXIS_SIZE] = {"size", NULL, parse_size, .forms = "1 byte to 1TiB, such as 4097, 64MiB, 1.5GB or 0.5L2"},
-    [AXIS_SET_ASIDE] = {"set-aside", NULL, parse_set_aside,
-                        .forms = "default, max, a share such as 0.5max or 0.25L2, or a size such as 0 or 16MiB"},
-    [AXIS_NODE] = {"node", "near,far", parse_index, .forms = "a NUMA node's number"},
-    [AXIS_THREADS] = {"threads", "all", parse_count, .forms = "a number from 1"},
-    [AXIS_CACHE] = {"cache", "warm,cold", .implied = "warm"},
-    [AXIS_L1] = {"l1", "use,bypass", .implied = "use"},
-    [AXIS_ON] = {"on", .words = "hot,traffic,both"},
-    [AXIS_PROPERTY] = {"property", .words = "interleaved,range,host-interleaved"},
-    [AXIS_SHARE] = {"share", "fit", parse_share, .forms = "a number above 0 and up to 1"},
+const struct axis axis_size = {
+    .name = "size",
+    .help = "bytes per array or hot set: 4097, 64MiB, 1.5GB, 0.5L2",
+    .parse = parse_size,
+    .forms = "1 byte to 1TiB, such as 4097, 64MiB, 1.5GB or 0.5L2",
+    .placeholder = "auto",
+    .has_column = true,
 };
 
-const char *axis_name(enum axis axis)
+const struct axis axis_set_aside = {
+    .name = "set-aside",
+    .help = "default, max, 0.5max, 0, 16MiB",
+    .parse = parse_set_aside,
+    .forms = "default, max, a share such as 0.5max or 0.25L2, or a size such as 0 or 16MiB",
+    .has_column = true,
+};
+
+#define NODE_OF(memory)                                                                                                \
+    .words = "near,far", .parse = axis_parse_index, .forms = "a NUMA node's number", .decided_by = &(memory)
+#define DEVICE_STEP .parse = axis_parse_index, .forms = "a number from 0", .implied = "0"
+
+const struct axis axis_node = {"node", "NUMA node of host memory: near, far, or its number", NODE_OF(axis_memory)};
+const struct axis axis_from = {"from", "the kind of memory that is read", .vocabulary = &all_kinds};
+const struct axis axis_from_device = {"from-device", "its GPU, counted on from the run's own", DEVICE_STEP};
+const struct axis axis_from_node = {"from-node", "its NUMA node: near, far, or a number", NODE_OF(axis_from)};
+const struct axis axis_to = {"to", "the kind of memory that is written", .vocabulary = &all_kinds};
+const struct axis axis_to_device = {"to-device", "its GPU, counted on from the run's own", DEVICE_STEP};
+const struct axis axis_to_node = {"to-node", "its NUMA node: near, far, or a number", NODE_OF(axis_to)};
+
+static bool respell(const struct axis *axis, const char *text, char value[AXIS_VALUE_BYTES])
 {
-    return axes[axis].name;
+    if (!list_contains(axis->words, ',', text) &&
+        !(axis->vocabulary && term_index(axis->vocabulary, text) < axis->vocabulary->count))
+        return axis->parse && axis->parse(text, value);
+    snprintf(value, AXIS_VALUE_BYTES, "%s", text);
+    return true;
 }
 
-const char *axis_implied_value(enum axis axis)
+void axis_describe(const struct axis *axis, struct text *out)
 {
-    return axes[axis].implied;
-}
-
-enum axis axis_decided_by(enum axis axis)
-{
-    return axis == AXIS_ROUTE ? AXIS_HINT : axis == AXIS_NODE ? AXIS_MEMORY : AXIS_COUNT;
-}
-
-static void append_choice(struct text *choices, const char *choice)
-{
-    text_printf(choices, "%s%s", choices->length ? ", " : "", choice);
-}
-
-int axis_parse(enum axis axis, const char *text, char value[AXIS_VALUE_BYTES], struct error *error)
-{
-    struct text choices = {0};
+    const char *separator = "";
     char word[AXIS_VALUE_BYTES];
 
-    if (list_contains(axes[axis].words, ',', text)) {
-        snprintf(value, AXIS_VALUE_BYTES, "%s", text);
-        return 0;
-    }
-    if (axes[axis].parse && axes[axis].parse(text, value))
-        return 0;
+    for (const char *cursor = axis->words; list_next(&cursor, ',', word, sizeof word); separator = ", ")
+        text_printf(out, "%s%s", separator, word);
+    for (size_t i = 0; axis->vocabulary && i < axis->vocabulary->count; i++, separator = ", ")
+        text_printf(out, "%s%s", separator, term_at(axis->vocabulary, i)->name);
+    if (axis->forms)
+        text_printf(out, "%s%s", separator, axis->forms);
+}
 
-    for (const char *cursor = axes[axis].words; list_next(&cursor, ',', word, sizeof word);)
-        append_choice(&choices, word);
-    for (size_t i = 0; axis == AXIS_MEMORY && i < memory_kind_count; i++)
-        append_choice(&choices, memory_kinds[i].name);
-    if (axes[axis].forms)
-        append_choice(&choices, axes[axis].forms);
-    error_set(error, "'%.60s' is not a valid %s; the choices are: %s", text, axes[axis].name, text_string(&choices));
+int axis_parse(const struct axis *axis, const char *text, char value[AXIS_VALUE_BYTES], struct error *error)
+{
+    struct text choices = {0};
+
+    if (respell(axis, text, value))
+        return 0;
+    axis_describe(axis, &choices);
+    error_set(error, "'%.60s' is not a valid %s; the choices are: %s", text, axis->name, text_string(&choices));
     text_free(&choices);
     return -1;
+}
+
+void axis_check(const struct axis *axis, const char *value)
+{
+    char spelled[AXIS_VALUE_BYTES];
+
+    if (*value && !same_string(value, axis->placeholder) &&
+        !(respell(axis, value, spelled) && same_string(spelled, value)))
+        bug("'%s' is no %s, as ids spell it", value, axis->name);
+}
+
+void axis_expand(const struct axis *axis, const char *list, struct text *expanded)
+{
+    char item[2 * AXIS_VALUE_BYTES];
+
+    text_clear(expanded);
+    for (bool first = true; list_next(&list, ',', item, sizeof item); first = false) {
+        if (*item != '@') {
+            axis_check(axis, item);
+            text_printf(expanded, "%s%s", first ? "" : ",", item);
+        } else if (!axis->vocabulary || !terms_append(axis->vocabulary, item + 1, expanded)) {
+            bug("no %s has the tag '%s'", axis->name, item + 1);
+        }
+    }
 }

@@ -1,57 +1,105 @@
 #include "harness/matrix/cell.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/text.h"
 
-bool cell_is(const struct cell *cell, enum axis axis, const char *value)
+const char *cell_value(const struct cell *cell, const struct axis *axis)
 {
-    return same_string(cell->axes[axis], value);
+    for (size_t i = 0; i < cell->coordinate_count; i++)
+        if (cell->coordinates[i].axis == axis)
+            return cell->coordinates[i].value;
+    return "";
 }
 
-bool cell_is_one_of(const struct cell *cell, enum axis axis, const char *list)
+void cell_set(struct cell *cell, const struct axis *axis, const char *value)
 {
-    return list_contains(list, ',', cell->axes[axis]);
+    size_t at = 0;
+
+    axis_check(axis, value);
+    while (at < cell->coordinate_count && cell->coordinates[at].axis != axis)
+        at++;
+    if (at == AXES_MOST)
+        bug("a cell has at most %d axes", AXES_MOST);
+    cell->coordinate_count += at == cell->coordinate_count;
+    cell->coordinates[at].axis = axis;
+    SET_STRING(cell->coordinates[at].value, value);
 }
 
-unsigned cell_choice(const struct cell *cell, enum axis axis, const char *const *names, unsigned count)
+bool cell_is(const struct cell *cell, const struct axis *axis, const char *value)
 {
-    for (unsigned choice = 0; choice < count; choice++)
-        if (cell_is(cell, axis, names[choice]))
+    axis_check(axis, value);
+    return same_string(cell_value(cell, axis), value);
+}
+
+bool cell_has_tag(const struct cell *cell, const struct axis *axis, const char *tag)
+{
+    const struct vocabulary *vocabulary = axis->vocabulary;
+
+    for (size_t i = 0; vocabulary && i < vocabulary->count; i++)
+        if (term_has_tag(vocabulary, i, tag))
+            return term_has_tag(vocabulary, term_index(vocabulary, cell_value(cell, axis)), tag);
+    bug("no %s has the tag '%s'", axis->name, tag);
+}
+
+unsigned cell_choice(const struct cell *cell, const struct axis *axis)
+{
+    const char *value = cell_value(cell, axis), *words = axis->words;
+    char word[AXIS_VALUE_BYTES];
+
+    if (axis->vocabulary && term_index(axis->vocabulary, value) < axis->vocabulary->count)
+        return (unsigned)term_index(axis->vocabulary, value);
+    for (unsigned choice = 0; list_next(&words, ',', word, sizeof word); choice++)
+        if (same_string(word, value))
             return choice;
-    return 0;
-}
-
-void cell_set(struct cell *cell, enum axis axis, const char *value)
-{
-    SET_STRING(cell->axes[axis], value);
+    bug("%s has no %s", cell->id, axis->name);
 }
 
 const struct memory_kind *cell_memory(const struct cell *cell)
 {
-    return memory_kind_named(cell->axes[AXIS_MEMORY]);
+    return memory_kind_named(cell_value(cell, &axis_memory));
 }
 
-static void name_cell(struct cell *cell, const char *prefix, bool implies_default_set_aside)
+struct end cell_end(const struct cell *cell, enum which_end which)
 {
-    SET_STRING(cell->id, prefix);
-    for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
-        const char *value = cell->axes[axis];
-        size_t length = strlen(cell->id), room = sizeof cell->id - length;
+    static const struct {
+        const struct axis *kind, *device, *node;
+    } axes[END_COUNT] = {
+        [END_FROM] = {&axis_from, &axis_from_device, &axis_from_node},
+        [END_TO] = {&axis_to, &axis_to_device, &axis_to_node},
+    };
 
-        if (!*value || same_string(value, axis_implied_value(axis)) ||
-            (implies_default_set_aside && same_string(value, "default")))
-            continue;
-        if (axis == AXIS_KERNEL)
-            snprintf(cell->id + length, room, "/%s", value);
-        else
-            snprintf(cell->id + length, room, "/%s=%s", axis_name(axis), value);
-    }
+    if (cell_memory(cell))
+        return (struct end){cell_memory(cell), 0, &axis_node};
+    return (struct end){memory_kind_named(cell_value(cell, axes[which].kind)),
+                        (int)strtol(cell_value(cell, axes[which].device), NULL, 10), axes[which].node};
+}
+
+static void start_id(struct cell *cell, const char *prefix)
+{
+    if (!is_in_a_group(prefix))
+        bug("the case %s is in no group of the catalogue", prefix);
+    SET_STRING(cell->id, prefix);
+}
+
+static void extend_id(struct cell *cell, struct dimension dimension)
+{
+    const struct axis *axis = dimension.axis;
+    const char *value = cell_value(cell, axis);
+    size_t length = strlen(cell->id), room = sizeof cell->id - length;
+
+    if (!*value || same_string(value, dimension.implied ? dimension.implied : axis->implied))
+        return;
+    if (axis->bare)
+        snprintf(cell->id + length, room, "/%s", value);
+    else
+        snprintf(cell->id + length, room, "/%s=%s", axis->name, value);
 }
 
 size_t check_cell_count(const struct check *check)
 {
-    return check->each_memory_kind ? memory_kind_count : check->inputs ? check->input_count : 1;
+    return check->each_memory_kind ? all_kinds.count : check->inputs ? check->input_count : 1;
 }
 
 bool cell_from_check(const struct check *check, size_t index, struct cell *cell)
@@ -67,10 +115,11 @@ bool cell_from_check(const struct check *check, size_t index, struct cell *cell)
     if (check->each_memory_kind) {
         if (memory_kinds[index].place == PLACE_CHIP)
             return false;
-        cell_set(cell, AXIS_MEMORY, memory_kinds[index].name);
+        cell_set(cell, &axis_memory, memory_kinds[index].term.name);
         cell->needs |= memory_kinds[index].needs;
     }
-    name_cell(cell, check->id, false);
+    start_id(cell, check->id);
+    extend_id(cell, (struct dimension){.axis = &axis_memory});
     if (check->inputs) {
         cell->input = (const struct input *)((const char *)check->inputs + index * check->input_bytes);
         cell->needs |= cell->input->needs;
@@ -79,41 +128,58 @@ bool cell_from_check(const struct check *check, size_t index, struct cell *cell)
     return true;
 }
 
+static void follow_end(struct cell *cell, struct end end, enum noise_source *noise)
+{
+    bool by_cpu = cell_is(cell, &axis_agent, "cpu");
+    bool on_host = end.kind->place == PLACE_HOST, on_peer = end.kind->place == PLACE_PEER || end.device_step;
+
+    cell->needs |= end.kind->needs | (end.device_step ? NEEDS_SECOND_GPU : 0);
+    if (cell_is(cell, &axis_agent, "gpu"))
+        cell->needs |= NEEDS_GPU | end.kind->gpu_needs;
+    if (!on_host && !by_cpu)
+        cell_set(cell, end.node, "");
+    if (on_peer)
+        cell->exclusive |= EXCLUSIVE_PEER_LINK;
+    if (on_host && !by_cpu)
+        cell->exclusive |= EXCLUSIVE_HOST_LINK;
+    if ((on_peer || on_host) && *noise < SOURCE_LINK)
+        *noise = SOURCE_LINK;
+}
+
 bool cell_from_axes(const struct benchmark *benchmark, struct cell *cell)
 {
+    enum noise_source noise = benchmark->noise;
+
     cell->claim = benchmark->claim;
     cell->source = "";
     cell->row_class = CLASS_MEASUREMENT;
     cell->revision = benchmark->revision ? benchmark->revision : 1;
     cell->needs = 0;
+    cell->exclusive = benchmark->exclusive;
     cell->run = benchmark->run;
+    start_id(cell, benchmark->id);
     if (!benchmark->shape(cell))
         return false;
-
-    const struct memory_kind *memory = cell_memory(cell);
-
-    if (memory) {
-        cell->needs |= memory->needs | (cell_is(cell, AXIS_AGENT, "gpu") ? NEEDS_GPU | memory->gpu_needs : 0);
-        if (memory->place != PLACE_HOST && !cell_is(cell, AXIS_AGENT, "cpu"))
-            cell_set(cell, AXIS_NODE, "");
-    }
-    name_cell(cell, benchmark->id, benchmark->implies_default_set_aside);
+    for (enum which_end which = 0; which < END_COUNT; which++)
+        if (cell_end(cell, which).kind)
+            follow_end(cell, cell_end(cell, which), &noise);
+    cell->noise = noise_source_names[noise];
+    for (size_t i = 0; i < benchmark->dimension_count; i++)
+        extend_id(cell, benchmark->dimensions[i]);
     return true;
 }
 
-static bool set_from_part(const struct benchmark *benchmark, char *part, struct cell *cell)
+static bool set_from_part(char *part, struct cell *cell)
 {
     char *equals = strchr(part, '=');
-    enum axis axis = AXIS_KERNEL;
     struct error ignored;
 
-    if (equals) {
+    if (equals)
         *equals = '\0';
-        while (axis < AXIS_COUNT && !same_string(part, axis_name(axis)))
-            axis++;
-    }
-    return axis < AXIS_COUNT && benchmark->defaults[axis] &&
-           axis_parse(axis, equals ? equals + 1 : part, cell->axes[axis], &ignored) == 0;
+    for (struct coordinate *at = cell->coordinates; at < cell->coordinates + cell->coordinate_count; at++)
+        if (equals ? same_string(part, at->axis->name) : at->axis->bare)
+            return axis_parse(at->axis, equals ? equals + 1 : part, at->value, &ignored) == 0;
+    return false;
 }
 
 static bool benchmark_cell_from_id(const struct benchmark *benchmark, const char *id, struct cell *cell)
@@ -124,13 +190,14 @@ static bool benchmark_cell_from_id(const struct benchmark *benchmark, const char
     if (!starts_with(id, benchmark->id) || id[length] != '/')
         return false;
     *cell = (struct cell){0};
-    for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
-        const char *defaults = benchmark->defaults[axis];
+    for (size_t i = 0; i < benchmark->dimension_count; i++) {
+        const char *defaults = benchmark->dimensions[i].defaults;
 
-        list_next(&defaults, ',', cell->axes[axis], AXIS_VALUE_BYTES);
+        list_next(&defaults, ',', part, sizeof part);
+        cell_set(cell, benchmark->dimensions[i].axis, part);
     }
     for (const char *cursor = id + length + 1; list_next(&cursor, '/', part, sizeof part);)
-        if (!set_from_part(benchmark, part, cell))
+        if (!set_from_part(part, cell))
             return false;
     return cell_from_axes(benchmark, cell) && same_string(cell->id, id);
 }

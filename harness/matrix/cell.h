@@ -3,7 +3,6 @@
 #define HARNESS_MATRIX_CELL_H
 
 #include "harness/matrix/axis.h"
-#include "harness/memory/kind.h"
 #include "table/row.h"
 
 struct trial;
@@ -33,26 +32,48 @@ struct check {
     bool each_memory_kind; /* instead of a table: id/memory=KIND for each kind that can be allocated */
 };
 
-/* A comma list of values for each axis; the cells are their product. An axis left out takes its first default. */
+/*
+ * Terms such as "kernel=read,copy memory=@host", separated by spaces; the cells are the product of their lists. An axis
+ * that is left out takes its first default.
+ */
 struct slice {
     enum preset from; /* the smallest preset that has it */
-    const char *values[AXIS_COUNT];
+    const char *terms;
 };
 
 #define SLICES(table) .slices = (table), .slice_count = COUNT_OF(table)
 
+/* An axis as one benchmark has it. */
+struct dimension {
+    const struct axis *axis;
+    const char *defaults; /* the values to try in turn when flags ask for a cell that no slice has */
+    const char *implied;  /* the value that its ids leave out, if not the axis's own */
+};
+
+#define DIMENSIONS(table) .dimensions = (table), .dimension_count = COUNT_OF(table)
+
+/* What no other run on the node may use while a cell is timed. */
+enum exclusive {
+    EXCLUSIVE_GPU = 1,
+    EXCLUSIVE_CPU = 2,
+    EXCLUSIVE_HOST_LINK = 4, /* a cell also gets these two from its ends */
+    EXCLUSIVE_PEER_LINK = 8,
+};
+
 struct cell;
 
+/* A family of measurements. */
 struct benchmark {
     const char *id; /* the start of its cells' ids */
     const char *claim;
     int revision;
+    const struct dimension *dimensions; /* in the order of its ids */
+    size_t dimension_count;
     const struct slice *slices;
     size_t slice_count;
-    /* For each of its axes, the values to try in turn when flags ask for a cell that no slice has. */
-    const char *defaults[AXIS_COUNT];
-    bool implies_default_set_aside; /* ids then name only other set-asides */
-    /* Clears the axes that do not apply, resolves "auto" and sets the needs. False if there is no such cell. */
+    enum noise_source noise; /* a cell with an end off the GPU is at least as noisy as a link */
+    unsigned exclusive;
+    /* Clears the axes that do not apply, replaces placeholders and sets the needs. False if there is no such cell. */
     bool (*shape)(struct cell *cell);
     void (*run)(struct trial *t);
 };
@@ -67,34 +88,50 @@ enum { CASE_ID_BYTES = 256 };
 
 struct cell {
     char id[CASE_ID_BYTES];
-    char axes[AXIS_COUNT][AXIS_VALUE_BYTES]; /* empty where one does not apply */
+    struct coordinate {
+        const struct axis *axis;
+        char value[AXIS_VALUE_BYTES]; /* empty where the axis does not apply */
+    } coordinates[AXES_MOST];
+    size_t coordinate_count;
     const char *claim, *source;
     enum row_class row_class;
     int revision;
-    unsigned needs;
+    unsigned needs, exclusive;
+    const char *noise; /* the name of a benchmark's noise source; otherwise NULL */
     const struct input *input;
     void (*run)(struct trial *t);
 };
 
-bool cell_is(const struct cell *cell, enum axis axis, const char *value);
+/* "" if it has none. */
+const char *cell_value(const struct cell *cell, const struct axis *axis);
+void cell_set(struct cell *cell, const struct axis *axis, const char *value);
 
-/* True if its value is in the comma list. */
-bool cell_is_one_of(const struct cell *cell, enum axis axis, const char *list);
-
-/* The index of its value among `names`, or 0. */
-unsigned cell_choice(const struct cell *cell, enum axis axis, const char *const *names, unsigned count);
-
-void cell_set(struct cell *cell, enum axis axis, const char *value);
+/* A value or tag that the axis does not have is a bug. */
+bool cell_is(const struct cell *cell, const struct axis *axis, const char *value);
+bool cell_has_tag(const struct cell *cell, const struct axis *axis, const char *tag);
+/* The place of its value in the axis's table or words. To have none is a bug. */
+unsigned cell_choice(const struct cell *cell, const struct axis *axis);
 
 /* NULL if it has none. */
 const struct memory_kind *cell_memory(const struct cell *cell);
+
+/* Where a cell reads, or where it writes. With one memory the two are the same. */
+enum which_end { END_FROM, END_TO, END_COUNT };
+
+struct end {
+    const struct memory_kind *kind; /* NULL if it has none */
+    int device_step;                /* how many GPUs on from the run's own */
+    const struct axis *node;        /* the axis that names its NUMA node */
+};
+
+struct end cell_end(const struct cell *cell, enum which_end which);
 
 size_t check_cell_count(const struct check *check);
 
 /* False for an index that stands for no case. */
 bool cell_from_check(const struct check *check, size_t index, struct cell *cell);
 
-/* Completes a cell of which only the axes are set. False if the benchmark has no such cell. */
+/* Completes a cell that has only a value for each of the benchmark's dimensions. False if there is no such cell. */
 bool cell_from_axes(const struct benchmark *benchmark, struct cell *cell);
 
 /* Finds any case, whether or not a preset has it. */

@@ -10,6 +10,16 @@ enum { LIST_VALUES_MOST = 256 };
 
 static const char *const preset_names[PRESET_COUNT] = {"quick", "default", "full"};
 
+struct selection selection_of(const struct suite *suite)
+{
+    struct selection selection = {.suite = suite, .preset = PRESET_DEFAULT};
+
+    lists_add_axes(&selection.wanted, &(struct dimension){.axis = &axis_memory}, 1); /* checks have it too */
+    for (const struct benchmark *const *benchmark = suite->benchmarks; *benchmark; benchmark++)
+        lists_add_axes(&selection.wanted, (*benchmark)->dimensions, (*benchmark)->dimension_count);
+    return selection;
+}
+
 int selection_set_preset(struct selection *selection, const char *name, struct error *error)
 {
     for (enum preset preset = 0; preset < PRESET_COUNT; preset++) {
@@ -36,16 +46,18 @@ static void add_once(struct text *list, const char *item)
         text_printf(list, "%s%s", list->length ? "," : "", item);
 }
 
-int selection_add_values(struct selection *selection, enum axis axis, const char *list, struct error *error)
+int selection_add_values(struct selection *selection, size_t axis_index, const char *list, struct error *error)
 {
+    const struct axis *axis = selection->wanted.axes[axis_index];
+    struct text *values = &selection->wanted.lists[axis_index];
     char item[128], value[AXIS_VALUE_BYTES];
 
     while (list_next(&list, ',', item, sizeof item)) {
         if (axis_parse(axis, item + strspn(item, " "), value, error) != 0)
             return -1;
-        add_once(&selection->lists[axis], value);
-        if (list_length(&selection->lists[axis]) > LIST_VALUES_MOST)
-            return error_set(error, "--%s takes at most %d values", axis_name(axis), LIST_VALUES_MOST);
+        add_once(values, value);
+        if (list_length(values) > LIST_VALUES_MOST)
+            return error_set(error, "--%s takes at most %d values", axis->name, LIST_VALUES_MOST);
     }
     return 0;
 }
@@ -57,8 +69,7 @@ void selection_add_case(struct selection *selection, const char *id)
 
 void selection_free(struct selection *selection)
 {
-    for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
-        text_free(&selection->lists[axis]);
+    lists_free(&selection->wanted);
     text_free(&selection->cases);
     filter_free(&selection->filter);
 }
@@ -69,56 +80,38 @@ void selection_describe(const struct selection *selection, struct text *out)
         text_printf(out, "case=%s", selection->cases.data);
     else
         text_printf(out, "preset=%s", preset_names[selection->preset]);
-    for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
-        if (selection->lists[axis].length)
-            text_printf(out, " %s=%s", axis_name(axis), selection->lists[axis].data);
+    for (size_t i = 0; i < selection->wanted.count; i++)
+        if (selection->wanted.lists[i].length)
+            text_printf(out, " %s=%s", selection->wanted.axes[i]->name, selection->wanted.lists[i].data);
     if (selection->filter.pattern)
         text_printf(out, " filter=%s", selection->filter.pattern);
 }
 
+static bool is_narrowed(const struct axis_lists *wanted)
+{
+    for (size_t i = 0; i < wanted->count; i++)
+        if (wanted->lists[i].length)
+            return true;
+    return false;
+}
+
 static bool has_fact(const struct selection *selection, const char *id)
 {
-    for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
-        if (selection->lists[axis].length)
-            return false;
-    return filter_passes(&selection->filter, id) &&
+    return !is_narrowed(&selection->wanted) && filter_passes(&selection->filter, id) &&
            (!selection->cases.length || list_contains(selection->cases.data, ',', id));
 }
 
-/* Walks the product of one comma list for each axis. An axis without a list stays empty. */
-struct product {
-    const char *lists[AXIS_COUNT], *cursors[AXIS_COUNT];
-    struct cell current;
-    bool started;
-};
-
-static bool product_next(struct product *product)
-{
-    int axis = -1;
-
-    if (product->started) {
-        for (axis = AXIS_COUNT - 1; axis >= 0 && !product->cursors[axis];)
-            axis--;
-        if (axis < 0)
-            return false;
-        list_next(&product->cursors[axis], ',', product->current.axes[axis], AXIS_VALUE_BYTES);
-    }
-    while (++axis < AXIS_COUNT) {
-        product->cursors[axis] = product->lists[axis];
-        list_next(&product->cursors[axis], ',', product->current.axes[axis], AXIS_VALUE_BYTES);
-    }
-    product->started = true;
-    return true;
-}
-
 /* `--hint none,streaming --route ptx` wants the unhinted cell too, though it has no route. */
-static bool is_wanted(const struct cell *cell, const char *const wanted[AXIS_COUNT])
+static bool is_wanted(const struct cell *cell, const struct axis_lists *wanted)
 {
-    for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
-        enum axis decider = axis_decided_by(axis);
-        bool excused = !cell->axes[axis][0] && decider != AXIS_COUNT && wanted[decider];
+    for (size_t i = 0; i < wanted->count; i++) {
+        if (!wanted->lists[i].length)
+            continue;
 
-        if (wanted[axis] && !excused && !cell_is_one_of(cell, axis, wanted[axis]))
+        const char *value = cell_value(cell, wanted->axes[i]);
+        bool excused = !*value && list_for(wanted, wanted->axes[i]->decided_by);
+
+        if (!excused && !list_contains(wanted->lists[i].data, ',', value))
             return false;
     }
     return true;
@@ -136,49 +129,51 @@ static void add_cell(struct cell_list *list, size_t first, const struct cell *ce
         list->failed = true;
 }
 
-static void add_slice(const struct benchmark *benchmark, const struct slice *slice, const char *const wanted[],
+static void add_slice(const struct benchmark *benchmark, const struct slice *slice, const struct axis_lists *wanted,
                       struct cell_list *list, size_t first)
 {
-    char first_defaults[AXIS_COUNT][AXIS_VALUE_BYTES];
-    struct product product = {0};
+    struct axis_lists lists;
+    struct product product = {.lists = &lists};
 
-    for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
-        const char *defaults = benchmark->defaults[axis];
-
-        product.lists[axis] = slice->values[axis];
-        if (!slice->values[axis] && list_next(&defaults, ',', first_defaults[axis], AXIS_VALUE_BYTES))
-            product.lists[axis] = first_defaults[axis];
-    }
+    lists_of_slice(&lists, benchmark, slice);
     while (product_next(&product)) {
         struct cell cell = product.current;
 
         if (cell_from_axes(benchmark, &cell) && is_wanted(&cell, wanted))
             add_cell(list, first, &cell);
     }
+    list->failed |= !lists_free(&lists);
 }
 
 /* Adds the first cell that has the combination's values, unless the slices, which end at `end`, gave one. */
 static void add_combination(const struct benchmark *benchmark, const struct cell *combination, struct cell_list *list,
                             size_t first, size_t end)
 {
-    const char *wanted[AXIS_COUNT];
-    struct product candidates = {0};
+    struct axis_lists wanted = {.count = combination->coordinate_count}, lists = {.count = benchmark->dimension_count};
+    struct product candidates = {.lists = &lists};
+    bool found = false;
 
-    for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
-        wanted[axis] = combination->axes[axis][0] ? combination->axes[axis] : NULL;
-        candidates.lists[axis] = wanted[axis] && benchmark->defaults[axis] ? wanted[axis] : benchmark->defaults[axis];
+    for (size_t i = 0; i < wanted.count; i++) {
+        wanted.axes[i] = combination->coordinates[i].axis;
+        text_append(&wanted.lists[i], combination->coordinates[i].value);
     }
-    for (size_t i = first; i < end; i++)
-        if (is_wanted(&list->cells[i], wanted))
-            return;
-    while (product_next(&candidates)) {
+    for (size_t i = 0; i < lists.count; i++) {
+        const char *asked = list_for(&wanted, benchmark->dimensions[i].axis);
+
+        lists.axes[i] = benchmark->dimensions[i].axis;
+        axis_expand(lists.axes[i], asked ? asked : benchmark->dimensions[i].defaults, &lists.lists[i]);
+    }
+    for (size_t i = first; i < end && !found; i++)
+        found = is_wanted(&list->cells[i], &wanted);
+    while (!found && product_next(&candidates)) {
         struct cell cell = candidates.current;
 
-        if (cell_from_axes(benchmark, &cell) && is_wanted(&cell, wanted)) {
+        found = cell_from_axes(benchmark, &cell) && is_wanted(&cell, &wanted);
+        if (found)
             add_cell(list, first, &cell);
-            return;
-        }
     }
+    list->failed |= !lists_free(&wanted);
+    list->failed |= !lists_free(&lists);
 }
 
 /* Cells of one kind of memory run together, in their order, and so share buffers. */
@@ -187,7 +182,7 @@ static void group_by_memory(struct cell *cells, size_t count)
     for (size_t placed = 1; placed < count; placed++) {
         size_t next = placed;
 
-        while (next < count && !cell_is(&cells[next], AXIS_MEMORY, cells[placed - 1].axes[AXIS_MEMORY]))
+        while (next < count && cell_memory(&cells[next]) != cell_memory(&cells[placed - 1]))
             next++;
         if (next < count && next > placed) {
             struct cell moved = cells[next];
@@ -198,27 +193,22 @@ static void group_by_memory(struct cell *cells, size_t count)
     }
 }
 
-static void add_benchmark(const struct benchmark *benchmark, enum preset preset, const char *const wanted[],
+static void add_benchmark(const struct benchmark *benchmark, enum preset preset, const struct axis_lists *wanted,
                           struct cell_list *list)
 {
-    struct product combinations = {0};
+    struct product combinations = {.lists = wanted};
     size_t first = list->count;
-    bool asked = false;
 
     for (size_t i = 0; i < benchmark->slice_count; i++)
         if (benchmark->slices[i].from <= preset)
             add_slice(benchmark, &benchmark->slices[i], wanted, list, first);
-    for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
-        combinations.lists[axis] = wanted[axis];
-        asked |= wanted[axis] != NULL;
-    }
-    for (size_t end = list->count; asked && product_next(&combinations);)
+    for (size_t end = list->count; is_narrowed(wanted) && product_next(&combinations);)
         add_combination(benchmark, &combinations.current, list, first, end);
     if (list->count > first)
         group_by_memory(list->cells + first, list->count - first);
 }
 
-static void add_preset(const struct suite *suite, enum preset preset, const char *const wanted[],
+static void add_preset(const struct suite *suite, enum preset preset, const struct axis_lists *wanted,
                        struct cell_list *list)
 {
     struct cell cell;
@@ -231,8 +221,8 @@ static void add_preset(const struct suite *suite, enum preset preset, const char
         add_benchmark(*benchmark, preset, wanted, list);
 }
 
-static int add_named_cases(const struct suite *suite, const char *ids, const char *facts, const char *const wanted[],
-                           struct cell_list *list, struct error *error)
+static int add_named_cases(const struct suite *suite, const char *ids, const char *facts,
+                           const struct axis_lists *wanted, struct cell_list *list, struct error *error)
 {
     char id[2 * CASE_ID_BYTES];
     struct cell cell;
@@ -257,20 +247,18 @@ static void add_facts(const struct selection *selection, const char *facts, stru
             text_printf(&list->facts, "%s\n", id);
 }
 
-int selection_cells(const struct selection *selection, const struct suite *suite, struct cell_list *list,
-                    struct error *error)
+int selection_cells(const struct selection *selection, struct cell_list *list, struct error *error)
 {
-    const char *wanted[AXIS_COUNT];
+    const struct suite *suite = selection->suite;
+    const struct axis_lists *wanted = &selection->wanted;
     double combinations = 1;
     struct text facts = {0};
     size_t kept = 0;
     int status = 0;
 
     *list = (struct cell_list){0};
-    for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
-        wanted[axis] = selection->lists[axis].length ? selection->lists[axis].data : NULL;
-        combinations *= wanted[axis] ? (double)list_length(&selection->lists[axis]) : 1;
-    }
+    for (size_t i = 0; i < wanted->count; i++)
+        combinations *= wanted->lists[i].length ? (double)list_length(&wanted->lists[i]) : 1;
     if (combinations > SELECTION_COMBINATIONS_MOST)
         return error_set(error, "the lists make %.0f combinations, and one run takes at most %d", combinations,
                          SELECTION_COMBINATIONS_MOST);

@@ -2,18 +2,18 @@
 #ifndef HARNESS_MATRIX_SELECTION_H
 #define HARNESS_MATRIX_SELECTION_H
 
-#include "harness/matrix/cell.h"
+#include "harness/matrix/product.h"
 #include "support/filter.h"
 #include "support/text.h"
 
 /* The most cells that the product of the axis lists may ask for. */
 enum { SELECTION_COMBINATIONS_MOST = 5000 };
 
-/* Starts as {PRESET_DEFAULT}. */
 struct selection {
+    const struct suite *suite;
     enum preset preset;
-    struct text lists[AXIS_COUNT]; /* comma lists, in the spelling of ids; empty where any value will do */
-    struct text cases;             /* a comma list of ids, which replaces the preset */
+    struct axis_lists wanted; /* every axis of the suite; a list is empty where any value will do */
+    struct text cases;        /* a comma list of ids, which replaces the preset */
     struct filter filter;
 };
 
@@ -24,8 +24,10 @@ struct cell_list {
     bool failed;       /* out of memory */
 };
 
+/* The default preset of that suite. */
+struct selection selection_of(const struct suite *suite);
 int selection_set_preset(struct selection *selection, const char *name, struct error *error);
-int selection_add_values(struct selection *selection, enum axis axis, const char *list, struct error *error);
+int selection_add_values(struct selection *selection, size_t axis_index, const char *list, struct error *error);
 void selection_add_case(struct selection *selection, const char *id);
 void selection_free(struct selection *selection);
 
@@ -36,8 +38,7 @@ void selection_describe(const struct selection *selection, struct text *out);
  * The axis lists narrow the preset. Each combination of their values that a benchmark's slices lack is added, with
  * the other axes at their defaults. The filter comes last. cell_list_free is due, whatever it returns.
  */
-int selection_cells(const struct selection *selection, const struct suite *suite, struct cell_list *list,
-                    struct error *error);
+int selection_cells(const struct selection *selection, struct cell_list *list, struct error *error);
 void cell_list_free(struct cell_list *list);
 
 #endif

@@ -1,12 +1,13 @@
 #include "harness/memory/buffer_cache.h"
 
+#include "harness/machine/gpu.h"
 #include "harness/machine/host.h"
 #include "lib/clock.h"
 
 static void release(struct buffer *buffer)
 {
     if (buffer->kind)
-        buffer->kind->operations->release(buffer);
+        operations_of(buffer->kind)->release(buffer);
     *buffer = (struct buffer){0};
 }
 
@@ -63,7 +64,10 @@ static int allocate(struct buffer_cache *cache, struct buffer_request request, s
 {
     const char *refusal = buffer_cache_refusal(cache, request, host_available_bytes());
     bool on_host = request.kind->place == PLACE_HOST;
+    const struct gpu *own = &cache->machine->gpu;
+    struct gpu holder = *own;
     struct error ignored;
+    int status = 0;
 
     if (refusal) {
         error_set(error, "%s", refusal);
@@ -71,10 +75,16 @@ static int allocate(struct buffer_cache *cache, struct buffer_request request, s
     }
     if (on_host && topology_bind_memory(cache->topology, request.node, error) != 0)
         return MEMORY_NO_ROOM;
-    *buffer = (struct buffer){request.kind, request.bytes, request.node, .ordinal = cache->machine->gpu.ordinal};
-
-    int status = request.kind->operations->allocate(buffer, &cache->machine->gpu, error);
-
+    if (request.device_step) {
+        holder.ordinal = (own->ordinal + request.device_step) % own->count;
+        status = gpu_make_current(holder.ordinal, error);
+    }
+    *buffer =
+        (struct buffer){request.kind, request.bytes, request.node, holder.ordinal, .device_step = request.device_step};
+    if (status == 0)
+        status = operations_of(request.kind)->allocate(buffer, &holder, error);
+    if (request.device_step && gpu_make_current(own->ordinal, error) != 0)
+        status = -1;
     if (on_host)
         topology_bind_memory(cache->topology, -1, &ignored);
     cache->last_allocation = clock_seconds();
@@ -87,6 +97,7 @@ static int allocate(struct buffer_cache *cache, struct buffer_request request, s
 static bool serves(const struct buffer *buffer, struct buffer_request request)
 {
     return !request.exact && buffer->kind == request.kind && buffer->node == request.node &&
+           buffer->device_step == request.device_step &&
            (request.kind->type == TYPE_MANAGED ? buffer->bytes == request.bytes : buffer->bytes >= request.bytes);
 }
 

@@ -3,7 +3,7 @@
 #define HARNESS_MEMORY_BUFFER_CACHE_H
 
 #include "harness/machine/topology.h"
-#include "harness/memory/kind.h"
+#include "harness/memory/buffer.h"
 
 enum { CACHED_BUFFERS_MOST = 16 };
 
@@ -20,7 +20,8 @@ struct buffer_request {
     const struct memory_kind *kind;
     size_t bytes;
     int node;
-    bool exact; /* a new allocation of just this size; otherwise an earlier, larger one may serve */
+    bool exact;      /* a new allocation of just this size; otherwise an earlier, larger one may serve */
+    int device_step; /* how many GPUs on from the run's own */
 };
 
 /* 0, MEMORY_NO_ROOM or -1. The buffer is the caller's until buffer_cache_end_case. */

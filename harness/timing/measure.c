@@ -11,11 +11,6 @@
 /* Newly allocated memory can be slower for its first milliseconds. */
 #define SECONDS_TO_SETTLE 0.05
 
-const struct metric metric_bandwidth = {"bandwidth", "GB/s", BETTER_HIGHER};
-const struct metric metric_latency = {"latency", "ns", BETTER_LOWER};
-const struct metric metric_speedup = {"speedup", "x", BETTER_HIGHER};
-const struct metric metric_resident = {"resident", "share", BETTER_HIGHER};
-
 struct sampler {
     struct trial *t;
     sample_function *sample;
@@ -68,13 +63,15 @@ bool trial_time(struct trial *t, sample_function *sample, void *context, size_t 
     return shim_time(&job, seconds->values) || trial_error(t, "Google Benchmark did not run every repetition");
 }
 
-struct finding *report_samples(struct trial *t, const struct metric *metric, const struct samples *samples)
+struct finding *report_samples(struct trial *t, enum metric_id id, const struct samples *samples)
 {
-    struct finding *finding = trial_report(t, metric->name, STATUS_PASS, "%s", "");
+    const struct metric *metric = &metrics[id];
+    struct finding *finding = trial_report(t, metric->term.name, STATUS_PASS, "%s", "");
     struct summary summary = summarise(samples->values, samples->count);
 
     if (finding) {
-        finding->metric = *metric;
+        SET_STRING(finding->metric.unit, metric->unit);
+        finding->metric.better = metric->better;
         finding->row_class = CLASS_MEASUREMENT;
         finding->value = summary.median;
         finding->low = summary.low;
@@ -91,7 +88,7 @@ struct finding *report_bandwidth(struct trial *t, double bytes_moved, const stru
 
     for (size_t i = 0; i < rates.count; i++)
         rates.values[i] = bytes_moved / seconds->values[i] / 1e9;
-    return report_samples(t, &metric_bandwidth, &rates);
+    return report_samples(t, METRIC_BANDWIDTH, &rates);
 }
 
 struct finding *report_latency(struct trial *t, const struct samples *seconds)
@@ -100,7 +97,7 @@ struct finding *report_latency(struct trial *t, const struct samples *seconds)
 
     for (size_t i = 0; i < nanoseconds.count; i++)
         nanoseconds.values[i] *= 1e9;
-    return report_samples(t, &metric_latency, &nanoseconds);
+    return report_samples(t, METRIC_LATENCY, &nanoseconds);
 }
 
 struct finding *report_speedup(struct trial *t, const struct samples *control, const struct samples *seconds)
@@ -109,5 +106,5 @@ struct finding *report_speedup(struct trial *t, const struct samples *control, c
 
     for (size_t i = 0; i < ratios.count; i++)
         ratios.values[i] = control->values[i] / seconds->values[i];
-    return report_samples(t, &metric_speedup, &ratios);
+    return report_samples(t, METRIC_SPEEDUP, &ratios);
 }

@@ -4,8 +4,6 @@
 
 #include "harness/trial/trial.h"
 
-extern const struct metric metric_bandwidth, metric_latency, metric_speedup, metric_resident;
-
 /* Gives the seconds for one unit of work, such as one pass or one load. False after ending the case. */
 typedef bool sample_function(void *context, size_t repetition, double *seconds);
 
@@ -21,7 +19,7 @@ struct samples {
 bool trial_time(struct trial *t, sample_function *sample, void *context, size_t repetitions, struct samples *seconds);
 
 /* A measurement row. Report only after the output has been verified. NULL if the case has ended. */
-struct finding *report_samples(struct trial *t, const struct metric *metric, const struct samples *samples);
+struct finding *report_samples(struct trial *t, enum metric_id id, const struct samples *samples);
 struct finding *report_bandwidth(struct trial *t, double bytes_moved, const struct samples *seconds);
 struct finding *report_latency(struct trial *t, const struct samples *seconds);
 

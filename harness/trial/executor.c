@@ -17,14 +17,15 @@ void executor_close(struct executor *executor)
     topology_close(executor->topology);
 }
 
-static void record_node(struct trial *t)
+/* Notes in `params` the node that "near" or "far" came to. */
+static void record_node(struct trial *t, const struct axis *axis, const char *key)
 {
-    int node = trial_node(t);
+    int node = *cell_value(t->cell, axis) ? trial_node_of(t, axis) : -1;
     char number[16];
 
     FORMAT_STRING(number, "%d", node);
     if (node >= 0)
-        conditions_add_param(&t->outcome->conditions, "numa", number);
+        conditions_add_param(&t->outcome->conditions, key, number);
 }
 
 void executor_execute(struct executor *executor, const struct cell *cell, struct outcome *outcome)
@@ -37,8 +38,9 @@ void executor_execute(struct executor *executor, const struct cell *cell, struct
     if (fresh && executor->used)
         trial_skip(&trial, "needs a process of its own; with --in-process, select it alone");
     executor->used = true;
-    if (cell->axes[AXIS_NODE][0])
-        record_node(&trial);
+    record_node(&trial, &axis_node, "numa");
+    record_node(&trial, &axis_from_node, "from-numa");
+    record_node(&trial, &axis_to_node, "to-numa");
     if (!trial.ended && (!in_session || gpu_session_begin_case(&trial)))
         cell->run(&trial);
 
@@ -46,6 +48,8 @@ void executor_execute(struct executor *executor, const struct cell *cell, struct
         gpu_session_end_case(&trial);
     while (trial.cleanup_count--)
         trial.cleanups[trial.cleanup_count].release(trial.cleanups[trial.cleanup_count].resource);
+    if (cell->noise)
+        conditions_add_param(&outcome->conditions, "noise", cell->noise);
     buffer_cache_end_case(&executor->cache);
     if (!outcome->count)
         trial_error(&trial, "the case reported nothing");

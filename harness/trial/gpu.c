@@ -96,8 +96,8 @@ bool gpu_session_begin_case(struct trial *t)
 
     if (!RUNTIME_OK(t, cudaSetDevice, gpu->ordinal) || (!t->executor->session && !open_session(t)))
         return false;
-    if (t->cell->axes[AXIS_SET_ASIDE][0])
-        quantity_parse(t->cell->axes[AXIS_SET_ASIDE], &asked);
+    if (*cell_value(t->cell, &axis_set_aside))
+        quantity_parse(cell_value(t->cell, &axis_set_aside), &asked);
 
     struct gpu_tools *tools = trial_tools(t);
     size_t bytes = quantity_bytes(asked, gpu);
@@ -108,7 +108,7 @@ bool gpu_session_begin_case(struct trial *t)
     tools->failure[0] = '\0';
     if (!trial_tools_ok(t, l2_set_set_aside(tools, bytes, &bytes) && l2_empty(tools, tools->stream)))
         return false;
-    if (cell_is(t->cell, AXIS_AGENT, "gpu"))
+    if (cell_is(t->cell, &axis_agent, "gpu"))
         t->outcome->conditions.set_aside = (double)bytes;
     return true;
 }
@@ -129,7 +129,7 @@ void gpu_session_end_case(struct trial *t)
 {
     struct gpu_tools *tools = trial_tools(t);
 
-    if (cell_is(t->cell, AXIS_AGENT, "gpu") || t->cell->row_class == CLASS_EXPECTATION)
+    if ((t->cell->exclusive & EXCLUSIVE_GPU) || t->cell->row_class == CLASS_EXPECTATION)
         flag_disturbances(t, t->executor->session);
     if (RUNTIME_OK(t, cudaSetDevice, t->machine->gpu.ordinal) && RUNTIME_OK(t, cudaDeviceSynchronize, ))
         trial_tools_ok(t, l2_set_window(tools, CU_STREAM_LEGACY, NULL) &&

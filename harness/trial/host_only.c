@@ -13,6 +13,11 @@ void gpu_describe(struct gpu *gpu)
     SET_STRING(gpu->reason, "no GPU: this is a host-only build, made without nvcc");
 }
 
+int gpu_make_current(int ordinal, struct error *error)
+{
+    return error_set(error, "a host-only build has no device %d", ordinal);
+}
+
 bool gpu_session_begin_case(struct trial *t)
 {
     return trial_skip(t, "%s", t->machine->gpu.reason);

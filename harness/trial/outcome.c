@@ -22,9 +22,9 @@ void conditions_add_flag(struct conditions *conditions, const char *flag)
 void outcome_start(struct outcome *outcome, const struct cell *cell)
 {
     *outcome = (struct outcome){.conditions = {.bytes = NAN, .set_aside = NAN}};
-    for (enum axis axis = AXIS_NODE; axis < AXIS_COUNT; axis++)
-        if (cell->axes[axis][0])
-            conditions_add_param(&outcome->conditions, axis_name(axis), cell->axes[axis]);
+    for (const struct coordinate *at = cell->coordinates; at < cell->coordinates + cell->coordinate_count; at++)
+        if (*at->value && !at->axis->has_column)
+            conditions_add_param(&outcome->conditions, at->axis->name, at->value);
 }
 
 void outcome_free(struct outcome *outcome)
@@ -88,11 +88,11 @@ struct row outcome_row(const struct outcome *outcome, const struct cell *cell, s
     row.case_id = cell->id;
     row.revision = cell->revision;
     row.row_class = finding->row_class;
-    row.agent = cell->axes[AXIS_AGENT];
-    row.kernel = cell->axes[AXIS_KERNEL];
-    row.memory = cell->axes[AXIS_MEMORY];
-    row.hint = cell->axes[AXIS_HINT];
-    row.route = cell->axes[AXIS_ROUTE];
+    row.agent = cell_value(cell, &axis_agent);
+    row.kernel = cell_value(cell, &axis_kernel);
+    row.memory = cell_value(cell, &axis_memory);
+    row.hint = cell_value(cell, &axis_hint);
+    row.route = cell_value(cell, &axis_route);
     row.bytes = outcome->conditions.bytes;
     row.set_aside = outcome->conditions.set_aside;
     row.params = outcome->conditions.params;

@@ -6,14 +6,12 @@
 #include "lib/statistics.h"
 #include "support/text.h"
 
-struct metric {
-    char name[96], unit[16];
-    enum better better;
-};
-
 /* Becomes one row. */
 struct finding {
-    struct metric metric;
+    struct {
+        char name[96], unit[16];
+        enum better better;
+    } metric;
     enum row_class row_class;
     enum status status;
     double value, low, high;

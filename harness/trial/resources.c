@@ -25,9 +25,9 @@ void *trial_allocate(struct trial *t, size_t bytes)
     return memory;
 }
 
-int trial_node(struct trial *t)
+int trial_node_of(struct trial *t, const struct axis *axis)
 {
-    const char *asked = t->cell->axes[AXIS_NODE];
+    const char *asked = cell_value(t->cell, axis);
     int node = t->machine->host.near_node;
 
     if (same_string(asked, "far"))
@@ -40,60 +40,78 @@ int trial_node(struct trial *t)
     return -1;
 }
 
-static const struct buffer *take(struct trial *t, const char *kind, size_t bytes, bool exact)
+int trial_node(struct trial *t)
 {
-    struct buffer_request request = {memory_kind_named(kind), bytes, trial_node(t), exact};
+    return trial_node_of(t, &axis_node);
+}
+
+static const struct buffer *take(struct trial *t, struct end end, size_t bytes, bool exact)
+{
+    const struct gpu *gpu = &t->machine->gpu;
+    struct buffer_request request = {end.kind, bytes, trial_node_of(t, end.node), exact, end.device_step};
     const struct buffer *buffer = NULL;
     struct error error;
 
-    if (!request.kind || request.kind->place == PLACE_CHIP) {
-        trial_error(t, "'%s' is no kind of memory that can be allocated", kind);
+    if (!end.kind || end.kind->place == PLACE_CHIP) {
+        trial_error(t, "the case asks for no kind of memory that can be allocated");
         return NULL;
     }
 
-    const char *lack = machine_lacks(t->machine, request.kind->needs);
+    const char *lack = machine_lacks(t->machine, end.kind->needs);
 
     if (lack)
         trial_skip(t, "%s", lack);
+    if (end.device_step && end.device_step >= gpu->count)
+        trial_skip(t, "only %d GPUs are visible", gpu->count);
     if (t->ended)
         return NULL;
 
     int status = buffer_cache_take(&t->executor->cache, request, &buffer, &error);
 
     if (status == MEMORY_NO_ROOM)
-        trial_skip(t, "no room for %zu bytes of %s memory: %s", bytes, kind, error.message);
+        trial_skip(t, "no room for %zu bytes of %s memory: %s", bytes, end.kind->term.name, error.message);
     else if (status != 0)
         trial_error(t, "%s", error.message);
     return buffer;
 }
 
-const struct buffer *trial_buffer(struct trial *t, const char *kind, size_t bytes)
+static const struct buffer *take_settled(struct trial *t, struct end end, size_t bytes)
 {
-    return take(t, kind, bytes, true);
-}
-
-const struct buffer *trial_array(struct trial *t, const char *kind, size_t bytes)
-{
-    const struct buffer *buffer = take(t, kind, bytes, false);
-    bool for_cpu = cell_is(t->cell, AXIS_AGENT, "cpu");
+    const struct buffer *buffer = take(t, end, bytes, false);
+    bool for_cpu = cell_is(t->cell, &axis_agent, "cpu");
     struct error error;
 
-    if (buffer && buffer->kind->operations->settle &&
-        buffer->kind->operations->settle(buffer, &t->machine->gpu, for_cpu, &error) != 0) {
+    if (buffer && operations_of(end.kind)->settle &&
+        operations_of(end.kind)->settle(buffer, &t->machine->gpu, for_cpu, &error) != 0) {
         trial_error(t, "%s", error.message);
         return NULL;
     }
     return buffer;
 }
 
+const struct buffer *trial_buffer(struct trial *t, const char *kind, size_t bytes)
+{
+    return take(t, (struct end){memory_kind_named(kind), 0, &axis_node}, bytes, true);
+}
+
+const struct buffer *trial_array(struct trial *t, const char *kind, size_t bytes)
+{
+    return take_settled(t, (struct end){memory_kind_named(kind), 0, &axis_node}, bytes);
+}
+
+const struct buffer *trial_end(struct trial *t, enum which_end which, size_t bytes)
+{
+    return take_settled(t, cell_end(t->cell, which), bytes);
+}
+
 size_t trial_size(struct trial *t)
 {
     struct quantity size;
-    size_t bytes = quantity_parse(t->cell->axes[AXIS_SIZE], &size) ? quantity_bytes(size, &t->machine->gpu) : 0;
+    size_t bytes = quantity_parse(cell_value(t->cell, &axis_size), &size) ? quantity_bytes(size, &t->machine->gpu) : 0;
 
     if (bytes)
         t->outcome->conditions.bytes = (double)bytes;
     else
-        trial_skip(t, "size=%s comes to no bytes on this machine", t->cell->axes[AXIS_SIZE]);
+        trial_skip(t, "size=%s comes to no bytes on this machine", cell_value(t->cell, &axis_size));
     return bytes;
 }

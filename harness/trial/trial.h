@@ -64,11 +64,14 @@ void *trial_allocate(struct trial *t, size_t bytes);
  */
 const struct buffer *trial_buffer(struct trial *t, const char *kind, size_t bytes);
 const struct buffer *trial_array(struct trial *t, const char *kind, size_t bytes);
+/* Such an array at one of the cell's ends. */
+const struct buffer *trial_end(struct trial *t, enum which_end which, size_t bytes);
 
 /* The cell's size in bytes, which goes to the `bytes` column. 0 after ending the case. */
 size_t trial_size(struct trial *t);
 
 /* The NUMA node that the cell asks for, by default the near one. -1 after ending the case. */
 int trial_node(struct trial *t);
+int trial_node_of(struct trial *t, const struct axis *axis);
 
 #endif

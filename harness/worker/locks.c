@@ -64,10 +64,8 @@ bool locks_take_gpu(struct locks *locks, const struct gpu *gpu)
  */
 bool locks_prepare_for(struct locks *locks, const struct cell *cell)
 {
-    const struct memory_kind *memory = cell_memory(cell);
-    bool timed = cell->row_class == CLASS_MEASUREMENT;
-    bool peer = timed && memory && memory->place == PLACE_PEER;
-    bool host = peer || (timed && (cell_is(cell, AXIS_AGENT, "cpu") || (memory && memory->place == PLACE_HOST)));
+    bool peer = cell->exclusive & EXCLUSIVE_PEER_LINK;
+    bool host = peer || (cell->exclusive & (EXCLUSIVE_CPU | EXCLUSIVE_HOST_LINK));
     int fabric = peer ? LOCK_EX : needs_gpu(cell->needs) ? LOCK_SH : 0;
 
     if (host && !locks->host.held && !hold(locks, &locks->fabric, "fabric", 0, ""))

@@ -3,6 +3,7 @@
 #ifndef HARNESS_WORKER_LOCKS_H
 #define HARNESS_WORKER_LOCKS_H
 
+#include "harness/machine/machine.h"
 #include "harness/matrix/cell.h"
 
 struct lock {

@@ -67,7 +67,8 @@ static __global__ void ask(space_answers *out, const __grid_constant__ question 
 
 static const void **hideout_in(void *scratch)
 {
-    return static_cast<const void **>(scratch) + sizeof(space_answers); /* well past either result */
+    return reinterpret_cast<const void **>(static_cast<char *>(scratch) +
+                                           8 * sizeof(space_answers)); // past either result
 }
 
 cudaError_t spaces_ask(void *scratch, const void *given, space_answers *answers)

@@ -101,17 +101,15 @@ static void measure(struct trial *t)
     struct cpu_timing timing = {
         .t = t,
         .code = cpu_best_code(),
-        .streaming = cell_is(cell, AXIS_HINT, "streaming"),
-        .threads = cell_is(cell, AXIS_THREADS, "all") ? cores : (int)strtol(cell->axes[AXIS_THREADS], NULL, 10),
+        .streaming = cell_is(cell, &axis_hint, "streaming"),
+        .threads = trial_threads(t),
         .audits = trial_allocate(t, (size_t)cores * sizeof *timing.audits),
         .sums = trial_allocate(t, (size_t)cores * sizeof *timing.sums),
     };
     struct samples seconds;
     char used[16];
 
-    if (timing.threads > cores)
-        trial_skip(t, "this process has %d cores there", cores);
-    if (t->ended || !kernel_job_allocate(t, cell->axes[AXIS_MEMORY], trial_size(t), &timing.job))
+    if (t->ended || !kernel_job_allocate(t, cell_value(cell, &axis_memory), trial_size(t), &timing.job))
         return;
     FORMAT_STRING(used, "%d", timing.threads);
     conditions_add_param(&t->outcome->conditions, "cores", used);
@@ -123,42 +121,42 @@ static void measure(struct trial *t)
 
 static bool shape(struct cell *cell)
 {
-    bool baseline = cell_is_one_of(cell, AXIS_KERNEL, "memcpy,memset");
+    bool may_stream = cpu_has_vector_code(cell_kernel(cell));
 
-    if (cell_is(cell, AXIS_SIZE, "auto"))
-        cell_set(cell, AXIS_SIZE, cell_memory(cell)->write_combined ? "1MiB" : "64MiB");
-    return cell_is(cell, AXIS_AGENT, "cpu") && memory_kind_has_cpu_access(cell_memory(cell)) &&
-           (baseline || cell_is_one_of(cell, AXIS_KERNEL, "read,write,copy")) &&
-           cell_is_one_of(cell, AXIS_HINT, baseline ? "none" : "none,streaming") && cell_is(cell, AXIS_CACHE, "warm");
+    if (cell_is(cell, &axis_size, "auto"))
+        cell_set(cell, &axis_size, cell_memory(cell)->write_combined ? "1MiB" : "64MiB");
+    return cell_is(cell, &axis_agent, "cpu") && memory_kind_has_cpu_access(cell_memory(cell)) &&
+           cell_has_tag(cell, &axis_kernel, "cpu") && cell_is(cell, &axis_cache, "warm") &&
+           (cell_is(cell, &axis_hint, "none") || (may_stream && cell_is(cell, &axis_hint, "streaming")));
 }
 
-#define CPU_KINDS HOST_KINDS ",managed,managed-pool"
-#define EVERY_WAY [AXIS_KERNEL] = "read,write,copy", [AXIS_HINT] = "none,streaming"
+static const struct dimension dimensions[] = {
+    {&axis_kernel, .defaults = "copy"}, {&axis_agent, .defaults = "cpu"},  {&axis_memory, .defaults = "pageable"},
+    {&axis_hint, .defaults = "none"},   {&axis_size, .defaults = "auto"},  {&axis_node, .defaults = "near"},
+    {&axis_threads, .defaults = "1"},   {&axis_cache, .defaults = "warm"},
+};
+
+#define EVERY_WAY "kernel=@own hint=none,streaming "
 
 static const struct slice slices[] = {
-    {PRESET_QUICK, {EVERY_WAY}},
-    {PRESET_QUICK, {[AXIS_KERNEL] = "memcpy,memset"}},
-    {PRESET_DEFAULT, {EVERY_WAY, [AXIS_THREADS] = "all"}},
-    {PRESET_DEFAULT, {[AXIS_KERNEL] = "copy,memcpy", [AXIS_HINT] = "none,streaming", [AXIS_SIZE] = "512MiB"}},
-    {PRESET_DEFAULT, {[AXIS_KERNEL] = "read", [AXIS_SIZE] = "16KiB,256KiB,4MiB"}},
-    {PRESET_DEFAULT, {EVERY_WAY, [AXIS_MEMORY] = CPU_KINDS}},
-    {PRESET_FULL, {EVERY_WAY, [AXIS_MEMORY] = CPU_KINDS, [AXIS_THREADS] = "all"}},
-    {PRESET_FULL, {EVERY_WAY, [AXIS_SIZE] = "16KiB,256KiB,4MiB,512MiB", [AXIS_THREADS] = "1,all"}},
-    {PRESET_FULL, {EVERY_WAY, [AXIS_NODE] = "far"}},
+    {PRESET_QUICK, EVERY_WAY},
+    {PRESET_QUICK, "kernel=@library"},
+    {PRESET_DEFAULT, EVERY_WAY "threads=all"},
+    {PRESET_DEFAULT, "kernel=copy,memcpy hint=none,streaming size=512MiB"},
+    {PRESET_DEFAULT, "kernel=read size=16KiB,256KiB,4MiB"},
+    {PRESET_DEFAULT, EVERY_WAY "memory=@host,@device"},
+    {PRESET_FULL, EVERY_WAY "memory=@host,@device threads=all"},
+    {PRESET_FULL, EVERY_WAY "size=16KiB,256KiB,4MiB,512MiB threads=1,all"},
+    {PRESET_FULL, EVERY_WAY "node=far"},
 };
 
 const struct benchmark cpu_bandwidth = {
     .id = "bandwidth",
     .claim = "Bytes that CPU threads read and write in a second, with ordinary or non-temporal accesses.",
+    DIMENSIONS(dimensions),
     SLICES(slices),
-    .defaults = {[AXIS_KERNEL] = "copy",
-                 [AXIS_AGENT] = "cpu",
-                 [AXIS_MEMORY] = "pageable",
-                 [AXIS_HINT] = "none",
-                 [AXIS_SIZE] = "auto",
-                 [AXIS_NODE] = "near",
-                 [AXIS_THREADS] = "1",
-                 [AXIS_CACHE] = "warm"},
+    .noise = SOURCE_CPU,
+    .exclusive = EXCLUSIVE_CPU,
     .shape = shape,
     .run = measure,
 };

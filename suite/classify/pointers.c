@@ -103,9 +103,9 @@ static void compare_aliases(struct trial *t, const struct buffer *buffer)
 {
     const char *what = "one address for both sides", *got = yes_or_no(buffer->host == buffer->device);
 
-    if (same_string(buffer->kind->name, "pinned"))
+    if (same_string(buffer->kind->term.name, "pinned"))
         expect_text(t, what, got, "yes");
-    else if (same_string(buffer->kind->name, "registered"))
+    else if (same_string(buffer->kind->term.name, "registered"))
         expect_text(t, what, got, yes_or_no(all_devices_use_host_pointers(t)));
     else if (buffer->kind->write_combined)
         observe_text(t, what, "%s", got);
@@ -138,7 +138,7 @@ static struct subject subject_of(const struct buffer *buffer, CUcontext context)
 
 static void memory_kind(struct trial *t)
 {
-    const struct buffer *buffer = trial_buffer(t, t->cell->axes[AXIS_MEMORY], SUBJECT_BYTES);
+    const struct buffer *buffer = trial_buffer(t, cell_value(t->cell, &axis_memory), SUBJECT_BYTES);
     CUcontext context;
 
     if (!buffer || !DRIVER_OK(t, cuCtxGetCurrent, &context))

@@ -2,11 +2,10 @@
 #ifndef SUITE_COMMON_GPU_CASES_H
 #define SUITE_COMMON_GPU_CASES_H
 
-#include "harness/trial/trial.h"
+#include "suite/common/axes.h"
 
-#define GLOBAL_HINTS "none,global,normal,streaming,persisting"
-#define KERNEL_ROUTES "associate,annotated,ptx"
-#define WINDOW_ROUTES "stream,launch,graph"
+/* Which array of a workload has the hint, and which part of it. */
+extern const struct axis axis_on, axis_property, axis_share;
 
 /* The probe needs the least; the kernels index with 32 bits, so sizes stay under the limits. */
 #define HOT_BYTES_LEAST (64 * KIB)

@@ -3,24 +3,22 @@
 #include <stdlib.h>
 
 #include "suite/common/defects.h"
+#include "suite/common/gpu_cases.h"
 
 _Static_assert(sizeof(struct evidence) <= TRIAL_SCRATCH_BYTES, "the evidence must fit in the scratch memory");
 
 struct access cell_access(const struct cell *cell)
 {
-    static const char *const hints[HINT_COUNT] = {"none", "global", "normal", "streaming", "persisting", "shared"};
-    static const char *const routes[ROUTE_COUNT] = {"associate", "annotated", "ptx",  "apply",
-                                                    "stream",    "launch",    "graph"};
-    static const char *const properties[PROPERTY_COUNT] = {"", "interleaved", "range", "host-interleaved"};
-    float share = strtof(cell->axes[AXIS_SHARE], NULL);
+    struct access access = {cell_choice(cell, &axis_hint), .share = 1, .bypass_l1 = cell_is(cell, &axis_l1, "bypass")};
+    float share = strtof(cell_value(cell, &axis_share), NULL);
 
-    return (struct access){
-        .hint = cell_choice(cell, AXIS_HINT, hints, HINT_COUNT),
-        .route = cell_choice(cell, AXIS_ROUTE, routes, ROUTE_COUNT),
-        .property = cell_choice(cell, AXIS_PROPERTY, properties, PROPERTY_COUNT),
-        .share = share > 0 ? share : 1,
-        .bypass_l1 = cell_is(cell, AXIS_L1, "bypass"),
-    };
+    if (access.hint != HINT_NONE)
+        access.route = cell_choice(cell, &axis_route);
+    if (*cell_value(cell, &axis_property))
+        access.property = PROPERTY_INTERLEAVED + cell_choice(cell, &axis_property);
+    if (share > 0)
+        access.share = share;
+    return access;
 }
 
 bool access_is_safe(struct trial *t, struct access access)

@@ -1,14 +1,8 @@
 #include "suite/common/kernel_job.h"
 
-static const char *const kernel_names[KERNEL_COUNT] = {
-    [KERNEL_READ] = "read",   [KERNEL_WRITE] = "write",   [KERNEL_COPY] = "copy",     [KERNEL_SCALE] = "scale",
-    [KERNEL_ADD] = "add",     [KERNEL_TRIAD] = "triad",   [KERNEL_DOT] = "dot",       [KERNEL_GATHER] = "gather",
-    [KERNEL_STAGE] = "stage", [KERNEL_MEMCPY] = "memcpy", [KERNEL_MEMSET] = "memset",
-};
-
 enum kernel cell_kernel(const struct cell *cell)
 {
-    return cell_choice(cell, AXIS_KERNEL, kernel_names, KERNEL_COUNT);
+    return cell_choice(cell, &axis_kernel);
 }
 
 bool kernel_job_allocate(struct trial *t, const char *memory, size_t bytes, struct kernel_job *job)
@@ -22,7 +16,7 @@ bool kernel_job_allocate(struct trial *t, const char *memory, size_t bytes, stru
         const struct buffer *buffer = arrays[i] ? trial_array(t, memory, bytes) : NULL;
 
         if (buffer)
-            *arrays[i] = cell_is(t->cell, AXIS_AGENT, "cpu") ? buffer->host : buffer->device;
+            *arrays[i] = cell_is(t->cell, &axis_agent, "cpu") ? buffer->host : buffer->device;
     }
     return !t->ended;
 }

@@ -4,9 +4,7 @@
 
 #include "harness/trial/trial.h"
 #include "kernels/bandwidth.h"
-
-#define DEVICE_KINDS "device,pool,vmm,managed,managed-pool,peer"
-#define HOST_KINDS "pinned,write-combined,registered,host-vmm,host-pool,managed-host,pageable"
+#include "suite/common/axes.h"
 
 enum kernel cell_kernel(const struct cell *cell);
 

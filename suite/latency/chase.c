@@ -55,9 +55,9 @@ void measure_gpu_latency(struct trial *t)
     size_t warmable = memory->place == PLACE_DEVICE ? 4 * gpu->l2_bytes : gpu->l2_bytes / 2;
     struct chase_timing timing = {
         .t = t,
-        .job = {.lines = bytes / CHASE_LINE_BYTES, .bypass_l1 = cell_is(t->cell, AXIS_L1, "bypass")},
+        .job = {.lines = bytes / CHASE_LINE_BYTES, .bypass_l1 = cell_is(t->cell, &axis_l1, "bypass")},
         .stream = trial_stream(t),
-        .cold = cell_is(t->cell, AXIS_CACHE, "cold"),
+        .cold = cell_is(t->cell, &axis_cache, "cold"),
     };
     struct samples seconds;
 
@@ -66,7 +66,7 @@ void measure_gpu_latency(struct trial *t)
     if (memory->place == PLACE_CHIP && bytes > gpu->shared_bytes)
         trial_skip(t, "a block has %zu bytes of shared memory", gpu->shared_bytes);
 
-    const struct buffer *ring = memory->place == PLACE_CHIP ? NULL : trial_array(t, memory->name, bytes);
+    const struct buffer *ring = memory->place == PLACE_CHIP ? NULL : trial_array(t, memory->term.name, bytes);
 
     if (t->ended)
         return;

@@ -7,6 +7,7 @@
 #include "harness/trial/gpu.h"
 #include "lib/clock.h"
 #include "memlens.h"
+#include "suite/common/axes.h"
 
 enum { REPETITIONS = 15, CALLS = 20000, CROWD = 4096 };
 
@@ -117,21 +118,16 @@ static const void *make_pointer(struct trial *t)
     if (cell_memory(t->cell)->type == TYPE_PAGEABLE)
         return trial_allocate(t, KIB);
 
-    const struct buffer *buffer = trial_buffer(t, t->cell->axes[AXIS_MEMORY], MIB);
+    const struct buffer *buffer = trial_buffer(t, cell_value(t->cell, &axis_memory), MIB);
 
     return buffer ? buffer_address(buffer) : NULL;
 }
 
 static void measure(struct trial *t, query *ask)
 {
-    const char *threads = t->cell->axes[AXIS_THREADS];
-    int cores = topology_core_count(t->executor->topology, trial_node(t));
-    struct query_timing timing = {t, ask, make_pointer(t),
-                                  .threads = same_string(threads, "all") ? cores : (int)strtol(threads, NULL, 10)};
+    struct query_timing timing = {t, ask, make_pointer(t), .threads = trial_threads(t)};
     struct samples seconds;
 
-    if (timing.threads > cores)
-        trial_skip(t, "this process has %d cores there", cores);
     if (t->ended)
         return;
     timing.seconds = trial_allocate(t, (size_t)timing.threads * sizeof *timing.seconds);
@@ -167,17 +163,23 @@ static bool make_crowd(struct trial *t)
 static bool shape(struct cell *cell)
 {
     cell->needs |= NEEDS_GPU;
-    return cell_is(cell, AXIS_AGENT, "cpu") && cell_memory(cell)->place != PLACE_CHIP;
+    return cell_is(cell, &axis_agent, "cpu") && cell_memory(cell)->place != PLACE_CHIP;
 }
 
-static const struct slice from_quick[] = {
-    {PRESET_QUICK, {[AXIS_MEMORY] = "device,pageable"}},
-    {PRESET_DEFAULT, {[AXIS_MEMORY] = "pinned,managed"}},
-    {PRESET_FULL, {[AXIS_MEMORY] = "pool,vmm"}},
-    {PRESET_FULL, {[AXIS_MEMORY] = "device,pageable", [AXIS_THREADS] = "4"}},
+static const struct dimension dimensions[] = {
+    {&axis_agent, .defaults = "cpu"},
+    {&axis_memory, .defaults = "device"},
+    {&axis_threads, .defaults = "1"},
 };
-static const struct slice from_default[] = {{PRESET_DEFAULT, {[AXIS_MEMORY] = "device,pageable"}}};
-static const struct slice from_full[] = {{PRESET_FULL, {[AXIS_MEMORY] = "device,pageable"}}};
+
+static const struct slice from_quick[] = {
+    {PRESET_QUICK, "memory=device,pageable"},
+    {PRESET_DEFAULT, "memory=pinned,managed"},
+    {PRESET_FULL, "memory=pool,vmm"},
+    {PRESET_FULL, "memory=device,pageable threads=4"},
+};
+static const struct slice from_default[] = {{PRESET_DEFAULT, "memory=device,pageable"}};
+static const struct slice from_full[] = {{PRESET_FULL, "memory=device,pageable"}};
 
 #define QUERY_BENCHMARK(name, id_, ask, crowded, slices_, what)                                                        \
     static void run_##name(struct trial *t)                                                                            \
@@ -189,7 +191,9 @@ static const struct slice from_full[] = {{PRESET_FULL, {[AXIS_MEMORY] = "device,
         .id = "latency/classify/" id_,                                                                                 \
         .claim = "The time of one call of " what ".",                                                                  \
         SLICES(slices_),                                                                                               \
-        .defaults = {[AXIS_AGENT] = "cpu", [AXIS_MEMORY] = "device", [AXIS_THREADS] = "1"},                            \
+        DIMENSIONS(dimensions),                                                                                        \
+        .noise = SOURCE_CPU,                                                                                           \
+        .exclusive = EXCLUSIVE_CPU,                                                                                    \
         .shape = shape,                                                                                                \
         .run = run_##name,                                                                                             \
     }

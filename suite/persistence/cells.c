@@ -1,125 +1,143 @@
 /* The cells of the persistence group. The size is the hot set's, and the memory is where the hot set lies. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "suite/common/gpu_cases.h"
-#include "suite/common/kernel_job.h"
+
+static bool parse_share(const char *text, char value[AXIS_VALUE_BYTES])
+{
+    char *end;
+    double share = round(strtod(text, &end) * 1e4) / 1e4;
+
+    snprintf(value, AXIS_VALUE_BYTES, "%g", share);
+    return !*end && share > 0 && share <= 1;
+}
+
+const struct axis axis_on = {"on", "what a persistence cell hints: hot, traffic, both", .words = "hot,traffic,both"};
+/* In the order of enum property. */
+const struct axis axis_property = {"property", .words = "interleaved,range,host-interleaved"};
+const struct axis axis_share = {"share", "that property's share, or a window's hitRatio: 0.5, fit", .words = "fit",
+                                .parse = parse_share, .forms = "a number above 0 and up to 1"};
 
 static bool shape_device_side(struct cell *cell)
 {
-    if (!cell_is(cell, AXIS_SET_ASIDE, "default"))
+    if (!cell_is(cell, &axis_set_aside, "default"))
         cell->needs |= NEEDS_SET_ASIDE;
-    return cell_is(cell, AXIS_AGENT, "gpu") && cell_memory(cell)->place != PLACE_CHIP &&
-           cell_is(cell, AXIS_CACHE, "warm");
+    return cell_is(cell, &axis_agent, "gpu") && cell_memory(cell)->place != PLACE_CHIP &&
+           cell_is(cell, &axis_cache, "warm");
 }
 
 /* A share without a property is a window's hitRatio; with one it belongs to a persisting hot set. */
 static bool shape_kernel_route(struct cell *cell)
 {
-    bool persisting_hot_set = cell_is(cell, AXIS_HINT, "persisting") && cell_is(cell, AXIS_ON, "hot");
+    bool persisting_hot_set = cell_is(cell, &axis_hint, "persisting") && cell_is(cell, &axis_on, "hot");
 
-    if (cell->axes[AXIS_SHARE][0] && !cell->axes[AXIS_PROPERTY][0])
-        cell_set(cell, AXIS_PROPERTY, "interleaved");
-    if (cell->axes[AXIS_PROPERTY][0])
-        return persisting_hot_set && cell->axes[AXIS_SHARE][0] &&
-               !(cell_is(cell, AXIS_PROPERTY, "host-interleaved") && cell_is(cell, AXIS_ROUTE, "ptx"));
-    return !cell_is(cell, AXIS_ON, "both") || cell_is(cell, AXIS_HINT, "persisting");
+    if (*cell_value(cell, &axis_share) && !*cell_value(cell, &axis_property))
+        cell_set(cell, &axis_property, "interleaved");
+    if (*cell_value(cell, &axis_property))
+        return persisting_hot_set && *cell_value(cell, &axis_share) &&
+               !(cell_is(cell, &axis_property, "host-interleaved") && cell_is(cell, &axis_route, "ptx"));
+    return !cell_is(cell, &axis_on, "both") || cell_is(cell, &axis_hint, "persisting");
 }
 
 static bool shape_workload(struct cell *cell)
 {
-    static const enum axis of_a_hint[] = {AXIS_ROUTE, AXIS_ON, AXIS_PROPERTY, AXIS_SHARE};
+    static const struct axis *const of_a_hint[] = {&axis_route, &axis_on, &axis_property, &axis_share};
 
-    if (!shape_device_side(cell) || !cell_is_one_of(cell, AXIS_HINT, GLOBAL_HINTS))
+    if (!shape_device_side(cell) || !cell_has_tag(cell, &axis_hint, "global"))
         return false;
-    if (cell_is(cell, AXIS_HINT, "none")) {
+    if (cell_is(cell, &axis_hint, "none")) {
         for (size_t i = 0; i < COUNT_OF(of_a_hint); i++)
             cell_set(cell, of_a_hint[i], "");
         return true;
     }
     cell->needs |= NEEDS_CACHE_HINTS;
-    if (cell_is_one_of(cell, AXIS_ROUTE, KERNEL_ROUTES))
+    if (cell_has_tag(cell, &axis_route, "kernel"))
         return shape_kernel_route(cell);
-    if (cell->axes[AXIS_PROPERTY][0])
+    if (*cell_value(cell, &axis_property))
         return false;
-    if (cell_is(cell, AXIS_ROUTE, "apply"))
-        return cell_is_one_of(cell, AXIS_HINT, "persisting,normal") && cell_is(cell, AXIS_ON, "hot") &&
-               !cell->axes[AXIS_SHARE][0];
+    if (cell_is(cell, &axis_route, "apply"))
+        return (cell_is(cell, &axis_hint, "persisting") || cell_is(cell, &axis_hint, "normal")) &&
+               cell_is(cell, &axis_on, "hot") && !*cell_value(cell, &axis_share);
     cell->needs |= NEEDS_WINDOW;
-    return !cell_is(cell, AXIS_HINT, "global") && !cell_is(cell, AXIS_ON, "both");
+    return !cell_is(cell, &axis_hint, "global") && !cell_is(cell, &axis_on, "both");
 }
+
+static const struct dimension workload_dimensions[] = {
+    {&axis_agent, .defaults = "gpu"},       {&axis_memory, .defaults = "device,pinned"},
+    {&axis_hint, .defaults = "persisting"}, {&axis_route, .defaults = "associate"},
+    {&axis_size, .defaults = "0.3L2"},      {&axis_set_aside, .defaults = "0.5max"},
+    {&axis_node, .defaults = "near"},       {&axis_cache, .defaults = "warm"},
+    {&axis_on, .defaults = "hot"},          {&axis_property, .defaults = ""},
+    {&axis_share, .defaults = ",0.5"},
+};
 
 #define WORKLOAD(name, slices, what)                                                                                   \
     {                                                                                                                  \
         .id = "persistence/" #name, .claim = what " The control has no hint and the default set-aside.",               \
-        SLICES(slices), .shape = shape_workload, .run = CUDA_ONLY(measure_##name),                                     \
-        .defaults = {[AXIS_AGENT] = "gpu",       [AXIS_MEMORY] = "device,pinned",                                      \
-                     [AXIS_HINT] = "persisting", [AXIS_ROUTE] = "associate",                                           \
-                     [AXIS_SIZE] = "0.3L2",      [AXIS_SET_ASIDE] = "0.5max",                                          \
-                     [AXIS_NODE] = "near",       [AXIS_CACHE] = "warm",                                                \
-                     [AXIS_ON] = "hot",          [AXIS_PROPERTY] = "",                                                 \
-                     [AXIS_SHARE] = ",0.5"},                                                                           \
+        DIMENSIONS(workload_dimensions), SLICES(slices), .noise = SOURCE_REUSE, .exclusive = EXCLUSIVE_GPU,            \
+        .shape = shape_workload, .run = CUDA_ONLY(measure_##name),                                                     \
     }
 
-#define HOT_SETS [AXIS_SIZE] = "0.05L2,0.1L2,0.2L2,0.3L2,0.4L2,0.5L2,0.7L2,1L2,2L2"
-#define FEW_HOT_SETS [AXIS_SIZE] = "0.1L2,0.3L2,0.5L2,1L2"
-#define SET_ASIDES [AXIS_SET_ASIDE] = "0,0.1max,0.2max,0.3max,0.4max,0.5max,0.6max,0.7max,0.8max,0.9max,max"
-#define AS_FOUND [AXIS_SET_ASIDE] = "default"
-#define AT_MOST [AXIS_SET_ASIDE] = "max"
-#define UNHINTED [AXIS_HINT] = "none", AS_FOUND
-#define STREAMING_TRAFFIC [AXIS_HINT] = "streaming", [AXIS_ON] = "traffic", AS_FOUND
-#define EVERY_ROUTE [AXIS_ROUTE] = KERNEL_ROUTES ",apply," WINDOW_ROUTES
-#define EVERY_HINT [AXIS_HINT] = GLOBAL_HINTS, [AXIS_ON] = "hot,traffic,both"
-#define SHARES [AXIS_SHARE] = "0.25,0.5,0.75,1"
-#define EVERY_KIND [AXIS_MEMORY] = DEVICE_KINDS "," HOST_KINDS
+#define HOT_SETS "size=0.05L2,0.1L2,0.2L2,0.3L2,0.4L2,0.5L2,0.7L2,1L2,2L2 "
+#define FEW_HOT_SETS "size=0.1L2,0.3L2,0.5L2,1L2 "
+#define SET_ASIDES "set-aside=0,0.1max,0.2max,0.3max,0.4max,0.5max,0.6max,0.7max,0.8max,0.9max,max "
+#define UNHINTED "hint=none set-aside=default "
+#define STREAMING_TRAFFIC "hint=streaming on=traffic set-aside=default "
+#define EVERY_ROUTE "route=@kernel,apply,@window "
+#define EVERY_HINT "hint=@global on=hot,traffic,both "
+#define SHARES "share=0.25,0.5,0.75,1 "
+#define EVERY_KIND "memory=@device,@peer,@host "
 
 static const struct slice alternate_slices[] = {
-    {PRESET_QUICK, {FEW_HOT_SETS, UNHINTED}},
-    {PRESET_QUICK, {FEW_HOT_SETS}},
-    {PRESET_DEFAULT, {HOT_SETS, UNHINTED}},
-    {PRESET_DEFAULT, {HOT_SETS, STREAMING_TRAFFIC}},
-    {PRESET_DEFAULT, {HOT_SETS, [AXIS_SET_ASIDE] = "0.5max,max"}},
-    {PRESET_DEFAULT, {EVERY_ROUTE, [AXIS_SET_ASIDE] = "0,default,max"}},
-    {PRESET_DEFAULT, {EVERY_HINT, AT_MOST}},
-    {PRESET_DEFAULT, {SHARES, AT_MOST, [AXIS_ROUTE] = "stream"}},
-    {PRESET_DEFAULT,
-     {SHARES, AT_MOST, [AXIS_ROUTE] = "annotated,ptx", [AXIS_PROPERTY] = "interleaved,range,host-interleaved"}},
-    {PRESET_DEFAULT, {EVERY_KIND, [AXIS_HINT] = "none,persisting"}},
-    {PRESET_FULL, {HOT_SETS, SET_ASIDES, [AXIS_ROUTE] = "associate,stream"}},
-    {PRESET_FULL, {EVERY_KIND, EVERY_ROUTE}},
-    {PRESET_FULL, {EVERY_HINT, EVERY_ROUTE, AT_MOST}},
+    {PRESET_QUICK, FEW_HOT_SETS UNHINTED},
+    {PRESET_QUICK, FEW_HOT_SETS},
+    {PRESET_DEFAULT, HOT_SETS UNHINTED},
+    {PRESET_DEFAULT, HOT_SETS STREAMING_TRAFFIC},
+    {PRESET_DEFAULT, HOT_SETS "set-aside=0.5max,max"},
+    {PRESET_DEFAULT, EVERY_ROUTE "set-aside=0,default,max"},
+    {PRESET_DEFAULT, EVERY_HINT "set-aside=max"},
+    {PRESET_DEFAULT, SHARES "set-aside=max route=stream"},
+    {PRESET_DEFAULT, SHARES "set-aside=max route=annotated,ptx property=interleaved,range,host-interleaved"},
+    {PRESET_DEFAULT, EVERY_KIND "hint=none,persisting"},
+    {PRESET_FULL, HOT_SETS SET_ASIDES "route=associate,stream"},
+    {PRESET_FULL, EVERY_KIND EVERY_ROUTE},
+    {PRESET_FULL, EVERY_HINT EVERY_ROUTE "set-aside=max"},
 };
 
 static const struct slice mixed_slices[] = {
-    {PRESET_QUICK, {FEW_HOT_SETS, UNHINTED}},
-    {PRESET_QUICK, {FEW_HOT_SETS, STREAMING_TRAFFIC}},
-    {PRESET_QUICK, {FEW_HOT_SETS, [AXIS_SET_ASIDE] = "0.5max,max"}},
-    {PRESET_DEFAULT, {HOT_SETS, UNHINTED}},
-    {PRESET_DEFAULT, {HOT_SETS, STREAMING_TRAFFIC}},
-    {PRESET_DEFAULT, {HOT_SETS, [AXIS_ON] = "both"}},
-    {PRESET_DEFAULT, {HOT_SETS, SET_ASIDES}},
-    {PRESET_DEFAULT, {EVERY_ROUTE}},
-    {PRESET_DEFAULT, {EVERY_HINT}},
-    {PRESET_DEFAULT, {STREAMING_TRAFFIC, [AXIS_ROUTE] = KERNEL_ROUTES ",stream"}},
-    {PRESET_DEFAULT,
-     {[AXIS_SIZE] = "0.6L2", [AXIS_ROUTE] = "stream", [AXIS_SHARE] = "0.1,0.25,0.4,0.5,0.6,0.75,0.9,1,fit"}},
-    {PRESET_FULL, {HOT_SETS, SET_ASIDES, [AXIS_ROUTE] = "stream", [AXIS_SHARE] = "fit"}},
-    {PRESET_FULL, {HOT_SETS, SET_ASIDES, [AXIS_HINT] = "streaming", [AXIS_ON] = "traffic"}},
-    {PRESET_FULL, {EVERY_HINT, EVERY_ROUTE}},
-    {PRESET_FULL, {[AXIS_MEMORY] = DEVICE_KINDS ",pinned", [AXIS_HINT] = "none,persisting"}},
-    {PRESET_FULL, {[AXIS_SIZE] = "4L2", [AXIS_HINT] = "none,persisting"}},
+    {PRESET_QUICK, FEW_HOT_SETS UNHINTED},
+    {PRESET_QUICK, FEW_HOT_SETS STREAMING_TRAFFIC},
+    {PRESET_QUICK, FEW_HOT_SETS "set-aside=0.5max,max"},
+    {PRESET_DEFAULT, HOT_SETS UNHINTED},
+    {PRESET_DEFAULT, HOT_SETS STREAMING_TRAFFIC},
+    {PRESET_DEFAULT, HOT_SETS "on=both"},
+    {PRESET_DEFAULT, HOT_SETS SET_ASIDES},
+    {PRESET_DEFAULT, EVERY_ROUTE},
+    {PRESET_DEFAULT, EVERY_HINT},
+    {PRESET_DEFAULT, STREAMING_TRAFFIC "route=@kernel,stream"},
+    {PRESET_DEFAULT, "size=0.6L2 route=stream share=0.1,0.25,0.4,0.5,0.6,0.75,0.9,1,fit"},
+    {PRESET_FULL, HOT_SETS SET_ASIDES "route=stream share=fit"},
+    {PRESET_FULL, HOT_SETS SET_ASIDES "hint=streaming on=traffic"},
+    {PRESET_FULL, EVERY_HINT EVERY_ROUTE},
+    {PRESET_FULL, "memory=@device,@peer,pinned hint=none,persisting"},
+    {PRESET_FULL, "size=4L2 hint=none,persisting"},
 };
 
 static const struct slice gather_slices[] = {
-    {PRESET_DEFAULT, {HOT_SETS, UNHINTED}},
-    {PRESET_DEFAULT, {HOT_SETS, STREAMING_TRAFFIC}},
-    {PRESET_DEFAULT, {HOT_SETS, [AXIS_ON] = "hot,both"}},
-    {PRESET_FULL, {HOT_SETS, SET_ASIDES}},
-    {PRESET_FULL, {EVERY_ROUTE}},
+    {PRESET_DEFAULT, HOT_SETS UNHINTED},
+    {PRESET_DEFAULT, HOT_SETS STREAMING_TRAFFIC},
+    {PRESET_DEFAULT, HOT_SETS "on=hot,both"},
+    {PRESET_FULL, HOT_SETS SET_ASIDES},
+    {PRESET_FULL, EVERY_ROUTE},
 };
 
 static const struct slice compete_slices[] = {
-    {PRESET_DEFAULT, {FEW_HOT_SETS, UNHINTED}},
-    {PRESET_DEFAULT, {FEW_HOT_SETS, [AXIS_ROUTE] = "stream", [AXIS_SHARE] = "1,fit"}},
-    {PRESET_FULL, {FEW_HOT_SETS, SET_ASIDES, [AXIS_ROUTE] = "stream", [AXIS_SHARE] = "fit"}},
-    {PRESET_FULL, {EVERY_ROUTE}},
+    {PRESET_DEFAULT, FEW_HOT_SETS UNHINTED},
+    {PRESET_DEFAULT, FEW_HOT_SETS "route=stream share=1,fit"},
+    {PRESET_FULL, FEW_HOT_SETS SET_ASIDES "route=stream share=fit"},
+    {PRESET_FULL, EVERY_ROUTE},
 };
 
 const struct benchmark alternate_workload =
@@ -133,26 +151,28 @@ const struct benchmark compete_workload =
 
 static bool shape_cost(struct cell *cell)
 {
-    return shape_device_side(cell) && cell_is(cell, AXIS_HINT, "none") && cell_is(cell, AXIS_MEMORY, "device");
+    return shape_device_side(cell) && cell_is(cell, &axis_hint, "none") && cell_is(cell, &axis_memory, "device");
 }
 
+static const struct dimension cost_dimensions[] = {
+    {&axis_kernel, .defaults = "copy"}, {&axis_agent, .defaults = "gpu"},   {&axis_memory, .defaults = "device"},
+    {&axis_hint, .defaults = "none"},   {&axis_size, .defaults = "512MiB"}, {&axis_set_aside, .defaults = "max"},
+    {&axis_cache, .defaults = "warm"},
+};
+
 static const struct slice cost_slices[] = {
-    {PRESET_QUICK, {[AXIS_SET_ASIDE] = "0,0.5max,max"}},
-    {PRESET_DEFAULT, {[AXIS_KERNEL] = "read,write,copy", SET_ASIDES}},
-    {PRESET_FULL, {[AXIS_KERNEL] = "triad,memcpy,memset", SET_ASIDES}},
+    {PRESET_QUICK, "set-aside=0,0.5max,max"},
+    {PRESET_DEFAULT, SET_ASIDES "kernel=read,write,copy"},
+    {PRESET_FULL, SET_ASIDES "kernel=triad,@library"},
 };
 
 const struct benchmark set_aside_cost = {
     .id = "persistence/cost",
     .claim = "What a set-aside does to a kernel that has no hints. The control has the default set-aside.",
+    DIMENSIONS(cost_dimensions),
     SLICES(cost_slices),
-    .defaults = {[AXIS_KERNEL] = "copy",
-                 [AXIS_AGENT] = "gpu",
-                 [AXIS_MEMORY] = "device",
-                 [AXIS_HINT] = "none",
-                 [AXIS_SIZE] = "512MiB",
-                 [AXIS_SET_ASIDE] = "max",
-                 [AXIS_CACHE] = "warm"},
+    .noise = SOURCE_REUSE,
+    .exclusive = EXCLUSIVE_GPU,
     .shape = shape_cost,
     .run = CUDA_ONLY(measure_set_aside_cost),
 };

@@ -180,7 +180,7 @@ static struct cudaAccessPolicyWindow window_for(const struct experiment *experim
 static bool hint_lane(struct experiment *experiment, struct lane *lane, const struct arm *arm)
 {
     const struct access *hinted = arm->hot.hint != HINT_NONE ? &arm->hot : &arm->traffic;
-    bool in_kernel = hinted->hint == HINT_NONE || hinted->route <= ROUTE_PTX;
+    bool in_kernel = hinted->hint == HINT_NONE || term_has_tag(&all_routes, hinted->route, "kernel");
     const struct access plain = {0};
 
     lane->window = window_for(experiment, lane, arm);

@@ -76,7 +76,7 @@ static void report_residency(struct trial *t, const struct pairing *pairing, siz
     double error = 0;
 
     if (pairing->experiment->unclear[0]) {
-        trial_report(t, metric_resident.name, STATUS_SKIP, "%s", pairing->experiment->unclear);
+        trial_report(t, metrics[METRIC_RESIDENT].term.name, STATUS_SKIP, "%s", pairing->experiment->unclear);
         return;
     }
     for (size_t i = 0; i < count; i++) {
@@ -84,7 +84,7 @@ static void report_residency(struct trial *t, const struct pairing *pairing, siz
         error += pairing->readings[i].error / (double)count;
     }
 
-    struct finding *finding = report_samples(t, &metric_resident, &shares);
+    struct finding *finding = report_samples(t, METRIC_RESIDENT, &shares);
 
     if (finding) {
         finding->low = fmax(0, fmin(finding->low, finding->value - error));
@@ -99,13 +99,13 @@ static struct arm cell_arm(const struct experiment *experiment)
     struct arm arm = {.set_aside = (size_t)experiment->t->outcome->conditions.set_aside};
     struct access access = cell_access(cell);
 
-    if (cell_is(cell, AXIS_SHARE, "fit"))
+    if (cell_is(cell, &axis_share, "fit"))
         access.share = (float)fmax(0.001, fmin(1, (double)arm.set_aside / (double)experiment->hot_bytes));
-    if (cell_is_one_of(cell, AXIS_ON, "hot,both"))
+    if (cell_is(cell, &axis_on, "hot") || cell_is(cell, &axis_on, "both"))
         arm.hot = access;
-    if (cell_is(cell, AXIS_ON, "both"))
+    if (cell_is(cell, &axis_on, "both"))
         access.hint = HINT_STREAMING;
-    if (cell_is_one_of(cell, AXIS_ON, "traffic,both"))
+    if (cell_is(cell, &axis_on, "traffic") || cell_is(cell, &axis_on, "both"))
         arm.traffic = access;
     return arm;
 }
@@ -115,7 +115,7 @@ static void measure(struct trial *t, enum workload workload)
     if (!access_is_safe(t, cell_access(t->cell)))
         return;
 
-    struct experiment *experiment = experiment_open(t, workload, t->cell->axes[AXIS_MEMORY], trial_size(t), 0);
+    struct experiment *experiment = experiment_open(t, workload, cell_value(t->cell, &axis_memory), trial_size(t), 0);
     struct samples seconds;
     char traffic[32];
 

@@ -78,7 +78,7 @@ static void record_address(struct trial *t, const void *address)
 
 static void allocated_address(struct trial *t)
 {
-    const struct buffer *buffer = trial_buffer(t, t->cell->axes[AXIS_MEMORY], KIB);
+    const struct buffer *buffer = trial_buffer(t, cell_value(t->cell, &axis_memory), KIB);
 
     if (buffer)
         record_address(t, buffer_address(buffer));

@@ -14,20 +14,8 @@ endforeach()
 memlens_script_test(checks.defects defects.sh $<TARGET_FILE:fraction_ignored> $<TARGET_FILE:host_property_lost>
                     $<TARGET_FILE:host_range_garbled>)
 
-# A unit test in which each function that the sources mark with FAKE(name) takes the real one's place.
 function(checks_unit_test name)
-    set(sources ${ARGN} stage.c)
-    memlens_unit_test(${name} SOURCES ${sources} ../machines/described.c LIBRARIES memlens_suite)
-    if(NOT TARGET test_${name})
-        return()
-    endif()
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
-    foreach(source ${sources})
-        file(STRINGS ${source} fakes REGEX "^FAKE\\(")
-        string(REGEX MATCHALL "\\([A-Za-z_]+" fakes "${fakes}")
-        list(TRANSFORM fakes REPLACE "\\(" "LINKER:--wrap=")
-        target_link_options(test_${name} PRIVATE ${fakes})
-    endforeach()
+    memlens_fake_test(${name} SOURCES ${ARGN} stage.c ../machines/described.c LIBRARIES memlens_suite)
 endfunction()
 
 checks_unit_test(checks_device_code device_code.c)

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "harness/machine/gpu.h"
-#include "harness/memory/kind.h"
+#include "harness/memory/buffer.h"
 #include "lib/driver.h"
 #include "memlens.h"
 #include "support/text.h"
@@ -35,13 +35,13 @@ static bool try_kind(const struct memory_kind *kind, const struct gpu *gpu, bool
     };
     struct buffer buffer = {kind, MIB, gpu->host_numa_id < 0 ? 0 : gpu->host_numa_id, .ordinal = gpu->ordinal};
     struct error error;
-    bool right = kind->operations->allocate(&buffer, gpu, &error) == 0;
+    bool right = operations_of(kind)->allocate(&buffer, gpu, &error) == 0;
 
     if (right)
-        right = classifies_as(kind->name, buffer_address(&buffer), kinds[kind->type], control);
+        right = classifies_as(kind->term.name, buffer_address(&buffer), kinds[kind->type], control);
     else
-        printf("%s: %s\n", kind->name, error.message);
-    kind->operations->release(&buffer);
+        printf("%s: %s\n", kind->term.name, error.message);
+    operations_of(kind)->release(&buffer);
     return right;
 }
 
@@ -57,8 +57,8 @@ int main(int argc, char **argv)
     }
     if (cudaSetDevice(machine.gpu.ordinal) != cudaSuccess)
         return EXIT_FAILURE;
-    for (size_t i = 0; i < memory_kind_count; i++)
-        if (memory_kinds[i].operations && !machine_lacks(&machine, memory_kinds[i].needs))
+    for (size_t i = 0; i < all_kinds.count; i++)
+        if (operations_of(&memory_kinds[i]) && !machine_lacks(&machine, memory_kinds[i].needs))
             right &= try_kind(&memory_kinds[i], &machine.gpu, control);
 
     void *heap = calloc(1, 1);

@@ -4,7 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "harness/memory/kind.h"
+#include "harness/memory/buffer.h"
 #include "lib/driver.h"
 
 /* All zeros is a correct CUDA. */

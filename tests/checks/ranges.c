@@ -120,12 +120,14 @@ static void conformance_leaves_out_only_the_garbled_range(void **state)
 static void persistence_leaves_out_only_the_garbled_ranges(void **state)
 {
     const struct gpu gpu = {.l2_bytes = 50 << 20};
+    struct selection selection = selection_of(&memlens_suite);
     struct cell_list list;
     struct error error;
     int kept_back = 0;
 
     (void)state;
-    assert_int_equal(selection_cells(&(struct selection){.preset = PRESET_FULL}, &memlens_suite, &list, &error), 0);
+    selection.preset = PRESET_FULL;
+    assert_int_equal(selection_cells(&selection, &list, &error), 0);
     for (int garbled = 0; garbled < 2; garbled++) {
         start_mask = garbled ? UINT32_MAX : 0x7F;
         stage_case("hint/range-built-on-host", gpu);

@@ -3,9 +3,7 @@
 #define TESTS_CHECKS_STAGE_H
 
 #include "harness/trial/trial.h"
-
-/* Stands in for a function, whose type it must have. */
-#define FAKE(name) __typeof__(name) __wrap_##name
+#include "unit.h"
 
 /* A trial of that case, for calling a judging function directly. It lasts until the next one. */
 struct trial *stage_begin(const char *id, struct gpu gpu);

@@ -26,6 +26,10 @@ header=$(head -n 1 new.csv)
 { printf '\xEF\xBB\xBF' && cat new.csv; } | same
 for encoding in UTF-16 UTF-16LE UTF-16BE LATIN1; do sed 's/$/\r/' new.csv | iconv -f UTF-8 -t $encoding | same; done
 tr '\n' '\r' <new.csv | same
+# Whatever the length of what comes first, a character of four bytes is then cut by the end of a block.
+for title in a ab; do
+    { echo "$title$(printf '😀%.0s' {1..20000})" && cat new.csv; } | iconv -f UTF-8 -t UTF-16 | same
+done
 head -c -1 new.csv | same
 tr , '\t' <new.csv | same
 columns '{ for (i = 23; i <= 25; i++) sub(/\./, "#", $i) }' | tr ',#' ';,' | same

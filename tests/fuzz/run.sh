@@ -7,7 +7,7 @@ cd "$(dirname "$0")/../.."
 
 work=build-fuzz
 flags=(-std=c11 -D_GNU_SOURCE -I. -g -O1)
-base=(table/{csv,row}.c support/{error,filter,store,text,utf8}.c lib/statistics.c)
+base=(catalogue/catalogue.c table/{csv,row}.c support/*.c lib/statistics.c)
 mkdir -p $work/corpus
 cmake -DSYMBOL=embedded_style_sheet -DINPUT=report/style.css -DOUTPUT=$work/style.c -P cmake/EmbedFile.cmake
 report=("$work/style.c")
@@ -17,8 +17,8 @@ done
 
 clang "${flags[@]}" -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all tests/fuzz/results.c "${base[@]}" \
     table/{read*,runs}.c verdicts/*.c cli/{compare_*,complain,fleet_print,judging,page}.c \
-    "${report[@]}" -lm -o $work/fuzz
-clang "${flags[@]}" tests/compare/simulate.c "${base[@]}" -lm -o $work/simulate
+    "${report[@]}" -lm -ljansson -o $work/fuzz
+clang "${flags[@]}" tests/compare/simulate.c "${base[@]}" -lm -ljansson -o $work/simulate
 
 $work/simulate $work/seeds cards=3 repeats=2 cells=5 slow=1 >/dev/null
 cat $work/seeds/*-1.csv $work/seeds/node3-2.csv >$work/corpus/fleet

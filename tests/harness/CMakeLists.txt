@@ -18,6 +18,8 @@ if(NOT MEMLENS_HAVE_CUDA)
     return()
 endif()
 
+memlens_unit_test(launch_plan SOURCES launch_plan.c LIBRARIES memlens_suite)
+
 add_library(broken_driver MODULE broken_driver.c)
 set_target_properties(broken_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY broken)
 memlens_script_test(run.no-gpu no_gpu.sh $<TARGET_FILE_DIR:broken_driver>)

@@ -10,7 +10,7 @@ expect_match err '^results: run.csv$'
 expect_whole_run run.csv
 expect_equal "$(count run.csv ',bandwidth/.*,GB/s,higher,[0-9.]+,[0-9.]+,[0-9.]+,([0-9.e+-]+ ){6}[0-9.e+-]+,')" 6
 expect_equal "$(count run.csv "^1,[^,]*,'=cmd\|x,")" $(($(wc -l <run.csv) - 1))
-expect_match run.csv '/size=100001B/.*,100001,,node=near threads=1 cache=warm numa=[0-9]+ cores=1,'
+expect_match run.csv '/size=100001B/.*,100001,,node=near threads=1 cache=warm numa=[0-9]+ cores=1 noise=cpu,'
 expect_match run.csv ",fact/complete,.*,$(($(wc -l <run.csv) - 1)),"
 
 # The JSON has each repetition under the case's own id, and its times are the CSV's.

@@ -4,6 +4,8 @@ if(NOT MEMLENS_HAVE_CUDA)
     return()
 endif()
 
+memlens_fake_test(tuning SOURCES tuning.c fake_driver.c)
+
 foreach(program behaviour counters)
     add_executable(${program} ${program}.c)
     target_link_libraries(${program} PRIVATE hot_set_fixture)

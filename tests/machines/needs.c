@@ -24,9 +24,9 @@ static void assert_unreachable(struct gpu gpu, const char *expected)
 {
     struct text names = {0};
 
-    for (size_t i = 0; i < memory_kind_count; i++)
+    for (size_t i = 0; i < all_kinds.count; i++)
         if (lacks(gpu, memory_kinds[i].needs | memory_kinds[i].gpu_needs))
-            text_printf(&names, "%s ", memory_kinds[i].name);
+            text_printf(&names, "%s ", memory_kinds[i].term.name);
     assert_string_equal(text_string(&names), expected);
     text_free(&names);
 }

@@ -1,5 +1,5 @@
 /* The virtual memory management calls, on the device or on a host NUMA node. */
-#include "harness/memory/cuda_memory.h"
+#include "harness/memory/cuda/common.h"
 #include "lib/driver.h"
 
 static int driver_status(struct error *error, const char *call, CUresult result)

@@ -1,5 +1,5 @@
 /* cudaMallocManaged: prefetched to the side that uses it, or advised to stay on the host. */
-#include "harness/memory/cuda_memory.h"
+#include "harness/memory/cuda/common.h"
 
 /* CUDA 13 gave the plain names to the calls that take a location. */
 #if CUDART_VERSION < 13000

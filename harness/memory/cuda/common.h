@@ -1,10 +1,10 @@
 /* What the CUDA memory kinds share. */
-#ifndef HARNESS_MEMORY_CUDA_MEMORY_H
-#define HARNESS_MEMORY_CUDA_MEMORY_H
+#ifndef HARNESS_MEMORY_CUDA_COMMON_H
+#define HARNESS_MEMORY_CUDA_COMMON_H
 
 #include <cuda_runtime_api.h>
 
-#include "harness/memory/kind.h"
+#include "harness/memory/buffer.h"
 
 /* 0, MEMORY_NO_ROOM or -1. Clears the runtime's last error. */
 int memory_status(struct error *error, const char *call, cudaError_t result);

@@ -1,5 +1,5 @@
 /* Pageable memory, pinned afterwards by cudaHostRegister. */
-#include "harness/memory/cuda_memory.h"
+#include "harness/memory/cuda/common.h"
 
 extern const struct memory_operations pageable_operations;
 

@@ -2,7 +2,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "harness/memory/kind.h"
+#include "harness/memory/buffer.h"
 
 /* Mapped, not taken from the heap, so that its pages are new and follow the NUMA policy in force. */
 static int allocate(struct buffer *buffer, const struct gpu *gpu, struct error *error)

@@ -1,5 +1,5 @@
 /* The stream-ordered allocator, on the device. */
-#include "harness/memory/cuda_memory.h"
+#include "harness/memory/cuda/common.h"
 
 int pool_allocate(struct buffer *buffer, enum cudaMemAllocationType type, struct cudaMemLocation location,
                   struct error *error)

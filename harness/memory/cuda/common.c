@@ -1,4 +1,4 @@
-#include "harness/memory/cuda_memory.h"
+#include "harness/memory/cuda/common.h"
 
 int memory_status(struct error *error, const char *call, cudaError_t result)
 {

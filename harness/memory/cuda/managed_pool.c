@@ -1,5 +1,5 @@
 /* Managed memory from the stream-ordered allocator, which CUDA 13 added. */
-#include "harness/memory/cuda_memory.h"
+#include "harness/memory/cuda/common.h"
 
 static int allocate(struct buffer *buffer, const struct gpu *gpu, struct error *error)
 {

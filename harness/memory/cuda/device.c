@@ -1,5 +1,5 @@
 /* cudaMalloc. */
-#include "harness/memory/cuda_memory.h"
+#include "harness/memory/cuda/common.h"
 
 static int allocate(struct buffer *buffer, const struct gpu *gpu, struct error *error)
 {

@@ -1,5 +1,5 @@
 /* cudaMalloc on another GPU, with peer access enabled. */
-#include "harness/memory/cuda_memory.h"
+#include "harness/memory/cuda/common.h"
 
 static int allocate(struct buffer *buffer, const struct gpu *gpu, struct error *error)
 {

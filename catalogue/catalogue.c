@@ -1,0 +1,123 @@
+#include "catalogue/catalogue.h"
+
+#include <string.h>
+
+static const struct term groups[] = {
+#define GROUP(name, label, preset, help) {name, help, "", 0},
+#include "catalogue/groups.def"
+};
+
+static const struct term kernels[KERNEL_COUNT] = {
+#define KERNEL(id, name, inputs, output, word, tags, help) {name, help, tags, 0},
+#include "catalogue/kernels.def"
+};
+
+static const struct term hints[HINT_COUNT] = {
+#define HINT(id, name, tags, help) {name, help, tags, 0},
+#include "catalogue/hints.def"
+};
+
+static const struct term routes[ROUTE_COUNT] = {
+#define ROUTE(id, name, tags, help) {name, help, tags, 0},
+#include "catalogue/routes.def"
+};
+
+#define TAG_CHIP "chip"
+#define TAG_DEVICE "device"
+#define TAG_PEER "peer"
+#define TAG_HOST "host"
+
+const struct memory_kind memory_kinds[] = {
+#define CUDA_KIND(name, type, place, operations, help, ...)                                                            \
+    {{name, help, TAG_##place, TYPE_##type}, TYPE_##type, PLACE_##place, __VA_ARGS__},
+#define HOST_KIND CUDA_KIND
+#define CHIP_KIND CUDA_KIND
+#include "catalogue/kinds.def"
+};
+
+const struct metric metrics[METRIC_COUNT] = {
+#define METRIC(id, name, unit, better, least, most, help) {{name, help, "", 0}, unit, better, least, most},
+#include "catalogue/metrics.def"
+};
+
+const char *const noise_source_names[SOURCE_COUNT] = {"kernel", "reuse", "link", "cpu"};
+
+#define ROWS(table) table, COUNT_OF(table), sizeof((table)[0])
+
+const struct vocabulary all_groups = {"Groups", ROWS(groups)};
+const struct vocabulary all_kernels = {"Kernels", ROWS(kernels)};
+const struct vocabulary all_hints = {"Hints", ROWS(hints)};
+const struct vocabulary all_routes = {"Routes", ROWS(routes)};
+const struct vocabulary all_kinds = {"Memory kinds", ROWS(memory_kinds)};
+const struct vocabulary all_metrics = {"Metrics", ROWS(metrics)};
+
+const struct term *term_at(const struct vocabulary *vocabulary, size_t index)
+{
+    return (const struct term *)((const char *)vocabulary->rows + index * vocabulary->row_bytes);
+}
+
+size_t term_index(const struct vocabulary *vocabulary, const char *name)
+{
+    size_t index = 0;
+
+    while (index < vocabulary->count && strcmp(term_at(vocabulary, index)->name, name) != 0)
+        index++;
+    return index;
+}
+
+bool term_has_tag(const struct vocabulary *vocabulary, size_t index, const char *tag)
+{
+    return index < vocabulary->count && list_contains(term_at(vocabulary, index)->tags, ' ', tag);
+}
+
+size_t terms_append(const struct vocabulary *vocabulary, const char *tag, struct text *list)
+{
+    size_t appended = 0, visited = 0;
+
+    for (int rank = 0; visited < vocabulary->count; rank++) {
+        for (size_t i = 0; i < vocabulary->count; i++) {
+            if (tag && term_at(vocabulary, i)->rank != rank)
+                continue;
+            visited++;
+            if (tag && !term_has_tag(vocabulary, i, tag))
+                continue;
+            text_printf(list, "%s%s", list->length ? "," : "", term_at(vocabulary, i)->name);
+            appended++;
+        }
+    }
+    return appended;
+}
+
+bool is_in_a_group(const char *case_id)
+{
+    char group[32];
+
+    return list_next(&case_id, '/', group, sizeof group) && term_index(&all_groups, group) < all_groups.count;
+}
+
+const struct memory_kind *memory_kind_named(const char *name)
+{
+    size_t index = term_index(&all_kinds, name);
+
+    return index < all_kinds.count ? &memory_kinds[index] : NULL;
+}
+
+bool memory_kind_has_cpu_access(const struct memory_kind *kind)
+{
+    return kind->type != TYPE_DEVICE && kind->type != TYPE_SHARED;
+}
+
+void memory_kinds_by_place(struct text *list)
+{
+    static const char *const tags[PLACE_COUNT] = {TAG_CHIP, TAG_DEVICE, TAG_PEER, TAG_HOST};
+
+    for (enum memory_place place = 0; place < PLACE_COUNT; place++)
+        terms_append(&all_kinds, tags[place], list);
+}
+
+const struct metric *metric_named(const char *name)
+{
+    size_t index = term_index(&all_metrics, name);
+
+    return index < METRIC_COUNT ? &metrics[index] : NULL;
+}

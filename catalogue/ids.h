@@ -1,0 +1,33 @@
+/* The rows that code names, as enumerations. Device code includes this too. */
+#ifndef CATALOGUE_IDS_H
+#define CATALOGUE_IDS_H
+
+enum kernel {
+#define KERNEL(id, ...) KERNEL_##id,
+#include "catalogue/kernels.def"
+#undef KERNEL
+    KERNEL_COUNT
+};
+
+enum hint {
+#define HINT(id, ...) HINT_##id,
+#include "catalogue/hints.def"
+#undef HINT
+    HINT_COUNT
+};
+
+enum route {
+#define ROUTE(id, ...) ROUTE_##id,
+#include "catalogue/routes.def"
+#undef ROUTE
+    ROUTE_COUNT
+};
+
+enum metric_id {
+#define METRIC(id, ...) METRIC_##id,
+#include "catalogue/metrics.def"
+#undef METRIC
+    METRIC_COUNT
+};
+
+#endif

@@ -1,0 +1,56 @@
+#include "cli/help.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "harness/matrix/selection.h"
+#include "suite/suite.h"
+
+enum { INDENT = 21, WIDTH = 100 };
+
+static void print_entry(const char *label, const char *words)
+{
+    int column = printf("  %-*s", INDENT - 3, label);
+    char word[64];
+
+    while (list_next(&words, ' ', word, sizeof word)) {
+        if (column + 1 + (int)strlen(word) > WIDTH)
+            column = printf("\n%*s", INDENT - 1, "") - 1;
+        column += printf(" %s", word);
+    }
+    putchar('\n');
+}
+
+void print_selection_help(void)
+{
+    const struct selection selection = selection_of(&memlens_suite);
+    struct text values = {0};
+    char flag[AXIS_VALUE_BYTES + 8];
+
+    puts("Selection:\n"
+         "  --preset NAME      quick, default or full\n"
+         "  --filter REGEX     only ids that match this POSIX extended expression\n"
+         "  --case ID          this case, whether or not a preset has it; may be repeated\n"
+         "These take comma lists. They narrow the preset, and add the combinations that it lacks:");
+    for (size_t i = 0; i < selection.wanted.count; i++) {
+        const struct axis *axis = selection.wanted.axes[i];
+
+        FORMAT_STRING(flag, "--%s L", axis->name);
+        text_clear(&values);
+        axis_describe(axis, &values);
+        print_entry(flag, axis->help ? axis->help : text_string(&values));
+    }
+    text_free(&values);
+}
+
+void print_glossary(void)
+{
+    static const struct vocabulary *const all[] = {&all_groups, &all_kernels, &all_kinds,
+                                                   &all_hints,  &all_routes,  &all_metrics};
+
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        printf("\n%s:\n", all[i]->title);
+        for (size_t j = 0; j < all[i]->count; j++)
+            print_entry(term_at(all[i], j)->name, term_at(all[i], j)->help);
+    }
+}

@@ -1,0 +1,37 @@
+/* The kinds of memory, behind one interface. catalogue/kinds.def names the operations of each. */
+#ifndef HARNESS_MEMORY_BUFFER_H
+#define HARNESS_MEMORY_BUFFER_H
+
+#include "catalogue/catalogue.h"
+#include "harness/machine/machine.h"
+#include "support/error.h"
+
+struct buffer {
+    const struct memory_kind *kind; /* NULL while nothing is allocated */
+    size_t bytes;
+    int node;    /* the NUMA node that host pages are asked from */
+    int ordinal; /* the device that holds it, or that was current when host or managed memory was made */
+
+    int device_step;     /* as it was asked for */
+    void *host, *device; /* each side's address, NULL where that side has no access */
+    size_t mapped_bytes; /* `bytes` rounded up, for kinds that map whole granules */
+    void *pool;          /* a cudaMemPool_t, for pool kinds */
+};
+
+/* What the functions below return when the memory does not fit: a skip, where -1 is an error. */
+enum { MEMORY_NO_ROOM = -2 };
+
+struct memory_operations {
+    /* Gets the first five members filled in. On failure, release is called for what was set so far. */
+    int (*allocate)(struct buffer *buffer, const struct gpu *gpu, struct error *error);
+    void (*release)(struct buffer *buffer);
+    /* Optional: migrates the pages to where that side is meant to find them. */
+    int (*settle)(const struct buffer *buffer, const struct gpu *gpu, bool for_cpu, struct error *error);
+};
+
+/* NULL for shared memory, and for a kind that needs CUDA in a build without it. */
+const struct memory_operations *operations_of(const struct memory_kind *kind);
+/* The side that has access; the device's where both have. */
+void *buffer_address(const struct buffer *buffer);
+
+#endif

@@ -1,0 +1,24 @@
+#include "suite/common/axes.h"
+
+#include <stdlib.h>
+
+static bool parse_count(const char *text, char value[AXIS_VALUE_BYTES])
+{
+    return axis_parse_index(text, value) && !same_string(value, "0");
+}
+
+const struct axis axis_threads = {"threads", "CPU threads: a number, or all", .words = "all", .parse = parse_count,
+                                  .forms = "a number from 1"};
+const struct axis axis_cache = {"cache", .words = "warm,cold", .implied = "warm"};
+const struct axis axis_l1 = {"l1", .words = "use,bypass", .implied = "use"};
+
+int trial_threads(struct trial *t)
+{
+    int cores = topology_core_count(t->executor->topology, trial_node(t));
+    int threads =
+        cell_is(t->cell, &axis_threads, "all") ? cores : (int)strtol(cell_value(t->cell, &axis_threads), NULL, 10);
+
+    if (threads > cores)
+        trial_skip(t, "this process has %d cores there", cores);
+    return t->ended ? 0 : threads;
+}

@@ -1,0 +1,12 @@
+/* The axes that several groups have, beyond those of the harness. */
+#ifndef SUITE_COMMON_AXES_H
+#define SUITE_COMMON_AXES_H
+
+#include "harness/trial/trial.h"
+
+extern const struct axis axis_threads, axis_cache, axis_l1;
+
+/* How many threads the cell asks for, of the cores that this process has on its node. 0 after ending the case. */
+int trial_threads(struct trial *t);
+
+#endif

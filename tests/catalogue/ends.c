@@ -1,0 +1,122 @@
+/* Needs, noise, locks and the device of a buffer follow both ends of a cell. */
+#include <stdlib.h>
+#include <sys/file.h>
+
+#include "harness/machine/gpu.h"
+#include "harness/memory/buffer_cache.h"
+#include "harness/worker/locks.h"
+#include "machines/described.h"
+#include "suite/suite.h"
+#include "unit.h"
+#include "verdicts/noise.h"
+
+static void needs_noise_and_locks_follow_either_end(void **state)
+{
+    static const struct {
+        const char *ends, *noise;
+        unsigned needs;
+        int host_lock, fabric_lock;
+    } cases[] = {
+        {"from=device/to=pool", "kernel", NEEDS_GPU | NEEDS_POOLS, 0, LOCK_SH},
+        {"from=pinned/from-node=near/to=device", "link", NEEDS_GPU, LOCK_EX, LOCK_SH},
+        {"from=device/to=host-vmm/to-node=far", "link", NEEDS_GPU | NEEDS_HOST_VMM, LOCK_EX, LOCK_SH},
+        {"from=device/from-device=1/to=device", "link", NEEDS_GPU | NEEDS_SECOND_GPU, LOCK_EX, LOCK_EX},
+        {"from=device/to=device/to-device=3", "link", NEEDS_GPU | NEEDS_SECOND_GPU, LOCK_EX, LOCK_EX},
+        {"from=device/to=peer", "link", NEEDS_GPU | NEEDS_PEER, LOCK_EX, LOCK_EX},
+    };
+    char id[CASE_ID_BYTES];
+    struct cell cell;
+
+    (void)state;
+    setenv("MEMLENS_LOCK_DIR", ".", 1);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct locks locks = {0};
+
+        FORMAT_STRING(id, "bandwidth/between/%s/manner=boldly", cases[i].ends);
+        assert_true(cell_from_id(&memlens_suite, id, &cell));
+        assert_string_equal(cell.noise, cases[i].noise);
+        assert_int_equal(cell.needs, cases[i].needs);
+        assert_true(locks_prepare_for(&locks, &cell));
+        assert_int_equal(locks.host.held, cases[i].host_lock);
+        assert_int_equal(locks.fabric.held, cases[i].fabric_lock);
+        locks_release(&locks);
+    }
+}
+
+static int current_device, device_at_allocation;
+
+FAKE(gpu_make_current);
+int __wrap_gpu_make_current(int ordinal, struct error *error)
+{
+    (void)error;
+    current_device = ordinal;
+    return 0;
+}
+
+static int allocate(struct buffer *buffer, const struct gpu *gpu, struct error *error)
+{
+    (void)error;
+    assert_int_equal(buffer->ordinal, gpu->ordinal);
+    device_at_allocation = current_device;
+    return 0;
+}
+
+static void release(struct buffer *buffer)
+{
+    (void)buffer;
+}
+
+FAKE(operations_of);
+const struct memory_operations *__wrap_operations_of(const struct memory_kind *kind)
+{
+    static const struct memory_operations operations = {.allocate = allocate, .release = release};
+
+    (void)kind;
+    return &operations;
+}
+
+static void an_end_is_allocated_on_its_own_device(void **state)
+{
+    const struct machine machine = {.gpu = server_gpu(6)};
+    struct buffer_cache cache = {.machine = &machine};
+    struct buffer_request request = {memory_kind_named("device"), MIB, .device_step = 3};
+    const struct buffer *buffer;
+    struct error error;
+
+    (void)state;
+    assert_int_equal(buffer_cache_take(&cache, request, &buffer, &error), 0);
+    assert_int_equal(device_at_allocation, 1);
+    assert_int_equal(current_device, 6);
+    buffer_cache_end_case(&cache);
+    request.device_step = 0;
+    assert_int_equal(buffer_cache_take(&cache, request, &buffer, &error), 0);
+    assert_int_equal(buffer->ordinal, 6);
+}
+
+static void a_declaration_outranks_what_the_columns_suggest(void **state)
+{
+    struct row row = row_empty();
+
+    (void)state;
+    row.metric = "bandwidth";
+    row.case_id = "persistence/mixed";
+    row.memory = "device";
+    assert_int_equal(noise_class_of(&row), NOISE_PERSISTENCE);
+    row.memory = "of-tomorrow";
+    assert_int_equal(noise_class_of(&row), NOISE_LINK_BANDWIDTH);
+    row.params = "cache=warm noise=kernel";
+    assert_int_equal(noise_class_of(&row), NOISE_CACHE_BANDWIDTH);
+    row.params = "noise=of-tomorrow";
+    assert_int_equal(noise_class_of(&row), NOISE_LINK_BANDWIDTH);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(needs_noise_and_locks_follow_either_end),
+        cmocka_unit_test(an_end_is_allocated_on_its_own_device),
+        cmocka_unit_test(a_declaration_outranks_what_the_columns_suggest),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
