@@ -3,12 +3,14 @@
 #include <string.h>
 
 static const struct term groups[] = {
-#define GROUP(name, label, preset, help) {name, help, "", 0},
+#define GROUP(name, label, preset, help) {name, help, label, 0},
 #include "catalogue/groups.def"
 };
 
-static const struct term kernels[KERNEL_COUNT] = {
-#define KERNEL(id, name, inputs, output, word, tags, help) {name, help, tags, 0},
+enum { WRITES_SUMMED, WRITES_STORED };
+
+static const struct kernel_row kernels[KERNEL_COUNT] = {
+#define KERNEL(id, name, inputs, output, word, tags, help) {{name, help, tags, 0}, inputs, WRITES_##output},
 #include "catalogue/kernels.def"
 };
 
@@ -38,6 +40,11 @@ const struct memory_kind memory_kinds[] = {
 const struct metric metrics[METRIC_COUNT] = {
 #define METRIC(id, name, unit, better, least, most, help) {{name, help, "", 0}, unit, better, least, most},
 #include "catalogue/metrics.def"
+};
+
+const struct term counters[COUNTER_COUNT] = {
+#define COUNTER(id, name, help) {name, help, "", 0},
+#include "catalogue/counters.def"
 };
 
 const char *const noise_source_names[SOURCE_COUNT] = {"kernel", "reuse", "link", "cpu"};
@@ -86,6 +93,13 @@ size_t terms_append(const struct vocabulary *vocabulary, const char *tag, struct
         }
     }
     return appended;
+}
+
+const struct kernel_row *kernel_named(const char *name)
+{
+    size_t index = term_index(&all_kernels, name);
+
+    return index < KERNEL_COUNT ? &kernels[index] : NULL;
 }
 
 bool is_in_a_group(const char *case_id)

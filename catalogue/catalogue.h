@@ -34,6 +34,16 @@ bool term_has_tag(const struct vocabulary *vocabulary, size_t index, const char 
 /* Appends to a comma list the names that have the tag, or all for NULL. Returns how many those are. */
 size_t terms_append(const struct vocabulary *vocabulary, const char *tag, struct text *list);
 
+extern const struct term counters[COUNTER_COUNT];
+
+struct kernel_row {
+    struct term term;
+    unsigned reads, writes; /* arrays, each once a pass */
+};
+
+/* NULL if there is no such kernel. */
+const struct kernel_row *kernel_named(const char *name);
+
 /* Whether a case id starts with a group. */
 bool is_in_a_group(const char *case_id);
 

@@ -23,6 +23,13 @@ enum route {
     ROUTE_COUNT
 };
 
+enum counter {
+#define COUNTER(id, ...) COUNTER_##id,
+#include "catalogue/counters.def"
+#undef COUNTER
+    COUNTER_COUNT
+};
+
 enum metric_id {
 #define METRIC(id, ...) METRIC_##id,
 #include "catalogue/metrics.def"

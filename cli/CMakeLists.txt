@@ -1,24 +1,32 @@
 # Objects, so that tests can link the real commands to a suite of their own.
 add_library(memlens_cli OBJECT
     compare.c
-    compare_csv.c
-    compare_print.c
     complain.c
     fleet.c
-    fleet_print.c
+    health.c
     help.c
     info.c
     judging.c
     list.c
     machine.c
     main.c
+    measuring.c
     options.c
-    page.c
+    print/compare.c
+    print/compare_csv.c
+    print/csv.c
+    print/decision.c
+    print/fleet.c
+    print/health.c
+    print/json.c
+    print/junit.c
+    print/page.c
+    print/prometheus.c
+    print/tune.c
     progress.c
     report.c
     run.c
     tune.c
-    tune_print.c
     worker.c
 )
 memlens_layer(memlens_cli)

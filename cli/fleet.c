@@ -1,5 +1,7 @@
+#include "verdicts/fleet.h"
+
 #include "cli/commands.h"
-#include "cli/judging.h"
+#include "cli/print/verdicts.h"
 
 static int judge_cards(const struct judging *judging)
 {
@@ -14,9 +16,8 @@ static int judge_cards(const struct judging *judging)
     if (fleet_survey(&fleet, judging->paths, judging->path_count, &judging->options, &error) != 0)
         status = complain(EXIT_USAGE, "%s", error.message);
     else
-        status = judging_finish(judging,
-                                judging->format == FORMAT_CSV ? print_fleet_csv(&fleet) : print_fleet(&fleet, judging),
-                                fleet.conclusion, &fleet.doubts);
+        status = judging_finish(judging, "fleet", &fleet.decision,
+                                judging->format == FORMAT_CSV ? print_fleet_csv : print_fleet, &fleet);
     fleet_free(&fleet);
     return status;
 }
@@ -35,7 +36,7 @@ const struct command fleet_command = {
             "Example:\n"
             "  srun --gpus-per-task=1 memlens run -o runs/%h-%u.csv\n"
             "  memlens fleet runs\n\n"
-            "Exit status: 0 fine; 1 an outlier; 2 bad usage or input;\n"
-            "3 no verdict (an unfinished run, an error, no three like cards).\n",
+            "Exit status: 0 fine; 1 an outlier or a failed check; 2 bad usage or input;\n"
+            "3 no verdict (an unfinished or unreadable run, an error, a card without two like it).\n",
     .run = survey,
 };

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "cli/commands.h"
+#include "cli/print/verdicts.h"
 #include "support/utf8.h"
-#include "table/csv.h"
 #include "table/read_fields.h"
 
 static int take_threshold(struct judging *judging, const char *argument)
@@ -19,14 +19,24 @@ static int take_threshold(struct judging *judging, const char *argument)
     return EXIT_FINE;
 }
 
+static const struct {
+    const char *name;
+    void (*append)(const char *command, const struct decision *decision, struct text *out);
+} formats[FORMAT_COUNT] = {
+    [FORMAT_TEXT] = {"text", NULL},
+    [FORMAT_MARKDOWN] = {"markdown", NULL},
+    [FORMAT_CSV] = {"csv", NULL},
+    [FORMAT_JSON] = {"json", append_json},
+    [FORMAT_JUNIT] = {"junit", append_junit},
+    [FORMAT_PROMETHEUS] = {"prometheus", append_prometheus},
+};
+
 static int take_format(struct judging *judging, const char *argument)
 {
-    static const char *const names[] = {"text", "markdown", "csv"};
-
-    for (judging->format = 0; judging->format < COUNT_OF(names); judging->format++)
-        if (same_string(argument, names[judging->format]))
+    for (judging->format = 0; judging->format < FORMAT_COUNT; judging->format++)
+        if (same_string(argument, formats[judging->format].name))
             return EXIT_FINE;
-    return complain(EXIT_USAGE, "--format takes text, markdown or csv, not '%s'", argument);
+    return complain(EXIT_USAGE, "--format takes text, markdown, csv, json, junit or prometheus, not '%s'", argument);
 }
 
 static int take_filter(struct judging *judging, const char *argument)
@@ -100,92 +110,63 @@ void judging_free(struct judging *judging)
     accept_free(&judging->accept);
 }
 
-size_t judging_limit(const struct judging *judging, size_t screenful)
+int exit_status_of(enum conclusion conclusion)
 {
-    if (judging->all)
-        return SIZE_MAX;
-    return judging->format == FORMAT_MARKDOWN ? 4 * screenful : screenful;
+    return conclusion == CONCLUSION_FINE      ? EXIT_FINE
+           : conclusion == CONCLUSION_FINDING ? EXIT_FINDING
+                                              : EXIT_NO_VERDICT;
 }
 
-/* A CSV table has no place for these. */
-static void complain_beside_csv(const struct judging *judging, const struct doubts *doubts)
+static void remark(struct text *words)
+{
+    if (words->length)
+        utf8_make_printable(words->data);
+    complain(EXIT_FINE, "%s", text_string(words));
+    text_clear(words);
+}
+
+/* A table of rows has no place for what is said of a whole card or of the input. */
+static void complain_beside_csv(const struct decision *decision)
+{
+    struct text words = {0};
+
+    for (size_t i = 0; i < decision->doubts.count; i++) {
+        text_append(&words, decision->doubts.strings[i]);
+        remark(&words);
+    }
+    for (const struct card_verdict *card = decision->cards; card < decision->cards + decision->card_count; card++) {
+        if (card->action > ACTION_RERUN)
+            continue;
+        text_printf(&words, "%s ", action_names[card->action]);
+        describe_place(card, &words);
+        text_append(&words, ": ");
+        append_causes(&words, card, CONCLUSION_NO_VERDICT, 3);
+        remark(&words);
+    }
+    text_free(&words);
+}
+
+int judging_finish(const struct judging *judging, const char *command, const struct decision *decision,
+                   own_printer *print, const void *verdicts)
 {
     const struct accept_entry *entry = NULL;
-    struct error reason;
+    bool by_rows = verdicts != decision;
+    struct text out = {0};
 
-    while ((entry = accept_next_unused(&judging->accept, entry, false)))
-        complain(EXIT_FINE, "%s:%zu: this entry was not used", judging->accept.path, entry->line);
-    for (size_t i = 0; i < doubts->reasons.count; i++) {
-        SET_STRING(reason.message, doubts->reasons.strings[i]);
-        utf8_make_printable(reason.message);
-        complain(EXIT_FINE, "%s", reason.message);
-    }
-}
+    if (formats[judging->format].append)
+        formats[judging->format].append(command, decision, &out);
+    else
+        out.failed = !print(verdicts, judging);
 
-int judging_finish(const struct judging *judging, bool printed, enum conclusion conclusion, const struct doubts *doubts)
-{
-    if (!printed)
+    bool failed = out.failed;
+
+    fputs(failed ? "" : text_string(&out), stdout);
+    text_free(&out);
+    if (failed)
         return complain(EXIT_NO_VERDICT, "out of memory");
-    if (judging->format == FORMAT_CSV)
-        complain_beside_csv(judging, doubts);
-    if (conclusion == CONCLUSION_FINE)
-        return EXIT_FINE;
-    return conclusion == CONCLUSION_FINDING ? EXIT_FINDING : EXIT_NO_VERDICT;
-}
-
-void print_left_out(struct page *page, size_t count, size_t limit)
-{
-    if (count > limit)
-        page_line(page, "and %zu more; --all lists them", count - limit);
-}
-
-void print_unused_entries(struct page *page, const struct judging *judging)
-{
-    const struct accept_entry *entry = accept_next_unused(&judging->accept, NULL, false);
-
-    if (!entry)
-        return;
-    page_heading(page, "Unused entries in %s", judging->accept.path);
-    page_table(page, "line|case|metric|reason");
-    for (; entry; entry = accept_next_unused(&judging->accept, entry, false)) {
-        page_cell(page, "%zu", entry->line);
-        page_cell(page, "%s", entry->case_pattern);
-        page_cell(page, "%s", entry->metric_pattern);
-        page_cell(page, "%s", entry->reason);
-    }
-    page_end_table(page);
-}
-
-void print_doubts(struct page *page, const struct judging *judging, const struct doubts *doubts)
-{
-    size_t limit = judging_limit(judging, 5);
-
-    for (size_t i = 0; i < doubts->reasons.count && i < limit; i++)
-        page_line(page, "Doubt: %s", doubts->reasons.strings[i]);
-    print_left_out(page, doubts->reasons.count, limit);
-}
-
-void append_text_fields(struct text *line, const char *const *fields, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        csv_append_text(line, fields[i] ? fields[i] : "");
-        text_append(line, ",");
-    }
-}
-
-void append_number_fields(struct text *line, const double *fields, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        csv_append_number(line, fields[i] + 0.0); /* the sum drops the sign of a zero */
-        text_append(line, ",");
-    }
-}
-
-void print_csv_line(struct text *line)
-{
-    if (!line->failed) {
-        line->data[line->length - 1] = '\n';
-        fputs(line->data, stdout);
-    }
-    text_clear(line);
+    while ((!by_rows || judging->format >= FORMAT_CSV) && (entry = accept_next_unused(&judging->accept, entry, false)))
+        complain(EXIT_FINE, "%s:%zu: this entry was not used", judging->accept.path, entry->line);
+    if (by_rows && judging->format == FORMAT_CSV)
+        complain_beside_csv(decision);
+    return exit_status_of(decision->conclusion);
 }

@@ -1,22 +1,32 @@
-/* What compare and fleet share: their options, and how they begin and end. */
+/* What compare, fleet and health share: their options, and how they begin and end. */
 #ifndef CLI_JUDGING_H
 #define CLI_JUDGING_H
 
-#include "cli/page.h"
-#include "verdicts/fleet.h"
+#include "verdicts/decision.h"
+
+#define JUDGING_OUTPUT_HELP                                                                                            \
+    "  --accept FILE     expected changes, one a line: CASE-PATTERN,METRIC,ALLOW,REASON\n"                             \
+    "                    ALLOW is a loss (5%), value=TEXT, missing, skip, known, warn, fail or error\n"                \
+    "  --format FORMAT   text (default), markdown, csv, json, junit or prometheus\n"
 
 #define JUDGING_OPTIONS_HELP                                                                                           \
     "  --threshold PCT   the least change that counts (default 2); for residency, in points\n"                         \
-    "  --filter REGEX    only the cases whose id matches\n"                                                            \
-    "  --accept FILE     expected changes, one a line: CASE-PATTERN,METRIC,ALLOW,REASON\n"                             \
-    "                    ALLOW is a loss (5%), value=TEXT, missing, skip, known, warn, fail or error\n"                \
-    "  --format FORMAT   text (default), markdown or csv\n"                                                            \
+    "  --filter REGEX    only the cases whose id matches\n" JUDGING_OUTPUT_HELP                                        \
     "  --all             list everything, not only the worst\n"
 
-enum output_format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV };
+/* Each command prints the first three in its own way. The others need only the decision. */
+enum output_format {
+    FORMAT_TEXT,
+    FORMAT_MARKDOWN,
+    FORMAT_CSV,
+    FORMAT_JSON,
+    FORMAT_JUNIT,
+    FORMAT_PROMETHEUS,
+    FORMAT_COUNT
+};
 
 struct judging {
-    struct compare_options options;
+    struct verdict_options options;
     enum output_format format;
     bool all;
     const char *const *paths;
@@ -37,27 +47,13 @@ int judging_main(int argc, char **argv, int (*judge)(const struct judging *judgi
 int judging_take_option(struct judging *judging, int code, char **argv);
 void judging_free(struct judging *judging);
 
-/* How many rows a list may have, given how many fit a terminal. */
-size_t judging_limit(const struct judging *judging, size_t screenful);
+int exit_status_of(enum conclusion conclusion);
 
-/* The exit status, after the verdicts have been printed (or not, for lack of memory). */
-int judging_finish(const struct judging *judging, bool printed, enum conclusion conclusion,
-                   const struct doubts *doubts);
+/* Prints the command's own form, and returns false if it ran out of memory. */
+typedef bool own_printer(const void *verdicts, const struct judging *judging);
 
-void print_left_out(struct page *page, size_t count, size_t limit);
-void print_unused_entries(struct page *page, const struct judging *judging);
-void print_doubts(struct page *page, const struct judging *judging, const struct doubts *doubts);
-
-/* Appends fields of a CSV line, each followed by a comma. */
-void append_text_fields(struct text *line, const char *const *fields, size_t count);
-void append_number_fields(struct text *line, const double *fields, size_t count);
-/* Prints the line with a line end for its last comma, and clears it. */
-void print_csv_line(struct text *line);
-
-/* Each returns false if it ran out of memory. */
-bool print_comparison(const struct comparison *comparison, const struct judging *judging);
-bool print_comparison_csv(const struct comparison *comparison);
-bool print_fleet(const struct fleet *fleet, const struct judging *judging);
-bool print_fleet_csv(const struct fleet *fleet);
+/* Prints in the format that was asked for, and returns the exit status. */
+int judging_finish(const struct judging *judging, const char *command, const struct decision *decision,
+                   own_printer *print, const void *verdicts);
 
 #endif

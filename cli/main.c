@@ -7,8 +7,8 @@
 #include "support/text.h"
 
 static const struct command *const commands[] = {
-    &run_command,  &list_command,   &info_command, &compare_command, &fleet_command, &report_command,
-    &tune_command, &worker_command, NULL,
+    &run_command,    &list_command,   &info_command, &compare_command, &fleet_command,
+    &health_command, &report_command, &tune_command, &worker_command,  NULL,
 };
 
 static void print_help(FILE *out)
@@ -21,6 +21,7 @@ static void print_help(FILE *out)
         if ((*command)->summary)
             fprintf(out, "  %-9s %s\n", (*command)->name, (*command)->summary);
     fputs("\nExamples:\n"
+          "  memlens health                       is this node normal?\n"
           "  memlens run -o old.csv               measure, before a driver upgrade\n"
           "  memlens run -o new.csv               and after it\n"
           "  memlens compare old.csv new.csv      did anything get worse?\n"

@@ -45,6 +45,12 @@ int parse_device(const char *text, struct gpu_choice *choice)
     return EXIT_FINE;
 }
 
+int parse_devices(const char *text, struct run_options *options)
+{
+    options->all_devices = same_string(text, "all");
+    return parse_device(options->all_devices ? "0" : text, &options->device);
+}
+
 static int apply_selection(int code, struct selection *selection)
 {
     struct error error;
@@ -61,13 +67,13 @@ static int apply_selection(int code, struct selection *selection)
     return status == 0 ? EXIT_FINE : complain(EXIT_USAGE, "%s", error.message);
 }
 
-static int apply(int code, struct run_options *options)
+static int apply(int code, unsigned sets, struct run_options *options)
 {
     char *end;
 
     switch (code) {
     case 'd':
-        return parse_device(optarg, &options->device);
+        return sets & OPTIONS_RUN ? parse_devices(optarg, options) : parse_device(optarg, &options->device);
     case 'H':
         options->host = optarg;
         if (!*optarg || strlen(optarg) > HOST_BYTES_MOST)
@@ -107,11 +113,9 @@ static int apply(int code, struct run_options *options)
     return EXIT_FINE;
 }
 
-int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *options)
+void default_run_options(struct run_options *options)
 {
-    struct option table[COUNT_OF(known) + WRITER_COUNT + AXES_MOST + 1] = {0};
     const char *required = getenv("MEMLENS_REQUIRE_GPU");
-    size_t count = 0;
 
     *options = (struct run_options){
         .selection = selection_of(&memlens_suite),
@@ -119,6 +123,14 @@ int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *
         .timeout = DEFAULT_TIMEOUT,
         .require_gpu = required && *required && !same_string(required, "0"),
     };
+}
+
+int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *options)
+{
+    struct option table[COUNT_OF(known) + WRITER_COUNT + AXES_MOST + 1] = {0};
+    size_t count = 0;
+
+    default_run_options(options);
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (known[i].set & sets)
             table[count++] = known[i].option;
@@ -129,7 +141,7 @@ int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *
             (struct option){options->selection.wanted.axes[i]->name, required_argument, NULL, FIRST_AXIS_CODE + (int)i};
 
     for (int code; (code = getopt_long(argc, argv, sets & OPTIONS_RUN ? ":o:" : ":", table, NULL)) != -1;) {
-        int status = code == '?' || code == ':' ? complain_about_option(code, argv) : apply(code, options);
+        int status = code == '?' || code == ':' ? complain_about_option(code, argv) : apply(code, sets, options);
 
         if (status != EXIT_FINE)
             return status;

@@ -9,6 +9,7 @@
 struct run_options {
     struct selection selection;
     struct gpu_choice device;
+    bool all_devices;                  /* in turn, from that one on */
     const char *outputs[WRITER_COUNT]; /* the file for each format, or NULL */
     const char *accept, *host;
     double timeout;
@@ -21,8 +22,13 @@ enum option_sets { OPTIONS_SELECTION = 1, OPTIONS_MACHINE = 2, OPTIONS_RUN = 4, 
 /* Returns an exit status, after saying what is wrong. The caller frees options->selection either way. */
 int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *options);
 
+/* Gives the options their defaults. */
+void default_run_options(struct run_options *options);
+
 /* Sets a gpu_choice from the value of --device. Returns an exit status. */
 int parse_device(const char *text, struct gpu_choice *choice);
+/* The same, for a command that also takes "all". */
+int parse_devices(const char *text, struct run_options *options);
 
 /* Returns an exit status: to select nothing at all is bad usage. The caller frees the list either way. */
 int select_cases(const struct selection *selection, struct cell_list *cells);

@@ -13,7 +13,7 @@ enum { BAR_WIDTH = 20, SECONDS_BETWEEN_LINES = 5 };
 static const char *const headline_kernels[HEADLINE_KERNELS] = {"read", "write", "copy", "triad"};
 
 void progress_begin(struct progress *progress, const struct run_options *options, const struct machine *machine,
-                    size_t total)
+                    size_t total, bool silent)
 {
     *progress = (struct progress){
         .options = options,
@@ -21,10 +21,13 @@ void progress_begin(struct progress *progress, const struct run_options *options
         /* Rows that go to the same terminal would run into the bar. */
         .on_terminal = isatty(STDERR_FILENO) && !same_string(getenv("TERM"), "dumb") &&
                        (options->outputs[WRITER_CSV] || !isatty(STDOUT_FILENO)),
+        .silent = silent,
         .total = total,
         .start = clock_seconds(),
         .last_line = clock_seconds(),
     };
+    if (silent)
+        return;
     if (machine->gpu.state == GPU_READY)
         fprintf(stderr, "%zu case%s on %s, driver %s\n", total, plural(total), machine->gpu.name, machine->gpu.driver);
     else
@@ -48,7 +51,7 @@ void progress_case_starts(struct progress *progress, const struct cell *cell)
         FORMAT_STRING(line, "[%-*s] %zu/%zu %s", BAR_WIDTH, bar, progress->done, progress->total, cell->id);
         fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
         fflush(stderr);
-    } else if (clock_seconds() - progress->last_line >= SECONDS_BETWEEN_LINES) {
+    } else if (!progress->silent && clock_seconds() - progress->last_line >= SECONDS_BETWEEN_LINES) {
         fprintf(stderr, "%zu/%zu %s\n", progress->done, progress->total, cell->id);
         progress->last_line = clock_seconds();
     }
@@ -68,6 +71,8 @@ static void keep_headline(struct progress *progress, const struct row *row)
 /* A passing row speaks only to say something unusual, such as that a listed defect is gone. */
 void progress_row(struct progress *progress, const struct row *row, const char *accepted)
 {
+    if (progress->silent)
+        return;
     if (accepted) {
         text_printf(&progress->notes, "accepted: %s [%s] %s: %s\n", row->case_id, row->metric,
                     status_names[row->status], accepted);
@@ -106,7 +111,7 @@ void progress_case_ends(struct progress *progress, const struct cell *cell, cons
     progress->measured += status == STATUS_PASS && cell->row_class == CLASS_MEASUREMENT;
     progress->disturbed += list_contains(flags, ' ', "throttled") || list_contains(flags, ' ', "shared-gpu");
     progress->without_gpu += needs_gpu(cell->needs) && progress->machine->gpu.state != GPU_READY;
-    if (status >= (progress->options->strict ? STATUS_KNOWN : STATUS_WARN))
+    if (!progress->silent && status >= (progress->options->strict ? STATUS_KNOWN : STATUS_WARN))
         print_rerun(progress, cell);
 }
 
@@ -131,6 +136,8 @@ static void print_headlines(const struct progress *progress)
 void progress_end(struct progress *progress, const char *path)
 {
     clear_bar(progress);
+    if (progress->silent)
+        return;
     fputs(text_string(&progress->notes), stderr);
     text_free(&progress->notes);
     if (progress->without_gpu)

@@ -10,15 +10,16 @@ enum { HEADLINE_KERNELS = 4 };
 struct progress {
     const struct run_options *options;
     const struct machine *machine;
-    bool on_terminal;
+    bool on_terminal, silent;
     size_t total, done, cases[STATUS_COUNT], measured, disturbed, without_gpu;
     double start, last_line;
     struct text notes;                  /* for the summary */
     double headlines[HEADLINE_KERNELS]; /* GB/s, unhinted and beyond L2 */
 };
 
+/* A `silent` one only counts. */
 void progress_begin(struct progress *progress, const struct run_options *options, const struct machine *machine,
-                    size_t total);
+                    size_t total, bool silent);
 void progress_case_starts(struct progress *progress, const struct cell *cell);
 
 /* `accepted` is the accept file's reason for the row's status, or NULL. */

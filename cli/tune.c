@@ -3,7 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/machine.h"
-#include "cli/tune_print.h"
+#include "cli/print/tune.h"
 #include "suite/common/gpu_cases.h"
 
 struct tune {
@@ -117,7 +117,8 @@ static int write_rows(struct tune *tune, const char *flags)
 
     record_tuning(&recorder, tune->cell.id, &tune->answer, flags);
     written = written && recorder_commit(&recorder, "", &error) == 0;
-    if (recorder_end(&recorder, written, written ? &error : &later_error) != 0 || !written)
+    written &= recorder_end_run(&recorder, written, written ? &error : &later_error) == 0;
+    if (recorder_close(&recorder, WRITER_CSV, written ? &error : &later_error) != 0 || !written)
         return complain(EXIT_NO_VERDICT, "%s", error.message);
     return EXIT_FINE;
 }

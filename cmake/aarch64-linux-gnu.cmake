@@ -33,4 +33,4 @@ set(CMAKE_CUDA_FLAGS_INIT "--target-directory x86_64-linux -L\"${sysroot_librari
 set(CUDA_cudart_static_LIBRARY ${sysroot_libraries}/libcudart_static.a CACHE FILEPATH "")
 set(CUDA_CUDART ${sysroot_libraries}/libcudart_static.a CACHE FILEPATH "")
 
-set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu)
+set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu -E GCONV_PATH=${sysroot_libraries}/gconv)

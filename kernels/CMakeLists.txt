@@ -15,6 +15,7 @@ endif()
 target_sources(memlens_kernels PRIVATE
     chase.cu
     gpu_bandwidth.cu
+    integrity.cu
     reuse.cu
     toolkit.cu
 )

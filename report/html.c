@@ -4,27 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/utf8.h"
+#include "support/markup.h"
 
 static void append_formatted(struct text *out, const char *format, va_list arguments)
 {
-    static const char special[] = "&<>\"'";
-    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
     char *plain;
 
     if (vasprintf(&plain, format, arguments) < 0) {
         out->failed = true;
         return;
     }
-    utf8_make_printable(plain);
-    for (const char *at = plain; *at;) {
-        size_t length = strcspn(at, special);
-
-        text_append_bytes(out, at, length);
-        at += length;
-        if (*at)
-            text_append(out, entities[strchr(special, *at++) - special]);
-    }
+    markup_append(out, plain);
     free(plain);
 }
 

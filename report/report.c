@@ -122,7 +122,7 @@ static void order_within_files(struct subject *subjects, size_t count)
     }
 }
 
-int report_open(struct report *report, const struct runs *runs, const struct compare_options *options,
+int report_open(struct report *report, const struct runs *runs, const struct verdict_options *options,
                 struct error *error)
 {
     *report = (struct report){.options = options, .in_common = ""};

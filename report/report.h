@@ -22,13 +22,13 @@ struct report {
     size_t count;
     const struct subject *shown, *end; /* the last runs, which get findings, figures and tables */
     const char *in_common;             /* what the runs' machines share */
-    const struct compare_options *options;
+    const struct verdict_options *options;
     struct arena arena;
     bool failed;
 };
 
 /* The runs and options must outlive the report. report_close is due whatever this returns. */
-int report_open(struct report *report, const struct runs *runs, const struct compare_options *options,
+int report_open(struct report *report, const struct runs *runs, const struct verdict_options *options,
                 struct error *error);
 void report_close(struct report *report);
 

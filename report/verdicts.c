@@ -1,7 +1,7 @@
 /* What `compare` says of each run against the first. */
 #include "report/sections.h"
 
-enum { LISTED_MOST = 200, OPEN_MOST = 25 };
+enum { LISTED_MOST = 200, OPEN_MOST = 25, CAUSES_MOST = 6 };
 
 static const struct {
     const char *word;
@@ -14,15 +14,24 @@ static const struct {
 
 static void write_conclusion(struct text *out, const struct comparison *comparison)
 {
-    if (comparison->failures)
-        html_text(out, "%zu finding%s the gate.", comparison->failures,
-                  comparison->failures == 1 ? " fails" : "s fail");
-    else if (comparison->conclusion == CONCLUSION_FINE)
-        html_text(out, "nothing fails the gate.");
+    const struct decision *decision = &comparison->decision;
+    size_t failures = decision_failures(decision);
+    struct text words = {0};
+
+    if (failures)
+        html_text(out, "%zu finding%s the gate.", failures, failures == 1 ? " fails" : "s fail");
     else
-        html_text(out, "no verdict.");
-    for (size_t i = 0; i < comparison->doubts.reasons.count; i++)
-        html_text(out, " Doubt: %s.", comparison->doubts.reasons.strings[i]);
+        html_text(out, decision->conclusion == CONCLUSION_FINE ? "nothing fails the gate." : "no verdict.");
+    for (size_t i = 0; i < decision->cards->cause_count && i < CAUSES_MOST; i++) {
+        const struct cause *cause = &decision->cards->causes[i];
+
+        text_clear(&words);
+        describe_cause(cause, &words);
+        if (cause->weight != CONCLUSION_FINE)
+            html_text(out, " %s: %s.", cause->weight == CONCLUSION_FINDING ? "Cause" : "Doubt", text_string(&words));
+    }
+    out->failed |= words.failed;
+    text_free(&words);
     if (comparison->between_models)
         html_text(out, " Timings between GPU models or MIG profiles are shown and do not gate.");
 }
@@ -32,12 +41,13 @@ void write_verdict_finding(struct text *out, struct report *report)
     const struct subject *last = report->end - 1;
     size_t failing = 0, doubtful = 0;
 
-    open_finding(out, conclusions[last->comparison.conclusion].tone, conclusions[last->comparison.conclusion].word);
+    open_finding(out, conclusions[last->comparison.decision.conclusion].tone,
+                 conclusions[last->comparison.decision.conclusion].word);
     html_element(out, "strong", "Run %zu against run 1: ", last->number);
     write_conclusion(out, &last->comparison);
     for (const struct subject *subject = report->subjects + 1; subject < last; subject++) {
-        failing += subject->comparison.conclusion == CONCLUSION_FINDING;
-        doubtful += subject->comparison.conclusion == CONCLUSION_NO_VERDICT;
+        failing += subject->comparison.decision.conclusion == CONCLUSION_FINDING;
+        doubtful += subject->comparison.decision.conclusion == CONCLUSION_NO_VERDICT;
     }
     if (report->count > 2)
         html_text(out, " Of the runs between them, passing: %zu; failing: %zu; without a verdict: %zu.",
@@ -100,7 +110,7 @@ static enum list list_of(const struct pair_finding *finding)
     if (finding->fails)
         return LIST_FAILING;
     if (finding->verdict == VERDICT_INCONCLUSIVE)
-        return finding->gating ? LIST_DOUBTFUL : LIST_NOISY;
+        return finding_is_in_doubt(finding) ? LIST_DOUBTFUL : LIST_NOISY;
     if (finding_is_uncompared(finding))
         return LIST_UNCOMPARED;
     return finding->measured ? LIST_TIMINGS : LIST_ANSWERS;
@@ -109,8 +119,8 @@ static enum list list_of(const struct pair_finding *finding)
 static void write_list(struct text *out, const struct comparison *comparison, enum list list)
 {
     static const char *const titles[LIST_COUNT] = {
-        "Failing the gate", "Other changes of status or answer", "Other changes in measurements",
-        "Inconclusive",     "Inconclusive, and not gating",      "Not comparable, or in one run only",
+        "Failing the gate", "Other changes of status or answer",      "Other changes in measurements",
+        "Inconclusive",     "Within the host's noise, or not gating", "Not comparable, or in one run only",
     };
     size_t count = 0;
 
@@ -139,7 +149,7 @@ static void write_means(struct text *out, const struct comparison *comparison)
 
     if (!comparison->mean_count)
         return;
-    html_open_table(out, "Group|Metric|>Geometric mean|>Worse|>Better|>Same|>In doubt");
+    html_open_table(out, "Group|Metric|>Geometric mean|>Worse|>Better|>Same|>Within noise");
     for (size_t i = 0; i < comparison->mean_count; i++) {
         const struct group_mean *mean = &comparison->means[i];
 
@@ -159,14 +169,13 @@ static void write_comparison(struct text *out, const struct subject *subject)
     const struct comparison *comparison = &subject->comparison;
 
     text_append(out, "<p>");
-    html_badge(out, conclusions[comparison->conclusion].tone, conclusions[comparison->conclusion].word);
+    html_badge(out, conclusions[comparison->decision.conclusion].tone,
+               conclusions[comparison->decision.conclusion].word);
     html_text(out, " Run %zu (new) against run 1 (old): ", subject->number);
     write_conclusion(out, comparison);
     if (comparison->gating)
         html_text(out, " Gating measurements: %zu at a threshold of %g%%, of which inconclusive: %zu.",
                   comparison->gating, 100 * comparison->options.threshold, comparison->inconclusive);
-    if (comparison->needing_repeats)
-        html_text(out, " Too noisy to gate on single runs (CPU, host memory): %zu.", comparison->needing_repeats);
     text_append(out, "</p>\n");
     write_differences(out, comparison);
     for (enum list list = 0; list < LIST_COUNT; list++)
@@ -183,9 +192,10 @@ static void write_trend(struct text *out, const struct report *report)
         text_append(out, "<tr>");
         html_element(out, "td", "%s", subject->label);
         text_append(out, "<td>");
-        html_badge(out, conclusions[comparison->conclusion].tone, conclusions[comparison->conclusion].word);
+        html_badge(out, conclusions[comparison->decision.conclusion].tone,
+                   conclusions[comparison->decision.conclusion].word);
         text_append(out, "</td>");
-        html_element(out, "td class=number", "%zu", comparison->failures);
+        html_element(out, "td class=number", "%zu", decision_failures(&comparison->decision));
         html_element(out, "td class=number", "%zu", comparison->gating);
         html_element(out, "td class=number", "%zu", comparison->inconclusive);
         text_append(out, "</tr>\n");
@@ -204,7 +214,8 @@ void write_verdicts(struct text *out, struct report *report)
     for (const struct subject *subject = report->shown; report->count > 2 && subject < report->end; subject++) {
         if (subject->number == 1)
             continue;
-        html_open_details(out, false, "%s (%s)", subject->label, conclusions[subject->comparison.conclusion].word);
+        html_open_details(out, false, "%s (%s)", subject->label,
+                          conclusions[subject->comparison.decision.conclusion].word);
         write_comparison(out, subject);
         text_append(out, "</details>\n");
     }

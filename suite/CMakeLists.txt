@@ -29,6 +29,7 @@ if(MEMLENS_HAVE_CUDA)
         hint/host.c
         hint/results.c
         hint/shapes.c
+        integrity/pattern.c
         latency/chase.c
         latency/classify.c
         persistence/effects.c

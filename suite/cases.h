@@ -60,6 +60,8 @@ CHECK(window_reset)
 CHECK(window_limit_bounds)
 CHECK(window_limit_control)
 
+CHECK(integrity_pattern)
+
 /* Each of these needs a fresh process, so `run` keeps them for last. */
 CHECK(classify_before_init)
 CHECK(classify_before_context)

@@ -4,6 +4,7 @@ add_library(memlens_support STATIC
     filter.c
     hash_table.c
     json.c
+    markup.c
     store.c
     text.c
     utf8.c

@@ -3,6 +3,8 @@
 #define SUPPORT_COMMON_H
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+/* -1, 0 or 1, for qsort. */
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 #define KIB ((size_t)1 << 10)

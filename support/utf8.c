@@ -41,6 +41,8 @@ void utf8_make_printable(char *string)
 
         if (length == 2 && bytes[0] == 0xC2 && bytes[1] < 0xA0)
             bytes[0] = bytes[1] = '?';
+        else if (length == 3 && bytes[0] == 0xEF && bytes[1] == 0xBF && bytes[2] >= 0xBE) /* U+FFFE and U+FFFF */
+            bytes[0] = bytes[1] = bytes[2] = '?';
         else if (*bytes == '\n' || *bytes == '\t')
             *bytes = ' ';
         else if (!length || *bytes < ' ' || *bytes == 0x7F)

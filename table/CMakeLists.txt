@@ -1,5 +1,6 @@
 add_library(memlens_table STATIC
     csv.c
+    junit.c
     output.c
     read.c
     read_fields.c
@@ -9,7 +10,9 @@ add_library(memlens_table STATIC
     row.c
     runs.c
     write_benchmark_json.c
+    write_cdash.c
     write_csv.c
+    write_junit.c
     writers.c
 )
 memlens_layer(memlens_table)

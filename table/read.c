@@ -17,6 +17,8 @@ struct seen_run {
 
 struct reading {
     row_visitor *visit;
+    damage_visitor *note_damage; /* or NULL */
+    bool hopeless;               /* what went wrong is not one file's fault */
     void *context;
     struct names files, keys, run_names, strings;
     struct seen_run *runs;
@@ -71,6 +73,7 @@ static int admit_row(void *context, const struct row *row, size_t line, struct e
     struct seen_run *run = run_of(reading, row);
     size_t key = names_add_pair(&reading->keys, row->case_id, row->metric);
 
+    reading->hopeless = true;
     if (!run || key == NO_NAME || !hash_make_room(&run->places))
         return error_at(error, place.path, line, "out of memory");
     if (++reading->row_count > READ_ROWS_MOST)
@@ -78,6 +81,7 @@ static int admit_row(void *context, const struct row *row, size_t line, struct e
 
     struct hash_entry *earlier = hash_find(&run->places, (uint32_t)key, NULL);
 
+    reading->hopeless = earlier->value && (earlier->extra != reading->file || earlier->value == line);
     if (earlier->value)
         return error_at(error, place.path, line, "duplicate row: run %.60s has %.200s (%.60s) at %s:%u already",
                         row->origin.run, row->case_id, row->metric, reading->files.strings[earlier->extra],
@@ -86,7 +90,8 @@ static int admit_row(void *context, const struct row *row, size_t line, struct e
     place.run_number = (size_t)(run - reading->runs);
     if (check_origin(&run->origin, row, &place, error) != 0 || check_magnitude(row, &place, error) != 0)
         return -1;
-    return reading->visit(reading->context, row, &place, error);
+    reading->hopeless = reading->visit(reading->context, row, &place, error) != 0;
+    return reading->hopeless ? -1 : 0;
 }
 
 static int read_file(struct reading *reading, const char *path, struct error *error)
@@ -106,6 +111,19 @@ static int read_file(struct reading *reading, const char *path, struct error *er
         failed = table_read(file, path, admit_row, reading, error);
     fclose(file);
     return failed;
+}
+
+static int read_or_note(struct reading *reading, const char *path, struct error *error)
+{
+    struct error cause;
+
+    if (read_file(reading, path, &cause) == 0)
+        return 0;
+    utf8_make_printable(cause.message);
+    if (reading->note_damage && !reading->hopeless)
+        return reading->note_damage(reading->context, path, cause.message, error);
+    *error = cause;
+    return -1;
 }
 
 static int is_results_name(const struct dirent *entry)
@@ -130,7 +148,7 @@ static int read_folder(struct reading *reading, const char *folder, struct error
         text_clear(&path);
         text_printf(&path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", entries[i]->d_name);
         if (!failed)
-            failed = read_file(reading, text_string(&path), error);
+            failed = read_or_note(reading, text_string(&path), error);
         free(entries[i]);
     }
     free(entries);
@@ -138,16 +156,18 @@ static int read_folder(struct reading *reading, const char *folder, struct error
     return failed;
 }
 
-int results_read(const char *const *paths, size_t path_count, row_visitor *visit, void *context, struct error *error)
+int results_read_on(const char *const *paths, size_t path_count, row_visitor *visit, damage_visitor *note_damage,
+                    void *context, struct error *error)
 {
-    struct reading reading = {.visit = visit, .context = context};
+    struct reading reading = {.visit = visit, .note_damage = note_damage, .context = context};
     int failed = 0;
 
     for (size_t i = 0; i < path_count && !failed; i++) {
         struct stat about;
-        bool is_folder = stat(paths[i], &about) == 0 && S_ISDIR(about.st_mode);
-
-        failed = is_folder ? read_folder(&reading, paths[i], error) : read_file(&reading, paths[i], error);
+        if (stat(paths[i], &about) != 0)
+            failed = error_from_errno(error, "cannot open %s", paths[i]);
+        else
+            failed = (S_ISDIR(about.st_mode) ? read_folder : read_or_note)(&reading, paths[i], error);
     }
     for (size_t i = 0; i < reading.run_count; i++)
         free(reading.runs[i].places.entries);
@@ -159,6 +179,11 @@ int results_read(const char *const *paths, size_t path_count, row_visitor *visit
     if (failed)
         utf8_make_printable(error->message);
     return failed;
+}
+
+int results_read(const char *const *paths, size_t path_count, row_visitor *visit, void *context, struct error *error)
+{
+    return results_read_on(paths, path_count, visit, NULL, context, error);
 }
 
 bool origin_keep(struct origin *origin, struct names *strings)

@@ -24,6 +24,13 @@ typedef int row_visitor(void *context, const struct row *row, const struct row_p
  */
 int results_read(const char *const *paths, size_t path_count, row_visitor *visit, void *context, struct error *error);
 
+/* Hears of a file that cannot be read. The rows that it had given by then must not be trusted. */
+typedef int damage_visitor(void *context, const char *path, const char *cause, struct error *error);
+
+/* The same, but a damaged file ends only its own reading. A path that is not there, or is given twice, ends all. */
+int results_read_on(const char *const *paths, size_t path_count, row_visitor *visit, damage_visitor *note_damage,
+                    void *context, struct error *error);
+
 /* Points the origin at copies in `strings`, for a visitor that keeps it. False when out of memory. */
 bool origin_keep(struct origin *origin, struct names *strings);
 

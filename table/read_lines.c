@@ -35,7 +35,7 @@ static int open_converter(struct lines *lines, const char *encoding, struct erro
     iconv_t converter = iconv_open("UTF-8", encoding);
 
     if ((intptr_t)converter == -1)
-        return error_from_errno(error, "%s: cannot convert from %s", lines->path, encoding);
+        return error_at(error, lines->path, lines->number + 1, "the C library cannot convert from %s", encoding);
     lines->converter = converter;
     return 0;
 }

@@ -8,21 +8,26 @@ static bool is_open(const struct recorder *recorder, size_t format)
 void recorder_begin(struct recorder *recorder, struct heading heading)
 {
     recorder->heading = heading;
+    recorder->rows = 0;
     for (size_t i = 0; i < WRITER_COUNT; i++) {
+        if (!is_open(recorder, i) || recorder->writings[i].heading)
+            continue;
         recorder->writings[i].heading = &recorder->heading;
-        if (is_open(recorder, i) && writers[i]->begin)
+        if (writers[i]->begin)
             writers[i]->begin(&recorder->writings[i]);
     }
 }
 
-void recorder_add(struct recorder *recorder, const struct row *row)
+void recorder_add(struct recorder *recorder, const struct row *row, const char *accepted)
 {
     struct row stamped = *row;
 
     stamped.origin = recorder->heading.origin;
     for (size_t i = 0; i < WRITER_COUNT; i++)
         if (is_open(recorder, i) && writers[i]->row)
-            writers[i]->row(&recorder->writings[i], &stamped);
+            writers[i]->row(&recorder->writings[i], &stamped, accepted);
+    if (recorder->listen)
+        recorder->listen(recorder->listener, &stamped);
     recorder->rows++;
 }
 
@@ -48,19 +53,32 @@ int recorder_commit(struct recorder *recorder, const char *timings, struct error
     return status;
 }
 
-int recorder_end(struct recorder *recorder, bool complete, struct error *error)
+int recorder_end_run(struct recorder *recorder, bool complete, struct error *error)
 {
     struct row last = fact_complete(recorder->rows + 1);
     int status = 0;
 
     if (complete)
-        recorder_add(recorder, &last);
+        recorder_add(recorder, &last, NULL);
     for (size_t i = 0; i < WRITER_COUNT; i++) {
-        if (is_open(recorder, i) && writers[i]->end)
-            writers[i]->end(&recorder->writings[i]);
+        if (is_open(recorder, i) && writers[i]->end_run)
+            writers[i]->end_run(&recorder->writings[i], complete);
         status |= flush(recorder, i, error);
-        status |= output_close(&recorder->outputs[i], error);
-        text_free(&recorder->writings[i].piece);
     }
+    return status;
+}
+
+int recorder_close(struct recorder *recorder, size_t format, struct error *error)
+{
+    struct writing *writing = &recorder->writings[format];
+
+    if (writing->heading && writers[format]->end)
+        writers[format]->end(writing);
+
+    int status = flush(recorder, format, error);
+
+    status |= output_close(&recorder->outputs[format], error);
+    text_free(&writing->piece);
+    *writing = (struct writing){0};
     return status;
 }

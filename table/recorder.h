@@ -1,4 +1,4 @@
-/* Writes a run as it happens, in each format that was asked for. */
+/* Writes runs as they happen, in each format that was asked for. */
 #ifndef TABLE_RECORDER_H
 #define TABLE_RECORDER_H
 
@@ -8,18 +8,21 @@
 /* Zeroed; the caller then opens the outputs that it wants. Must not move after recorder_begin. */
 struct recorder {
     struct output outputs[WRITER_COUNT];
+    void (*listen)(void *listener, const struct row *row); /* optional: hears every row too */
+    void *listener;
     struct writing writings[WRITER_COUNT];
     struct heading heading;
     size_t rows;
 };
 
+/* Begins a run. An output that is still open from an earlier one takes this one too. */
 void recorder_begin(struct recorder *recorder, struct heading heading);
-
 /* Rows are held back until recorder_commit, so that a file has all of a case or none of it. */
-void recorder_add(struct recorder *recorder, const struct row *row);
+void recorder_add(struct recorder *recorder, const struct row *row, const char *accepted);
 int recorder_commit(struct recorder *recorder, const char *timings, struct error *error);
-
-/* Closes the files. Only a `complete` run gets fact/complete. */
-int recorder_end(struct recorder *recorder, bool complete, struct error *error);
+/* Only a `complete` run gets fact/complete. */
+int recorder_end_run(struct recorder *recorder, bool complete, struct error *error);
+/* Ends and closes one output, if it is open. */
+int recorder_close(struct recorder *recorder, size_t format, struct error *error);
 
 #endif

@@ -27,4 +27,5 @@ static void end(struct writing *writing)
     text_append(&writing->piece, "\n]\n}\n");
 }
 
-const struct writer benchmark_json_writer = {"benchmark-json", .begin = begin, .end_case = end_case, .end = end};
+const struct writer benchmark_json_writer = {"benchmark-json", .one_run = true, .begin = begin, .end_case = end_case,
+                                             .end = end};

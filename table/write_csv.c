@@ -7,8 +7,9 @@ static void begin(struct writing *writing)
     csv_append_header(&writing->piece);
 }
 
-static void add_row(struct writing *writing, const struct row *row)
+static void add_row(struct writing *writing, const struct row *row, const char *accepted)
 {
+    (void)accepted; /* the file keeps what happened */
     csv_append_row(&writing->piece, row);
 }
 

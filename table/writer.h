@@ -10,6 +10,7 @@ struct heading {
     struct origin origin;
     const char *started;
     int cores;
+    bool strict; /* warnings and known defects fail it */
 };
 
 /* One file while it is written. A writer appends to `piece`, which goes to the file after each case. */
@@ -17,20 +18,24 @@ struct writing {
     const struct heading *heading;
     struct text piece;
     size_t items; /* the writer's own count */
+    void *state;  /* and whatever else it keeps, until its end */
 };
 
 /* Each function may be NULL. */
 struct writer {
     const char *option; /* the flag of `run` that names its file */
+    bool one_run;       /* a file cannot hold the runs of several GPUs */
     void (*begin)(struct writing *writing);
-    void (*row)(struct writing *writing, const struct row *row);
+    /* `accepted` is an accept file's reason for the row's status, or NULL. */
+    void (*row)(struct writing *writing, const struct row *row, const char *accepted);
     /* After a case's rows. `timings` are Google Benchmark's JSON objects for it, separated by commas, or "". */
     void (*end_case)(struct writing *writing, const char *timings);
-    /* Also after an interruption. */
+    /* These two come after an interruption too: for each run, and for the file. */
+    void (*end_run)(struct writing *writing, bool complete);
     void (*end)(struct writing *writing);
 };
 
-enum { WRITER_CSV, WRITER_BENCHMARK_JSON, WRITER_COUNT };
+enum { WRITER_CSV, WRITER_BENCHMARK_JSON, WRITER_JUNIT, WRITER_CDASH, WRITER_COUNT };
 
 extern const struct writer *const writers[WRITER_COUNT];
 

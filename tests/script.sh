@@ -51,6 +51,35 @@ expect_no_match() {
 }
 expect_equal() { [ "$1" = "$2" ] || fail "got '$1', expected '$2'"; }
 
+# slowed FILE: the run with every bandwidth at 0.001 GB/s, as a baseline that no busy machine falls short of.
+slowed() { sed -E 's/,GB\/s,higher,[^,]*,[^,]*,[^,]*,[^,]*,/,GB\/s,higher,0.001,,,,/' "$1"; }
+
+# need PROGRAM...: skips unless they are all there.
+need() {
+    local program
+    for program; do command -v "$program" >/dev/null || skip "there is no $program"; done
+}
+
+# junit_cases FILE: checks the suites' counts, and leaves a line for each test case in the file cases.
+junit_cases() {
+    local python
+    for python in python3 /usr/bin/python3; do
+        "$python" -c 'import junitparser' 2>/dev/null || continue
+        PYTHONIOENCODING=utf-8 "$python" -c '
+import sys, junitparser
+for suite in junitparser.JUnitXml.fromfile(sys.argv[1]):
+    counts = lambda: (suite.tests, suite.failures, suite.errors, suite.skipped)
+    stated = counts()
+    suite.update_statistics()
+    assert stated == counts(), stated
+    for case in suite:
+        print(case.classname, case.name, *[f"{type(r).__name__}: {r.message}" for r in case.result] or ["Passed"], sep="|")
+' "$1" >cases
+        return
+    done
+    skip "no Python has junitparser"
+}
+
 # Skips without a GPU. Fails with one that is unusable, or if MEMLENS_REQUIRE_GPU asks for one.
 need_gpu() {
     expect_exit 0 memlens info

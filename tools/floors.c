@@ -1,5 +1,6 @@
 /*
- * Derives the noise floors of verdicts/noise.c from repeats.
+ * Derives the noise floors of verdicts/noise.c from repeats, and shows how near any two runs come to the limits of the
+ * classes that depend on the host.
  *
  * usage: floors FILE|DIR...     with at least three runs of one card; further cards are each held against themselves
  */
@@ -7,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "verdicts/cards.h"
+#include "verdicts/cohorts.h"
 
 /* A floor must also make the widest gap between two runs, beyond their own sampling error, no more than this unusual.
  */
@@ -61,6 +62,63 @@ static void print_floors(const struct digest *digest, const struct card *const *
                    noise_floors[i].layout, classes[i].gap, classes[i].worst ? classes[i].worst->case_id : "");
 }
 
+struct widest {
+    double cell, cohort, share_of_limit; /* in levels; the cohort is the one nearest to its limit */
+    const char *title;
+};
+
+static void note_widest(struct widest widest[NOISE_CLASS_COUNT], struct cohorts *cohorts, const struct digest_run *old,
+                        const struct digest_run *new, enum likeness likeness)
+{
+    const struct digest *digest = cohorts->digest;
+
+    for (size_t i = 0; i < digest->cell_count; i++) {
+        const struct entry *a = digest_entry(old, i), *b = digest_entry(new, i);
+
+        cohorts->losses[i] = a && b ? loss_of(&digest->cells[i], b->level - a->level) : NAN;
+        widest[digest->cells[i].noise].cell = fmax(widest[digest->cells[i].noise].cell, cohorts->losses[i]);
+    }
+    cohorts_measure(cohorts, false);
+    for (size_t i = 0; i < cohorts->count; i++) {
+        const struct cohort *cohort = &cohorts->items[i];
+        struct cohort_loss loss = cohorts->medians[i];
+        double share = loss.cells > 1 ? loss.median / cohort_limit(cohort, loss.cells, likeness, 1) : 0;
+
+        if (share > widest[cohort->noise].share_of_limit)
+            widest[cohort->noise] = (struct widest){widest[cohort->noise].cell, loss.median, share, cohort->title};
+    }
+}
+
+static int print_host_scatter(const struct digest *digest, struct error *error)
+{
+    struct widest widest[OTHER_HOST + 1][NOISE_CLASS_COUNT] = {0};
+    struct cohorts cohorts;
+    int failed = cohorts_open(&cohorts, digest, error);
+
+    for (size_t pair = 0; !failed && pair < digest->run_count * digest->run_count; pair++) {
+        const struct digest_run *old = &digest->runs[pair / digest->run_count],
+                                *new = &digest->runs[pair % digest->run_count];
+        enum likeness likeness = card_order(&old->origin, &new->origin) == 0 ? SAME_CARD : OTHER_HOST;
+
+        if (same_string(old->origin.driver, new->origin.driver) && same_string(old->origin.gpu, new->origin.gpu))
+            note_widest(widest[likeness], &cohorts, old, new, likeness);
+    }
+    printf("\n%-16s %-10s %6s %6s %6s %6s  %s\n", "class", "against", "cell", "limit", "cohort", "limit", "in");
+    for (enum likeness likeness = SAME_CARD; likeness <= OTHER_HOST; likeness++) {
+        for (enum noise_class i = 0; i < NOISE_CLASS_COUNT; i++) {
+            const struct widest *found = &widest[likeness][i];
+
+            if (found->title)
+                printf("%-16s %-10s %6.2f %6.2f %6.2f %6.2f  %s\n", noise_floors[i].name,
+                       likeness == SAME_CARD ? "itself" : "other card", exp(found->cell),
+                       exp(limits_of(i, likeness).cell), exp(found->cohort), exp(found->cohort / found->share_of_limit),
+                       found->title);
+        }
+    }
+    cohorts_free(&cohorts);
+    return failed;
+}
+
 static int derive(struct digest *digest, struct error *error)
 {
     size_t count = 0, repeated = 0;
@@ -88,7 +146,8 @@ int main(int argc, char **argv)
     struct digest digest = {0};
     struct error error;
     bool failed = digest_read(&digest, (const char *const *)argv + 1, (size_t)argc - 1, 0, &error) != 0 ||
-                  digest_seal(&digest, &error) != 0 || derive(&digest, &error) != 0;
+                  digest_seal(&digest, &error) != 0 || derive(&digest, &error) != 0 ||
+                  print_host_scatter(&digest, &error) != 0;
 
     if (failed)
         fprintf(stderr, "floors: %s\n", error.message);

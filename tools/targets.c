@@ -4,11 +4,13 @@
  * usage: targets FILE|DIR...
  *
  * Every ordered pair of runs is compared as it is, and again with 3% taken from each large device-memory cell of the
- * second. In the first pair, 10% is then taken from each such cell alone.
+ * second, and again with each of the faults on the host side. In the first pair, 10% is then taken from each large cell
+ * alone. Runs of different cards are held only to what must hold between hosts.
  */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "support/text.h"
 #include "verdicts/compare.h"
@@ -43,7 +45,7 @@ struct trial {
 static void read_verdicts(struct trial *trial, const struct comparison *comparison, const struct run *new,
                           const struct run *changed)
 {
-    trial->fine = comparison->conclusion == CONCLUSION_FINE;
+    trial->fine = comparison->decision.conclusion == CONCLUSION_FINE;
     trial->inconclusive = (double)comparison->inconclusive / fmax(1, (double)comparison->gating);
     for (size_t i = 0; i < comparison->finding_count; i++) {
         const struct pair_finding *finding = &comparison->findings[i];
@@ -70,7 +72,7 @@ static struct trial try_pair(const struct run *old, const struct run *new, doubl
     for (size_t i = first; changed.rows && i < end; i++)
         trial.planted += is_large_device_cell(&changed.rows[i]) && plant(&changed.rows[i], loss, &arena);
     if (changed.rows && compare_runs(&comparison, old, &changed,
-                                     &(struct compare_options){.threshold = DEFAULT_THRESHOLD}, &error) == 0)
+                                     &(struct verdict_options){.threshold = DEFAULT_THRESHOLD}, &error) == 0)
         read_verdicts(&trial, &comparison, new, &changed);
     comparison_free(&comparison);
     arena_free(&arena);
@@ -92,8 +94,10 @@ static bool try_all_pairs(const struct runs *runs)
             pairs++;
             fine += plain.fine;
             planted = slowed.planted;
-            most_inconclusive = fmax(most_inconclusive, plain.inconclusive);
-            least_caught = fmin(least_caught, (double)slowed.caught / fmax(1, (double)slowed.planted));
+            if (card_order(&old->origin, &new->origin) == 0)
+                most_inconclusive = fmax(most_inconclusive, plain.inconclusive);
+            if (card_order(&old->origin, &new->origin) == 0)
+                least_caught = fmin(least_caught, (double)slowed.caught / fmax(1, (double)slowed.planted));
         }
     }
     printf("false alarms: %zu of %zu ordered pairs exit 0; at most %.1f%% of the gating cells inconclusive\n", fine,
@@ -119,6 +123,70 @@ static bool try_each_cell(const struct run *old, const struct run *new)
     return caught == planted;
 }
 
+/* Planted in the rows with this agent and metric whose id holds `part`; on the GPU, only off its own memory. */
+static const struct host_fault {
+    const char *agent, *metric, *parts;
+    double factor, between_hosts; /* 0 where there is no target */
+} host_faults[] = {
+    {"gpu", "bandwidth",
+     "memory=pinned/,memory=write-combined/,memory=registered/,memory=host-vmm/,memory=host-pool/,memory=managed-host/"
+     ",memory=peer/,/read/,/write/,/copy/",
+     0.7, 0.5},
+    {"gpu", "latency", "memory=pinned/,memory=registered/,memory=host-pool/,/chase/", 2, 2},
+    {"cpu", "latency", "memory=device/,memory=pageable/,memory=pinned/,/runtime/,/singular/,/plural/,/classify/", 2, 0},
+    {"cpu", "bandwidth", "memory=pageable/,memory=pinned/,/read/,/write/,/copy/,bandwidth/", 0.25, 0},
+};
+
+/* 1 if the comparison fails, 0 if not, and -1 if the runs have no such rows. */
+static int catches(const struct run *old, const struct run *new, const struct host_fault *fault, const char *part,
+                   double factor)
+{
+    struct arena arena = {0};
+    struct run changed = *new;
+    struct comparison comparison = {0};
+    struct error error;
+    size_t planted = 0;
+
+    changed.rows = arena_copy(&arena, new->rows, new->row_count * sizeof *new->rows);
+    for (struct row *row = changed.rows; row && row < changed.rows + changed.row_count; row++)
+        if (row->status == STATUS_PASS && same_string(row->agent, fault->agent) &&
+            same_string(row->metric, fault->metric) && strstr(row->case_id, part) &&
+            depends_on_host(noise_class_of(row)))
+            planted += plant(row, fabs(factor - 1), &arena);
+
+    bool caught = planted &&
+                  compare_runs(&comparison, old, &changed, &(struct verdict_options){.threshold = DEFAULT_THRESHOLD},
+                               &error) == 0 &&
+                  comparison.decision.conclusion == CONCLUSION_FINDING;
+
+    comparison_free(&comparison);
+    arena_free(&arena);
+    return planted ? caught : -1;
+}
+
+static bool try_host_fault(const struct runs *runs, const struct host_fault *fault)
+{
+    size_t planted = 0, caught = 0;
+    char part[32];
+
+    for (size_t pair = 0; pair < runs->count * runs->count; pair++) {
+        const struct run *old = &runs->items[pair / runs->count], *new = &runs->items[pair % runs->count];
+        double factor = card_order(&old->origin, &new->origin) == 0 ? fault->factor : fault->between_hosts;
+
+        for (const char *parts = fault->parts; old != new &&factor > 0 && list_next(&parts, ',', part, sizeof part);) {
+            int answer = catches(old, new, fault, part, factor);
+
+            planted += answer >= 0;
+            caught += answer > 0;
+            if (!answer)
+                printf("missed: %s times %g in %s against %s\n", part, factor, new->path, old->path);
+        }
+    }
+    printf("%s on the %s, off the GPU's memory: %zu of %zu faults caught\n", fault->metric, fault->agent, caught,
+           planted);
+    return caught == planted;
+}
+
 int main(int argc, char **argv)
 {
     struct runs runs;
@@ -133,6 +201,8 @@ int main(int argc, char **argv)
     bool met = try_all_pairs(&runs);
 
     met &= try_each_cell(&runs.items[0], &runs.items[1]);
+    for (size_t i = 0; i < COUNT_OF(host_faults); i++)
+        met &= try_host_fault(&runs, &host_faults[i]);
     runs_free(&runs);
     return met ? 0 : 1;
 }

@@ -6,6 +6,7 @@
 
 #include "lib/statistics.h"
 #include "support/text.h"
+#include "table/read_fields.h"
 
 static const char *name_of(const struct origin *origin)
 {
@@ -17,11 +18,22 @@ const char *card_name(const struct card *card)
     return name_of(card->origin);
 }
 
+bool card_is_nameless(const struct card *card)
+{
+    return card->runs->damage && !*card->origin->run;
+}
+
+/* MIG slices may report their parent's UUID. Otherwise the UUID decides, however a driver spells the model. */
+static const char *slice_of(const struct origin *origin)
+{
+    return strstr(origin->gpu, " MIG ") ? origin->gpu : "";
+}
+
 int card_order(const struct origin *left, const struct origin *right)
 {
     int order = strcmp(name_of(left), name_of(right));
 
-    order = order ? order : strcmp(left->gpu, right->gpu); /* MIG slices may report their parent's UUID */
+    order = order ? order : strcmp(slice_of(left), slice_of(right));
     return order ? order : strcmp(left->arch, right->arch);
 }
 
@@ -38,6 +50,7 @@ static int by_card_and_time(const void *left, const void *right)
     const struct digest_run *a = left, *b = right;
     int order = by_card(a, b);
 
+    order = order ? order : !!a->damage - !!b->damage; /* a card takes its facts from its first run */
     return order ? order : strcmp(a->origin.run, b->origin.run);
 }
 
@@ -57,22 +70,54 @@ struct card *cards_of(struct digest *digest, size_t *count)
     return cards;
 }
 
-const char *card_fact(const struct digest *digest, const struct card *card, const char *name)
+const char *digest_fact(const struct digest *digest, const struct digest_run *run, const char *name)
 {
     char case_id[64];
 
-    FORMAT_STRING(case_id, "fact/%s", name);
+    FORMAT_STRING(case_id, FACT_PREFIX "%s", name);
 
-    const struct entry *entry = digest_entry(card->runs, digest_find(digest, case_id, "value"));
+    const struct entry *entry = digest_entry(run, digest_find(digest, case_id, "value"));
 
-    return entry ? entry->answer : "";
+    return entry && entry->status == STATUS_PASS ? entry->answer : "";
+}
+
+double digest_fact_number(const struct digest *digest, const struct digest_run *run, const char *name)
+{
+    struct spelled_number number;
+
+    return number_read(digest_fact(digest, run, name), &number) ? number.value : NAN;
 }
 
 bool fact_describes_machine(const struct digest_cell *cell)
 {
+    for (enum counter counter = 0; starts_with(cell->case_id, FACT_PREFIX) && counter < COUNTER_COUNT; counter++)
+        if (starts_with(cell->case_id + strlen(FACT_PREFIX), counters[counter].name))
+            return false;
     return cell->row_class == CLASS_FACT && starts_with(cell->case_id, "fact/") &&
            !list_contains("command started complete device pci_address near_node gpu driver", ' ',
                           cell->case_id + strlen("fact/"));
+}
+
+double loss_of(const struct digest_cell *cell, double change)
+{
+    return cell->better == BETTER_LOWER ? change : -change;
+}
+
+const char *change_unit(const struct digest_cell *cell)
+{
+    return cell->noise == NOISE_RESIDENT ? " points" : "%";
+}
+
+double other_card_deviation(const struct digest_cell *cell)
+{
+    bool uneven = cell->kernel && list_contains(cell->kernel->term.tags, ' ', "uneven");
+
+    return fmax(OTHER_CARD_FACTOR * noise_floors[cell->noise].deviation, uneven ? UNEVEN_DEVIATION : 0);
+}
+
+bool cell_is_judged(const struct digest_cell *cell)
+{
+    return cell->row_class == CLASS_MEASUREMENT && cell->better != BETTER_NEITHER && cell->noise != NOISE_SPEEDUP;
 }
 
 static bool is_disturbed(const struct entry *entry)
@@ -91,6 +136,12 @@ static void add_figure(struct pooled *pooled, const struct entry *entry)
                  entry->samples ? robust_freedom(entry->samples) : INFINITY);
 }
 
+/* A failure is a verdict, so an error in another repeat must not hide it. */
+static int gravity(const struct entry *entry)
+{
+    return entry->status == STATUS_FAIL ? STATUS_COUNT : entry->status;
+}
+
 struct pooled card_pool(const struct card *card, size_t cell)
 {
     struct pooled pooled = {0};
@@ -106,7 +157,7 @@ struct pooled card_pool(const struct card *card, size_t cell)
             any_clean = false;
         }
         pooled.answers_vary |= !same_answer(entry->answer, pooled.worst->answer);
-        if (entry->status > pooled.worst->status)
+        if (gravity(entry) > gravity(pooled.worst))
             pooled.worst = entry;
         if (isnan(entry->level) || (any_clean && is_disturbed(entry)))
             continue;

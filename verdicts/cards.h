@@ -18,14 +18,30 @@ struct card *cards_of(struct digest *digest, size_t *count);
 
 /* The GPU's UUID, or the host where there is none. */
 const char *card_name(const struct card *card);
+/* True for what stands for a file so damaged that not even its card is known. Its host is the file's path. */
+bool card_is_nameless(const struct card *card);
+
 /* Orders cards so that only the same hardware compares equal. */
 int card_order(const struct origin *left, const struct origin *right);
 
-/* A fact, named without "fact/", as the card's first run has it; "" if it is unknown. */
-const char *card_fact(const struct digest *digest, const struct card *card, const char *name);
+/* A fact, named without "fact/": "" or NAN if it is unknown. */
+const char *digest_fact(const struct digest *digest, const struct digest_run *run, const char *name);
+double digest_fact_number(const struct digest *digest, const struct digest_run *run, const char *name);
 
 /* False for the facts that tell runs or cards apart without saying how a machine is set up. */
 bool fact_describes_machine(const struct digest_cell *cell);
+
+/* The share of a measurement that was lost, or the same in levels; negative for a gain. */
+double loss_of(const struct digest_cell *cell, double change);
+
+/* "%" or " points", after a change in hundredths. */
+const char *change_unit(const struct digest_cell *cell);
+
+/* The deviation between healthy cards of one model, in levels. */
+double other_card_deviation(const struct digest_cell *cell);
+
+/* Whether the cell is a figure that can be worse. A speed-up is not: its case is judged by its bandwidth. */
+bool cell_is_judged(const struct digest_cell *cell);
 
 /* One cell over a card's repeats. */
 struct pooled {

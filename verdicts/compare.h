@@ -2,17 +2,7 @@
 #ifndef VERDICTS_COMPARE_H
 #define VERDICTS_COMPARE_H
 
-#include "verdicts/accept.h"
-#include "verdicts/cards.h"
-
-#define DEFAULT_THRESHOLD 0.02
-
-struct compare_options {
-    double threshold; /* a share: the least change that counts */
-    bool strict;
-    const struct filter *filter; /* or NULL */
-    struct accept_list *accept;  /* or NULL; must outlive the verdicts, which point to its reasons */
-};
+#include "verdicts/cohorts.h"
 
 /* From worst to best. */
 enum verdict {
@@ -34,9 +24,14 @@ extern const char *const verdict_names[VERDICT_COUNT];
 struct pair {
     const struct card *old, *new; /* `new` is NULL for a card that is missing, and `old` for one with no like */
     const struct card *card;      /* the one to name it by: `new`, or else `old` */
-    const char *accepted;         /* why it may be missing, or NULL */
-    size_t compared;              /* cells that say something about both sides */
-    size_t gating, inconclusive;  /* measurements that can fail the comparison, and those of them in doubt */
+    struct card_verdict *verdict; /* until the decision is closed */
+    bool replaces;                /* `new` stands on the host that `old` has left */
+    enum likeness likeness;
+    const char *absence_excuse; /* why a row may be missing, or NULL */
+    const char *accepted;       /* why the card may be missing, or NULL */
+    size_t first_finding, finding_count;
+    size_t compared;             /* cells that say something about both sides */
+    size_t gating, inconclusive; /* measurements that can fail the comparison, and those of them in doubt */
     size_t failures;
 };
 
@@ -49,6 +44,9 @@ struct pair_finding {
     bool measured; /* the figures below are set */
     bool gating;   /* a measurement that fails the comparison if it regresses */
     bool fails;
+    uint8_t old_marks, new_marks;
+    bool shared;                 /* a regression in which the card lost about as much as most did */
+    const struct cohort *cohort; /* with which it regressed, or NULL */
     double old_value, new_value;
     double change, low, high; /* new against old, with its corrected interval: see change_of */
     const char *note;         /* why it does not gate or is in doubt; or "" */
@@ -59,6 +57,7 @@ struct pair_finding {
 struct change {
     const struct pair_finding *const *findings;
     size_t count;
+    const struct pair_finding *median; /* the one in the middle */
 };
 
 /* Something that differs between the machines of `pair_count` pairs. */
@@ -66,6 +65,8 @@ struct difference {
     const char *name, *old, *new, *unit;
     const struct pair *first_pair;
     size_t pair_count;
+    bool fails;
+    const char *accepted;
 };
 
 /* The measurements of one metric in one group of cases. */
@@ -76,31 +77,21 @@ struct group_mean {
     size_t cells, verdicts[VERDICT_COUNT];
 };
 
-enum conclusion { CONCLUSION_FINE, CONCLUSION_FINDING, CONCLUSION_NO_VERDICT };
-
-/* Reasons, in words, why there can be no clean bill. */
-struct doubts {
-    struct names reasons;
-    bool out_of_memory;
-};
-
-void doubt(struct doubts *doubts, const char *format, ...) PRINTF_LIKE(2);
-
+/* It must not move. */
 struct comparison {
-    enum conclusion conclusion; /* a finding outranks a doubt */
-    struct doubts doubts;
-    struct difference *differences;
-    struct change *changes; /* all but VERDICT_SAME: those that fail, then by verdict and size */
+    struct decision decision;
+    struct difference *differences; /* those that fail first */
+    struct change *changes;         /* all but VERDICT_SAME: those that fail, then by verdict and size */
     struct group_mean *means;
     struct pair *pairs;
     struct pair_finding *findings; /* by pair, then case and metric */
     size_t difference_count, change_count, mean_count, pair_count, finding_count;
-    size_t failures, gating, inconclusive; /* over all pairs */
-    size_t needing_repeats;                /* measurements too noisy to gate as they are */
-    bool between_models;                   /* some pair is of two GPU models, so its timings do not gate */
+    size_t gating, inconclusive; /* over all pairs */
+    bool between_models;         /* some pair is of two GPU models, so its timings do not gate */
 
-    struct compare_options options;
+    struct verdict_options options;
     struct digest digest;
+    struct cohorts cohorts;
     struct card *cards;
     size_t card_count;
     const struct pair_finding **ranked;
@@ -110,9 +101,9 @@ enum side { SIDE_OLD, SIDE_NEW };
 
 /* Each side is a file or a folder. comparison_free is due after either call, whatever it returns. */
 int compare_paths(struct comparison *comparison, const char *old, const char *new,
-                  const struct compare_options *options, struct error *error);
+                  const struct verdict_options *options, struct error *error);
 int compare_runs(struct comparison *comparison, const struct run *old, const struct run *new,
-                 const struct compare_options *options, struct error *error);
+                 const struct verdict_options *options, struct error *error);
 void comparison_free(struct comparison *comparison);
 
 /* "newly failing", "regression", "fixed" and so on. */
@@ -121,13 +112,10 @@ const char *finding_label(const struct pair_finding *finding);
 /* True if only one side has the row and that is excused, or if the two cannot be compared. */
 bool finding_is_uncompared(const struct pair_finding *finding);
 
-/* "%" or " points", after a change in hundredths. */
-const char *change_unit(const struct digest_cell *cell);
+/* Inconclusive in a way that counts. Cells that depend on the host are seldom within the threshold, and do not. */
+bool finding_is_in_doubt(const struct pair_finding *finding);
 
 /* One side in a word or two: its answer, its status, or "absent". Not for figures. */
 const char *entry_words(const struct entry *entry);
-
-/* The share of a measurement that was lost; negative for a gain. */
-double loss_of(const struct digest_cell *cell, double change);
 
 #endif

@@ -16,10 +16,13 @@
 
 static void set_level(struct entry *entry, const struct row *row, enum noise_class noise)
 {
+    const struct metric *metric = metric_named(row->metric);
     double levels[READ_SAMPLES_MOST];
     size_t count = row->sample_count < COUNT_OF(levels) ? row->sample_count : COUNT_OF(levels);
 
     entry->level = isnan(row->value) ? NAN : level_of(noise, row->value);
+    if (metric && same_string(row->unit, metric->unit) && (row->value < metric->least || row->value > metric->most))
+        entry->marks |= MARK_OUT_OF_RANGE;
     if (count >= 3) {
         for (size_t i = 0; i < count; i++)
             levels[i] = level_of(noise, row->samples[i]);
@@ -63,6 +66,28 @@ static size_t cell_of(struct digest *digest, const struct row *row)
     return digest->cell_count++;
 }
 
+static bool describe_ends(struct digest *digest, struct digest_cell *cell, const struct row *row)
+{
+    const char *from = keyed_value(row->case_id, '/', "from"), *to = keyed_value(row->case_id, '/', "to");
+    char kinds[2][32], ends[80];
+
+    SET_STRING(kinds[0], row->memory);
+    SET_STRING(kinds[1], row->memory);
+    SET_STRING(ends, row->memory);
+    if (list_next(&from, '/', kinds[0], sizeof kinds[0]) && list_next(&to, '/', kinds[1], sizeof kinds[1]))
+        FORMAT_STRING(ends, "%s to %s", kinds[0], kinds[1]);
+    cell->on_peer = strstr(row->case_id, "-device=") != NULL;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        cell->on_peer |= term_has_tag(&all_kinds, term_index(&all_kinds, kinds[i]), "peer");
+    cell->memory = memory_kind_named(row->memory);
+    cell->bytes = row->bytes;
+    if (cell->memory && same_string(row->agent, "gpu") && metric_named(row->metric) == &metrics[METRIC_BANDWIDTH] &&
+        !strstr(row->case_id, "L2"))
+        cell->kernel = kernel_named(row->kernel);
+    cell->ends = names_keep(&digest->strings, ends);
+    return cell->ends != NULL;
+}
+
 /* A row that did not pass may lack its unit and size, so the first that did has the last word. */
 static bool describe_cell(struct digest *digest, struct digest_cell *cell, const struct row *row)
 {
@@ -71,6 +96,8 @@ static bool describe_cell(struct digest *digest, struct digest_cell *cell, const
     cell->row_class = row->row_class;
     cell->better = row->better;
     cell->noise = noise_class_of(row);
+    if (row->row_class == CLASS_MEASUREMENT && !describe_ends(digest, cell, row))
+        return false;
     if (row->status == STATUS_PASS)
         cell->unit = names_keep(&digest->strings, row->unit);
     return cell->unit || row->status != STATUS_PASS;
@@ -135,25 +162,78 @@ static bool start_run(struct digest *digest, const struct origin *origin, const 
 
 struct intake {
     struct digest *digest;
-    size_t first_run;
     int side;
+    size_t *places; /* in the digest, of each run that the reader has numbered */
+    size_t run_count;
+    struct error first_damage;
 };
 
 static int take_row(void *context, const struct row *row, const struct row_place *place, struct error *error)
 {
     struct intake *intake = context;
     struct digest *digest = intake->digest;
-    size_t number = intake->first_run + place->run_number;
 
-    if ((number == digest->run_count && !start_run(digest, &row->origin, place->path, intake->side)) ||
-        !add_row(digest, &digest->runs[number], row))
+    /* The reader numbers a run even if it then refuses its first row. */
+    while (intake->run_count <= place->run_number) {
+        if (!MAKE_ROOM(intake->places, intake->run_count))
+            return error_at(error, place->path, place->line, "out of memory");
+        intake->places[intake->run_count++] = NO_NAME;
+    }
+
+    size_t *number = &intake->places[place->run_number];
+
+    if (*number == NO_NAME && start_run(digest, &row->origin, place->path, intake->side))
+        *number = digest->run_count - 1;
+    if (*number == NO_NAME || !add_row(digest, &digest->runs[*number], row))
         return error_at(error, place->path, place->line, "out of memory");
+    return 0;
+}
+
+/* The runs that began in the file keep only their origin. If none did, a run without one stands for the file. */
+static int take_damage(void *context, const char *path, const char *cause, struct error *error)
+{
+    struct intake *intake = context;
+    struct digest *digest = intake->digest;
+    const char *kept = names_keep(&digest->strings, cause);
+    const struct origin unknown = {"", path, "", "", "", "", ""};
+    const struct digest_run *last = digest->run_count ? &digest->runs[digest->run_count - 1] : NULL;
+
+    if (!*intake->first_damage.message)
+        SET_STRING(intake->first_damage.message, cause);
+    if (!kept || (!(last && last->side == intake->side && same_string(last->path, path)) &&
+                  !start_run(digest, &unknown, path, intake->side)))
+        return error_set(error, "%s: out of memory", path);
+    for (size_t i = digest->run_count;
+         i-- && digest->runs[i].side == intake->side && same_string(digest->runs[i].path, path);)
+        digest->runs[i].damage = kept;
     return 0;
 }
 
 int digest_read(struct digest *digest, const char *const *paths, size_t path_count, int side, struct error *error)
 {
-    return results_read(paths, path_count, take_row, &(struct intake){digest, digest->run_count, side}, error);
+    struct intake intake = {.digest = digest, .side = side};
+    size_t first = digest->run_count, whole = 0;
+    int failed = results_read_on(paths, path_count, take_row, take_damage, &intake, error);
+
+    free(intake.places);
+    for (struct digest_run *run = digest->runs + first;
+         first < digest->run_count && run < digest->runs + digest->run_count; run++) {
+        whole += !run->damage;
+        if (run->damage)
+            run->entry_count = run->throttled_rows = run->shared_rows = 0;
+    }
+    if (failed || whole || !*intake.first_damage.message)
+        return failed;
+    *error = intake.first_damage;
+    return -1;
+}
+
+bool digest_add_row(struct digest *digest, const struct row *row, const char *path, int side)
+{
+    bool goes_on = digest->run_count && same_string(digest->runs[digest->run_count - 1].origin.run, row->origin.run);
+
+    return (goes_on || start_run(digest, &row->origin, path, side)) &&
+           add_row(digest, &digest->runs[digest->run_count - 1], row);
 }
 
 int digest_add_run(struct digest *digest, const struct run *run, int side, struct error *error)
@@ -258,9 +338,11 @@ size_t digest_find(const struct digest *digest, const char *case_id, const char 
 
 bool digest_run_is_partial(const struct digest_run *run, struct error *why)
 {
-    if (run->promised_rows == (double)run->row_count)
+    if (!run->damage && run->promised_rows == (double)run->row_count)
         return false;
-    if (isnan(run->promised_rows))
+    if (run->damage)
+        error_set(why, "%s", run->damage);
+    else if (isnan(run->promised_rows))
         error_set(why, "%s: the run is unfinished (it has no fact/complete)", run->path);
     else
         error_set(why,

@@ -12,10 +12,16 @@ struct digest_cell {
     enum row_class row_class;
     enum better better;
     enum noise_class noise;
+    const char *ends; /* its kind of memory, or "FROM to TO" */
+    bool on_peer;     /* an end is on another GPU */
+    /* Set if a kernel makes plain passes over arrays whose size is the same on every GPU. */
+    const struct kernel_row *kernel;
+    const struct memory_kind *memory;
+    double bytes;
     size_t case_start, case_end; /* the cells of its case */
 };
 
-enum mark { MARK_THROTTLED = 1, MARK_SHARED = 2, MARK_EMULATED = 4, MARK_OTHER_UNIT = 8 };
+enum mark { MARK_THROTTLED = 1, MARK_SHARED = 2, MARK_EMULATED = 4, MARK_OTHER_UNIT = 8, MARK_OUT_OF_RANGE = 16 };
 
 /* One run's row for a cell. */
 struct entry {
@@ -33,7 +39,8 @@ struct digest_run {
     struct origin origin;
     const char *path;
     int side;
-    size_t row_count; /* before any filter */
+    const char *damage; /* why its file cannot be read, in which case it has no entries; or NULL */
+    size_t row_count;   /* before any filter */
     size_t throttled_rows, shared_rows;
     double promised_rows; /* by fact/complete; NAN without it */
     struct entry *entries;
@@ -51,9 +58,11 @@ struct digest {
     bool *wanted; /* by cell, until sealed */
 };
 
-/* `side` labels the runs. */
+/* `side` labels the runs. Among several files, one that cannot be read becomes a damaged run. */
 int digest_read(struct digest *digest, const char *const *paths, size_t path_count, int side, struct error *error);
 int digest_add_run(struct digest *digest, const struct run *run, int side, struct error *error);
+/* For rows as they are measured, one run after the other. False when out of memory. */
+bool digest_add_row(struct digest *digest, const struct row *row, const char *path, int side);
 int digest_seal(struct digest *digest, struct error *error);
 void digest_free(struct digest *digest);
 

@@ -26,25 +26,25 @@ static int by_likeness_and_host(const void *left, const void *right)
 
 static void enrol(struct fleet *fleet, struct member *member, const struct card *card)
 {
-    struct error why;
-
-    *member = (struct member){.card = card, .cpu = card_fact(&fleet->digest, card, "cpu")};
-    for (size_t i = 0; i < card->run_count; i++) {
-        if (digest_run_is_partial(&card->runs[i], &why)) {
-            doubt(&fleet->doubts, "%s", why.message);
-        }
-    }
+    *member = (struct member){.card = card,
+                              .verdict = decision_add_card(&fleet->decision, card),
+                              .cpu = digest_fact(&fleet->digest, card->runs, "cpu")};
+    doubt_unsound_runs(member->verdict, card, "");
+    find_faults(member->verdict);
+    find_failed_rows(member->verdict);
 }
 
-static bool form_groups(struct fleet *fleet)
+/* A card whose only runs cannot be read has its verdict already, and joins no group. */
+static bool form_groups(struct fleet *fleet, size_t card_count)
 {
-    fleet->cards = cards_of(&fleet->digest, &fleet->member_count);
-    fleet->members = calloc(fleet->member_count + 1, sizeof *fleet->members);
-    fleet->groups = calloc(fleet->member_count + 1, sizeof *fleet->groups);
-    if (!fleet->cards || !fleet->members || !fleet->groups)
+    fleet->members = calloc(card_count + 1, sizeof *fleet->members);
+    fleet->groups = calloc(card_count + 1, sizeof *fleet->groups);
+    if (!fleet->members || !fleet->groups)
         return false;
-    for (size_t i = 0; i < fleet->member_count; i++)
-        enrol(fleet, &fleet->members[i], &fleet->cards[i]);
+    for (size_t i = 0; i < card_count; i++) {
+        enrol(fleet, &fleet->members[fleet->member_count], &fleet->cards[i]);
+        fleet->member_count += !fleet->cards[i].runs->damage;
+    }
     qsort(fleet->members, fleet->member_count, sizeof *fleet->members, by_likeness_and_host);
     for (size_t i = 0; i < fleet->member_count; i++) {
         if (i == 0 || by_likeness(&fleet->members[i - 1], &fleet->members[i]) != 0)
@@ -97,61 +97,78 @@ static int by_member_worst_first(const void *left, const void *right)
     return (a->cell > b->cell) - (a->cell < b->cell);
 }
 
+static void doubt_coverage(struct fleet *fleet, const struct member *member)
+{
+    size_t judged = 0;
+
+    if (member->group->count < FLEET_GROUP_LEAST) {
+        add_cause(member->verdict, CONCLUSION_NO_VERDICT, "too few like cards to judge it",
+                  decision_words(&fleet->decision, "%s, driver %s; use memlens compare or health",
+                                 *member->card->origin->gpu ? member->card->origin->gpu : "no GPU",
+                                 member->card->origin->driver));
+        return;
+    }
+    for (enum part part = 0; part < PART_COUNT; part++) {
+        size_t usual = member->group->usual_rows[part];
+
+        judged += member->judged[part] + usual;
+        if (2 * member->judged[part] < usual || (member->held[part] && !member->judged[part]))
+            add_cause(member->verdict, CONCLUSION_NO_VERDICT,
+                      decision_words(&fleet->decision, "too few of the %s can be compared", part_names[part]),
+                      decision_words(&fleet->decision, "%zu of %zu", member->judged[part],
+                                     usual ? usual : member->held[part]));
+    }
+    if (!judged)
+        add_cause(member->verdict, CONCLUSION_NO_VERDICT, "it has no case in common with its like", "");
+}
+
 static void conclude(struct fleet *fleet)
 {
-    size_t next_symptom = 0, compared = 0;
+    size_t next_symptom = 0;
 
     if (fleet->symptom_count)
         qsort(fleet->symptoms, fleet->symptom_count, sizeof *fleet->symptoms, by_member_worst_first);
     for (struct fleet_group *group = fleet->groups; group < fleet->groups + fleet->group_count; group++) {
         for (struct member *member = group->members; member < group->members + group->count; member++) {
-            const char *path = member->card->runs->path;
-
             member->symptoms = member->symptom_count ? &fleet->symptoms[next_symptom] : NULL;
             next_symptom += member->symptom_count;
             group->outliers += member->slow || member->different;
-            if (member->errors)
-                doubt(&fleet->doubts, "%s: %zu of its cases ended in an error", path, member->errors);
-            if (member->shared_slow)
-                doubt(&fleet->doubts, "%s: %zu cells were slow while another process used the GPU", path,
-                      member->shared_slow);
+            doubt_coverage(fleet, member);
         }
         if (group->split)
-            doubt(&fleet->doubts, "the cards like %s have no majority on %zu rows, the first being %s (%s)",
-                  group->members->card->origin->host, group->split, group->first_split->case_id,
-                  group->first_split->metric);
-        fleet->outliers += group->outliers;
-        compared += group->compared;
+            decision_doubt(&fleet->decision, "the cards like %s have no majority on %zu rows, the first being %s (%s)",
+                           group->members->card->origin->host, group->split, group->first_split->case_id,
+                           group->first_split->metric);
     }
-    if (!compared)
-        doubt(&fleet->doubts, "no %d like cards have a case in common; for two runs, use memlens compare",
-              FLEET_GROUP_LEAST);
-    if (fleet->outliers)
-        fleet->conclusion = CONCLUSION_FINDING;
-    else
-        fleet->conclusion = fleet->doubts.reasons.count ? CONCLUSION_NO_VERDICT : CONCLUSION_FINE;
 }
 
 int fleet_survey(struct fleet *fleet, const char *const *paths, size_t path_count,
-                 const struct compare_options *options, struct error *error)
+                 const struct verdict_options *options, struct error *error)
 {
-    *fleet = (struct fleet){.options = *options, .digest.filter = options->filter};
-    if (digest_read(&fleet->digest, paths, path_count, 0, error) != 0 || digest_seal(&fleet->digest, error) != 0)
-        return -1;
+    size_t card_count = 0;
 
-    bool fine = form_groups(fleet);
+    *fleet = (struct fleet){.options = *options, .digest.filter = options->filter};
+    if (digest_read(&fleet->digest, paths, path_count, 0, error) != 0 || digest_seal(&fleet->digest, error) != 0 ||
+        cohorts_open(&fleet->cohorts, &fleet->digest, error) != 0)
+        return -1;
+    fleet->cards = cards_of(&fleet->digest, &card_count);
+
+    bool fine = fleet->cards && decision_open(&fleet->decision, &fleet->digest, card_count, options, error) == 0 &&
+                form_groups(fleet, card_count);
 
     for (size_t i = 0; fine && i < fleet->group_count; i++)
         if (fleet->groups[i].count >= FLEET_GROUP_LEAST)
             fine = fleet_find_answers(fleet, &fleet->groups[i]) && fleet_find_slow(fleet, &fleet->groups[i]);
-    if (fine)
-        conclude(fleet);
-    return fine && !fleet->doubts.out_of_memory ? 0 : error_set(error, "out of memory");
+    if (!fine)
+        return error_set(error, "out of memory");
+    conclude(fleet);
+    return decision_close(&fleet->decision, true, error);
 }
 
 void fleet_free(struct fleet *fleet)
 {
-    names_free(&fleet->doubts.reasons);
+    decision_free(&fleet->decision);
+    cohorts_free(&fleet->cohorts);
     free(fleet->groups);
     free(fleet->members);
     free(fleet->symptoms);

@@ -3,6 +3,7 @@
 #define VERDICTS_FLEET_H
 
 #include "verdicts/compare.h"
+#include "verdicts/faults.h"
 
 /* With fewer there is no majority. */
 enum { FLEET_GROUP_LEAST = 3 };
@@ -10,10 +11,11 @@ enum { FLEET_GROUP_LEAST = 3 };
 struct member {
     const struct card *card;
     const struct fleet_group *group;
+    struct card_verdict *verdict; /* until the decision is closed */
     const char *cpu;
-    size_t slow, different;         /* its symptoms that were not accepted; any makes it an outlier */
-    size_t errors, shared_slow;     /* cases that crashed; slow cells that another process may explain */
-    const struct symptom *symptoms; /* worst first */
+    size_t slow, different;                      /* its symptoms that were not accepted; any makes it an outlier */
+    size_t held[PART_COUNT], judged[PART_COUNT]; /* its rows, and those of them that stood against the others' */
+    const struct symptom *symptoms;              /* worst first */
     size_t symptom_count;
 };
 
@@ -21,13 +23,12 @@ struct member {
 struct fleet_group {
     struct member *members;
     size_t count, outliers;
-    size_t compared; /* cells that enough of them have */
-    size_t split;    /* cells on which no answer has a majority */
+    size_t usual_rows[PART_COUNT]; /* those that most of them have */
+    size_t split;                  /* cells on which no answer has a majority */
     const struct digest_cell *first_split;
-    size_t all_failing; /* cells that most of them fail */
 };
 
-/* A fact that differs only helps to explain the other two. */
+/* A fact that differs and is not judged only helps to explain the other two. */
 enum symptom_kind { SYMPTOM_ANSWER, SYMPTOM_SLOW, SYMPTOM_FACT };
 
 struct symptom {
@@ -39,22 +40,23 @@ struct symptom {
     const char *note, *accepted;
 };
 
+/* It must not move. */
 struct fleet {
-    enum conclusion conclusion;
-    struct doubts doubts;
+    struct decision decision;
     struct fleet_group *groups;
     struct member *members;   /* by group */
     struct symptom *symptoms; /* by member */
-    size_t group_count, member_count, symptom_count, outliers;
+    size_t group_count, member_count, symptom_count;
 
-    struct compare_options options;
+    struct verdict_options options;
     struct digest digest;
+    struct cohorts cohorts;
     struct card *cards;
 };
 
 /* fleet_free is due, whatever it returns. */
 int fleet_survey(struct fleet *fleet, const char *const *paths, size_t path_count,
-                 const struct compare_options *options, struct error *error);
+                 const struct verdict_options *options, struct error *error);
 void fleet_free(struct fleet *fleet);
 
 /* The two halves of a survey of one group. Each returns false when out of memory. */

@@ -1,7 +1,11 @@
 /* The cards whose status, observation or fact is not that of most of their like. */
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "lib/statistics.h"
 #include "support/text.h"
+#include "verdicts/facts.h"
 #include "verdicts/fleet.h"
 
 struct vote {
@@ -51,12 +55,63 @@ static const struct entry *majority_of(const struct vote *votes, size_t count, s
 
 static const char *acceptance(struct accept_list *accept, const struct digest_cell *cell, const struct entry *entry)
 {
-    if (!accept || cell->row_class == CLASS_FACT)
-        return NULL;
     if (entry->status == STATUS_PASS)
         return accept_observation(accept, cell->case_id, cell->metric, entry_words(entry));
     return accept_status(
         accept, &(struct row){.case_id = cell->case_id, .metric = cell->metric, .status = (enum status)entry->status});
+}
+
+/* A `fail` is a cause on any card, majority or not, and a card that passes where most fail is not the odd one. */
+static bool note_dissent(struct fleet *fleet, struct member *member, const struct entry *entry,
+                         const struct entry *usual)
+{
+    const struct digest_cell *cell = &fleet->digest.cells[entry->cell];
+    struct symptom symptom = {.member = member,
+                              .cell = cell,
+                              .kind = cell->row_class == CLASS_FACT ? SYMPTOM_FACT : SYMPTOM_ANSWER,
+                              .answer = entry_words(entry),
+                              .usual_answer = entry_words(usual),
+                              .note = entry->detail};
+
+    if (usual->status >= STATUS_FAIL && entry->status == STATUS_PASS)
+        return true;
+    if (symptom.kind == SYMPTOM_ANSWER)
+        symptom.accepted = acceptance(fleet->decision.accept, cell, entry);
+    if (symptom.kind == SYMPTOM_ANSWER && !symptom.accepted && entry->status != STATUS_FAIL)
+        add_row_cause(member->verdict, CONCLUSION_FINDING, "an answer unlike the others'", cell,
+                      decision_words(&fleet->decision, "%s where most have %s", symptom.answer, symptom.usual_answer));
+    return fleet_add_symptom(fleet, &symptom);
+}
+
+static bool says_something(const struct entry *entry)
+{
+    return entry && entry->status != STATUS_SKIP;
+}
+
+static void count_coverage(struct fleet_group *group, size_t index, const struct digest_cell *cell,
+                           const struct vote *votes)
+{
+    enum part part = part_of(cell);
+    size_t holders = 0, comparable = 0;
+
+    for (size_t i = 0; i < group->count; i++)
+        comparable += says_something(votes[i].entry) && !(votes[i].entry->marks & (MARK_EMULATED | MARK_OTHER_UNIT));
+    for (size_t i = 0; i < group->count; i++) {
+        const struct entry *vote = votes[i].entry;
+        bool holds = says_something(vote ? vote : card_pool(group->members[i].card, index).worst);
+
+        holders += holds;
+        group->members[i].held[part] += holds;
+        group->members[i].judged[part] +=
+            vote && comparable >= FLEET_GROUP_LEAST && !(vote->marks & (MARK_EMULATED | MARK_OTHER_UNIT));
+    }
+    group->usual_rows[part] += comparable >= FLEET_GROUP_LEAST && 2 * holders > group->count;
+}
+
+static void note_split(struct fleet_group *group, const struct digest_cell *cell)
+{
+    if (!group->split++)
+        group->first_split = cell;
 }
 
 static bool poll_cell(struct fleet *fleet, struct fleet_group *group, size_t index, struct ballot *ballot)
@@ -67,55 +122,91 @@ static bool poll_cell(struct fleet *fleet, struct fleet_group *group, size_t ind
     size_t voters = 0;
 
     for (size_t i = 0; i < group->count; i++) {
-        struct vote vote = ballot->votes[i] = vote_of(fleet, &group->members[i], index, revision);
-
-        voters += vote.entry != NULL;
-        if (vote.entry && !vote.for_whole_case && vote.entry->status == STATUS_ERROR)
-            group->members[i].errors += !acceptance(fleet->options.accept, cell, vote.entry);
+        ballot->votes[i] = vote_of(fleet, &group->members[i], index, revision);
+        voters += ballot->votes[i].entry != NULL;
     }
+    if (!is_fact)
+        count_coverage(group, index, cell, ballot->votes);
     if (voters < FLEET_GROUP_LEAST)
         return true;
 
     const struct entry *usual = majority_of(ballot->votes, group->count, voters);
 
-    if (!is_fact) {
-        if (!usual && !group->split++)
-            group->first_split = cell;
-        group->compared += !usual || usual->status != STATUS_SKIP;
-        group->all_failing += usual && usual->status == STATUS_FAIL;
-    }
+    if (!usual && !is_fact)
+        note_split(group, cell);
     if (!usual)
         return true;
     ballot->spoken_case = same_string(cell->metric, "result") ? ballot->spoken_case : cell->case_start;
     for (size_t i = 0; i < group->count; i++) {
         struct vote vote = ballot->votes[i];
 
-        if (!vote.entry || agree(usual, vote.entry) || (vote.for_whole_case && case_spoken))
-            continue;
-
-        const struct digest_cell *own_cell = &fleet->digest.cells[vote.entry->cell];
-        struct symptom symptom = {.member = &group->members[i],
-                                  .cell = own_cell,
-                                  .kind = is_fact ? SYMPTOM_FACT : SYMPTOM_ANSWER,
-                                  .answer = entry_words(vote.entry),
-                                  .usual_answer = entry_words(usual),
-                                  .note = vote.entry->detail,
-                                  .accepted = acceptance(fleet->options.accept, own_cell, vote.entry)};
-
-        if (!fleet_add_symptom(fleet, &symptom))
+        if (vote.entry && !agree(usual, vote.entry) && !(vote.for_whole_case && case_spoken) &&
+            !note_dissent(fleet, &group->members[i], vote.entry, usual))
             return false;
     }
     return true;
 }
 
+/* The best answer that half of the cards reach, so that an even split fails the worse half. No card should throttle. */
+static const char *usual_fact(const struct fleet *fleet, const struct fleet_group *group, const struct fact_rule *rule,
+                              double *grades)
+{
+    size_t known = 0;
+
+    if (same_string(rule->name, "throttle_reasons"))
+        return NOT_THROTTLED;
+    for (size_t i = 0; i < group->count; i++) {
+        grades[known] = rule->grade(worst_fact(&fleet->digest, group->members[i].card, rule));
+        known += isnan(grades[known]) ? 0 : 1;
+    }
+    sort_numbers(grades, known);
+    for (size_t i = 0; known >= FLEET_GROUP_LEAST && i < group->count; i++) {
+        const char *answer = worst_fact(&fleet->digest, group->members[i].card, rule);
+
+        if (rule->grade(answer) == grades[known / 2])
+            return answer;
+    }
+    return "";
+}
+
+static bool judge_fact(struct fleet *fleet, struct fleet_group *group, const struct fact_rule *rule, double *grades)
+{
+    const char *usual = usual_fact(fleet, group, rule, grades);
+    struct digest_cell *cell =
+        arena_allocate(&fleet->decision.words.arena, sizeof *cell); /* flags alone can throttle */
+    bool fine = cell != NULL;
+
+    if (cell)
+        *cell = (struct digest_cell){decision_words(&fleet->decision, FACT_PREFIX "%s", rule->name), "value", "",
+                                     .row_class = CLASS_FACT};
+    for (struct member *member = group->members; fine && member < group->members + group->count; member++) {
+        struct symptom symptom = {member, cell,      SYMPTOM_ANSWER, worst_fact(&fleet->digest, member->card, rule),
+                                  usual,  .note = ""};
+
+        if (!fact_is_worse(rule, symptom.answer, usual))
+            continue;
+        symptom.accepted = fail_fact(member->verdict, rule->name, symptom.answer, usual);
+        fine = fleet_add_symptom(fleet, &symptom);
+    }
+    return fine;
+}
+
 bool fleet_find_answers(struct fleet *fleet, struct fleet_group *group)
 {
     struct ballot ballot = {calloc(group->count, sizeof *ballot.votes), NO_NAME};
-    bool fine = ballot.votes != NULL;
+    double *grades = calloc(group->count, sizeof *grades);
+    bool fine = ballot.votes && grades;
 
-    for (size_t i = 0; fine && i < fleet->digest.cell_count; i++)
-        if (fleet->digest.cells[i].row_class != CLASS_FACT || fact_describes_machine(&fleet->digest.cells[i]))
+    for (size_t i = 0; fine && i < fleet->digest.cell_count; i++) {
+        const struct digest_cell *cell = &fleet->digest.cells[i];
+
+        if (cell->row_class != CLASS_FACT ||
+            (fact_describes_machine(cell) && !fact_rule_named(cell->case_id + strlen(FACT_PREFIX))))
             fine = poll_cell(fleet, group, i, &ballot);
+    }
+    for (const struct fact_rule *rule = fact_rules; fine && rule->name; rule++)
+        fine = judge_fact(fleet, group, rule, grades);
     free(ballot.votes);
+    free(grades);
     return fine;
 }

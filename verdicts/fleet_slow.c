@@ -11,7 +11,7 @@
 /* Among a million cells, real timings stray further than normal noise would. */
 #define LONE_CELL_FACTOR 2.0
 
-/* The cards that it takes for the spread between them to replace the floor of a noisy class. */
+/* The cards that it takes for the spread between them to widen the limits of the cells that depend on the host. */
 enum { OWN_NOISE_CARDS_LEAST = 8 };
 
 struct usual {
@@ -26,7 +26,7 @@ struct survey {
     struct usual *usual; /* by cell */
     double *medians;     /* by member: its median shortfall in the class at hand; NAN without one */
     double *scratch;     /* as long as the cells or the members */
-    struct critical_values per_cell, per_class;
+    struct critical_values per_cell, per_class, per_cohort;
 };
 
 static bool has_figure(const struct pooled *pooled, int revision)
@@ -40,8 +40,7 @@ static struct usual usual_of(struct survey *survey, size_t index)
     const struct digest_cell *cell = &survey->fleet->digest.cells[index];
     struct usual usual = {0};
 
-    if (cell->row_class != CLASS_MEASUREMENT || cell->better == BETTER_NEITHER ||
-        noise_floors[cell->noise].gating == GATES_NEVER)
+    if (!cell_is_judged(cell))
         return usual;
     usual.revision = fleet_usual_revision(survey->group, index);
     for (size_t i = 0; i < survey->group->count; i++) {
@@ -90,61 +89,63 @@ static double class_limit(struct survey *survey, enum noise_class noise)
     if (cards < FLEET_GROUP_LEAST)
         return INFINITY;
 
-    const struct noise_floor *floor = &noise_floors[noise];
     struct spread spread = robust_spread(survey->scratch, cards);
-    double critical = critical_value(&survey->per_class, INFINITY), margin;
+    double margin = critical_value(&survey->per_class, INFINITY) *
+                    fmax(spread.deviation, OTHER_CARD_FACTOR * noise_floors[noise].deviation);
 
-    if (floor->gating == GATES_ALWAYS)
-        margin = critical * fmax(spread.deviation, OTHER_CARD_FACTOR * floor->deviation);
-    else if (cards >= OWN_NOISE_CARDS_LEAST)
-        margin = OTHER_CARD_FACTOR * own_noise(noise, spread.deviation) *
-                 own_noise_critical(&survey->per_class, robust_freedom(cards));
-    else
-        margin = critical * OTHER_CARD_FACTOR * fmax(spread.deviation, floor->deviation);
     return spread.median + fmax(margin, survey->fleet->options.threshold);
 }
 
-static double lone_cell_limit(struct survey *survey, size_t cell, enum noise_class noise, const struct pooled *pooled)
+static double lone_cell_limit(struct survey *survey, size_t cell, const struct pooled *pooled)
 {
     struct variance variance = pooled->sampling;
 
-    if (noise_floors[noise].gating != GATES_ALWAYS)
-        return INFINITY;
-    variance_add(&variance,
-                 pow(fmax(survey->usual[cell].spread.deviation, OTHER_CARD_FACTOR * noise_floors[noise].deviation), 2),
-                 INFINITY);
+    variance_add(
+        &variance,
+        pow(fmax(survey->usual[cell].spread.deviation, other_card_deviation(&survey->fleet->digest.cells[cell])), 2),
+        INFINITY);
     return LONE_CELL_FACTOR * sqrt(variance.total) * critical_value(&survey->per_cell, variance_freedom(&variance));
 }
 
-static bool note_slow_cell(struct survey *survey, struct member *member, size_t index, const struct pooled *pooled)
+static bool note_slow_cell(struct survey *survey, struct member *member, size_t index, const struct cohort *cohort,
+                           enum conclusion weight)
 {
     struct fleet *fleet = survey->fleet;
     const struct digest_cell *cell = &fleet->digest.cells[index];
+    struct pooled pooled = card_pool(member->card, index);
     double usual = survey->usual[index].spread.median;
     struct symptom symptom = {.member = member,
                               .cell = cell,
                               .kind = SYMPTOM_SLOW,
-                              .value = value_at(cell->noise, pooled->level),
+                              .value = value_at(cell->noise, pooled.level),
                               .usual_value = value_at(cell->noise, usual),
-                              .change = change_of(cell->noise, pooled->level - usual),
-                              .note = pooled->marks & MARK_THROTTLED ? "throttled" : ""};
+                              .change = change_of(cell->noise, pooled.level - usual),
+                              .note = pooled.marks & MARK_THROTTLED ? "throttled" : ""};
     double loss = loss_of(cell, symptom.change);
+    bool shared = pooled.marks & MARK_SHARED; /* throttling is the card's own trouble, and this is not */
 
     if (loss <= fleet->options.threshold)
         return true;
-    if (pooled->marks & MARK_SHARED) { /* throttling is the card's own trouble, and this is not */
-        member->shared_slow++;
-        return true;
+    symptom.accepted =
+        accept_loss(fleet->decision.accept, cell->case_id, cell->metric, cell->better, loss, symptom.value);
+    if (weight == CONCLUSION_FINDING && !shared) {
+        if (!symptom.accepted)
+            add_figure_cause(member->verdict, weight, slow_topic(cell, cohort), cell, pooled.level - usual);
+        return fleet_add_symptom(fleet, &symptom);
     }
-    if (fleet->options.accept)
-        symptom.accepted =
-            accept_loss(fleet->options.accept, cell->case_id, cell->metric, cell->better, loss, symptom.value);
-    return fleet_add_symptom(fleet, &symptom);
+    if (!symptom.accepted)
+        add_figure_cause(member->verdict, CONCLUSION_NO_VERDICT,
+                         decision_words(&fleet->decision, "%s, %s",
+                                        shared ? "another process used the GPU" : "the figures scatter",
+                                        slow_topic(cell, cohort)),
+                         cell, pooled.level - usual);
+    return true;
 }
 
+/* For a class that depends on the GPU alone. */
 static bool survey_class(struct survey *survey, enum noise_class noise)
 {
-    double limit = class_limit(survey, noise);
+    double limit = class_limit(survey, noise), large = large_loss(noise, OTHER_HOST);
 
     for (size_t member = 0; member < survey->group->count; member++) {
         for (size_t cell = 0; cell < survey->fleet->digest.cell_count; cell++) {
@@ -153,12 +154,95 @@ static bool survey_class(struct survey *survey, enum noise_class noise)
 
             if (!(shortfall > 0))
                 continue;
-            if ((survey->medians[member] > limit || shortfall > lone_cell_limit(survey, cell, noise, &pooled)) &&
-                !note_slow_cell(survey, &survey->group->members[member], cell, &pooled))
+
+            bool slow = survey->medians[member] > limit || shortfall > lone_cell_limit(survey, cell, &pooled);
+
+            if ((slow || shortfall > large) && !note_slow_cell(survey, &survey->group->members[member], cell, NULL,
+                                                               slow ? CONCLUSION_FINDING : CONCLUSION_NO_VERDICT))
                 return false;
         }
     }
     return true;
+}
+
+static void measure_cohorts(struct survey *survey, size_t member)
+{
+    const struct digest *digest = &survey->fleet->digest;
+    struct pooled pooled;
+
+    for (size_t cell = 0; cell < digest->cell_count; cell++) {
+        enum noise_class noise = digest->cells[cell].noise;
+
+        survey->fleet->cohorts.losses[cell] =
+            depends_on_host(noise) ? shortfall_of(survey, member, cell, noise, &pooled) : NAN;
+    }
+    cohorts_measure(&survey->fleet->cohorts, false);
+}
+
+/* The more cards, the further the unluckiest of them strays. No spread excuses a cohort at the limit of a lone cell. */
+static bool widen_limits(struct survey *survey)
+{
+    struct cohorts *cohorts = &survey->fleet->cohorts;
+    size_t members = survey->group->count >= OWN_NOISE_CARDS_LEAST ? survey->group->count : 0;
+    float *medians = calloc(members * cohorts->count + 1, sizeof *medians);
+
+    for (size_t member = 0; medians && member < members; member++) {
+        measure_cohorts(survey, member);
+        for (size_t i = 0; i < cohorts->count; i++)
+            medians[i * members + member] = cohorts->medians[i].median;
+    }
+    for (size_t i = 0; medians && i < cohorts->count; i++) {
+        size_t cards = 0;
+
+        for (size_t member = 0; member < members; member++)
+            if (!isnan(medians[i * members + member]))
+                survey->scratch[cards++] = medians[i * members + member];
+        cohorts->least_limits[i] =
+            cards < OWN_NOISE_CARDS_LEAST
+                ? 0
+                : fmin(limits_of(cohorts->items[i].noise, OTHER_HOST).cell,
+                       critical_value(&survey->per_cohort, INFINITY) * robust_spread(survey->scratch, cards).deviation);
+    }
+
+    bool fine = medians != NULL;
+
+    free(medians);
+    return fine;
+}
+
+static double lone_host_cell_limit(struct survey *survey, size_t cell)
+{
+    const struct usual *usual = &survey->usual[cell];
+    double limit = limits_of(survey->fleet->digest.cells[cell].noise, OTHER_HOST).cell;
+    double spread = usual->cards < OWN_NOISE_CARDS_LEAST
+                        ? 0
+                        : critical_value(&survey->per_cell, INFINITY) * usual->spread.deviation;
+
+    return fmin(fmax(limit, spread), LONE_CELL_FACTOR * limit);
+}
+
+static bool survey_host_cells(struct survey *survey, size_t member)
+{
+    struct cohorts *cohorts = &survey->fleet->cohorts;
+
+    measure_cohorts(survey, member);
+    cohorts_judge(cohorts, OTHER_HOST, survey->fleet->options.threshold);
+    for (size_t cell = 0; cell < survey->fleet->digest.cell_count; cell++)
+        if ((cohorts->blamed[cell] ||
+             (cohorts->losses[cell] > 0 && cohorts->losses[cell] > lone_host_cell_limit(survey, cell))) &&
+            !note_slow_cell(survey, &survey->group->members[member], cell, cohorts->blamed[cell], CONCLUSION_FINDING))
+            return false;
+    return true;
+}
+
+static void survey_repeats(struct survey *survey)
+{
+    for (size_t cell = 0; cell < survey->fleet->digest.cell_count; cell++)
+        survey->scratch[cell] = survey->usual[cell].cards ? survey->usual[cell].spread.median : NAN;
+    for (struct member *member = survey->group->members; member < survey->group->members + survey->group->count;
+         member++)
+        if (!member->slow)
+            find_passing_losses(&survey->fleet->cohorts, member->verdict, survey->scratch, OTHER_HOST);
 }
 
 bool fleet_find_slow(struct fleet *fleet, struct fleet_group *group)
@@ -171,6 +255,7 @@ bool fleet_find_slow(struct fleet *fleet, struct fleet_group *group)
         .medians = calloc(group->count, sizeof *survey.medians),
         .scratch = calloc(cells + group->count, sizeof *survey.scratch),
         .per_class = critical_values_for(fleet->member_count * NOISE_CLASS_COUNT),
+        .per_cohort = critical_values_for(fleet->member_count * fleet->cohorts.count),
     };
     bool fine = survey.usual && survey.medians && survey.scratch;
 
@@ -180,7 +265,12 @@ bool fleet_find_slow(struct fleet *fleet, struct fleet_group *group)
     }
     survey.per_cell = critical_values_for(fleet->member_count * judged);
     for (enum noise_class noise = 0; fine && noise < NOISE_CLASS_COUNT; noise++)
-        fine = survey_class(&survey, noise);
+        fine = depends_on_host(noise) || survey_class(&survey, noise);
+    fine = fine && widen_limits(&survey);
+    for (size_t member = 0; fine && member < group->count; member++)
+        fine = survey_host_cells(&survey, member);
+    if (fine)
+        survey_repeats(&survey);
     free(survey.usual);
     free(survey.medians);
     free(survey.scratch);

@@ -6,15 +6,9 @@
 /* "Same" must rule out at least a loss of this size, or of twice the threshold. */
 #define LOSS_RULED_OUT 0.10
 
-/* Repeats beyond the first on each side, both sides together, that it takes to replace a class's floor. */
+/* Repeats beyond the first on each side, both sides together, that it takes to narrow the limit of a cell that depends
+ * on the host. */
 enum { SPARE_RUNS_LEAST = 2 };
-
-const char note_needs_repeats[] = "too noisy to gate without more runs";
-
-double loss_of(const struct digest_cell *cell, double change)
-{
-    return cell->better == BETTER_LOWER ? change : -change;
-}
 
 static size_t spare_runs(const struct pooled *old, const struct pooled *new)
 {
@@ -27,25 +21,29 @@ struct margins {
     double plain;     /* to rule one out, which must succeed for the very cell that changed */
 };
 
-static struct margins margins_of(const struct judge *judge, enum noise_class noise, const struct pooled *old,
+static struct margins margins_of(const struct judge *judge, const struct digest_cell *cell, const struct pooled *old,
                                  const struct pooled *new)
 {
+    enum noise_class noise = cell->noise;
     const struct noise_floor *floor = &noise_floors[noise];
     double freedom = (double)spare_runs(old, new), weight = 1 / (double)old->figures + 1 / (double)new->figures;
     double own = freedom > 0 ? fmax(judge->own_noise[noise], sqrt((old->squares + new->squares) / freedom)) : 0;
     struct variance variance = {old->sampling.total + new->sampling.total, old->sampling.doubt + new->sampling.doubt};
 
-    if (floor->gating == GATES_WITH_REPEATS && freedom >= SPARE_RUNS_LEAST && judge->same_card) {
+    if (depends_on_host(noise)) {
+        double limit = limits_of(noise, judge->pair->likeness).cell;
         double deviation = fmax(own_noise(noise, own) * sqrt(weight), sqrt(variance.total));
 
-        return (struct margins){deviation * own_noise_critical(judge->corrected, freedom),
-                                deviation * critical_value(judge->plain, freedom)};
+        if (freedom < SPARE_RUNS_LEAST || judge->pair->likeness != SAME_CARD)
+            return (struct margins){limit, limit};
+        return (struct margins){fmin(limit, deviation * own_noise_critical(judge->corrected, freedom)),
+                                fmin(limit, deviation * critical_value(judge->plain, freedom))};
     }
 
     double between_runs = pow(fmax(own, floor->deviation), 2) * weight;
 
-    if (!judge->same_card) /* which no number of repeats averages away */
-        between_runs += 2 * pow(floor->deviation, 2) * (pow(OTHER_CARD_FACTOR, 2) - 1);
+    if (judge->pair->likeness != SAME_CARD) /* which no number of repeats averages away */
+        between_runs += 2 * (pow(other_card_deviation(cell), 2) - pow(floor->deviation, 2));
     variance_add(&variance, fmax(between_runs, 2 * pow(floor->layout, 2)), INFINITY);
     freedom = variance_freedom(&variance);
     return (struct margins){sqrt(variance.total) * critical_value(judge->corrected, freedom),
@@ -53,21 +51,11 @@ static struct margins margins_of(const struct judge *judge, enum noise_class noi
 }
 
 /* NULL if the cell gates. */
-static const char *why_not_gating(const struct judge *judge, const struct digest_cell *cell, size_t spare)
+static const char *why_not_gating(const struct judge *judge, const struct digest_cell *cell)
 {
-    enum gating gating = noise_floors[cell->noise].gating;
-
-    if (gating == GATES_NEVER)
-        return "a speed-up never gates";
-    if (cell->better == BETTER_NEITHER)
-        return "neither way is better";
-    if (judge->unlike_gpu)
-        return judge->unlike_gpu;
-    if (gating == GATES_ALWAYS)
-        return NULL;
-    if (judge->unlike_host)
-        return judge->unlike_host;
-    return spare < SPARE_RUNS_LEAST ? note_needs_repeats : NULL;
+    if (!cell_is_judged(cell))
+        return cell->noise == NOISE_SPEEDUP ? "a speed-up never gates" : "neither way is better";
+    return judge->other_model ? "another GPU model" : NULL;
 }
 
 static enum verdict verdict_of(const struct pair_finding *finding, double plain_margin, double threshold)
@@ -81,20 +69,6 @@ static enum verdict verdict_of(const struct pair_finding *finding, double plain_
     if (least > 0)
         return VERDICT_REGRESSION;
     return most < 0 ? VERDICT_IMPROVEMENT : VERDICT_INCONCLUSIVE;
-}
-
-/* Throttling and sharing only slow a run: they can fake a loss in NEW, and hide one in OLD. NULL if they did neither.
- */
-static const char *disturbance(enum verdict verdict, unsigned old_marks, unsigned new_marks)
-{
-    if (verdict == VERDICT_REGRESSION || verdict == VERDICT_INCONCLUSIVE) {
-        if (new_marks & MARK_SHARED)
-            return "NEW shared its GPU";
-        return new_marks & MARK_THROTTLED ? "NEW was throttled" : NULL;
-    }
-    if (old_marks & MARK_SHARED)
-        return "OLD shared its GPU";
-    return old_marks & MARK_THROTTLED ? "OLD was throttled" : NULL;
 }
 
 void judge_measurement(const struct judge *judge, const struct pooled *old, const struct pooled *new,
@@ -111,13 +85,13 @@ void judge_measurement(const struct judge *judge, const struct pooled *old, cons
     if (!old->figures || !new->figures) {
         finding->verdict = VERDICT_INCONCLUSIVE;
         finding->note = "a side has no figure";
-        finding->gating = !why_not_gating(judge, cell, 0);
+        finding->gating = !why_not_gating(judge, cell);
         return;
     }
 
     double difference = new->level - old->level;
-    struct margins margins = margins_of(judge, cell->noise, old, new);
-    const char *excuse = why_not_gating(judge, cell, spare_runs(old, new));
+    struct margins margins = margins_of(judge, cell, old, new);
+    const char *excuse = why_not_gating(judge, cell);
 
     finding->measured = true;
     finding->old_value = value_at(cell->noise, old->level);
@@ -128,17 +102,10 @@ void judge_measurement(const struct judge *judge, const struct pooled *old, cons
     finding->verdict = verdict_of(finding, margins.plain, judge->options->threshold);
     finding->gating = !excuse;
 
-    const char *disturbed = disturbance(finding->verdict, old->marks, new->marks);
-
-    if (disturbed)
-        finding->verdict = VERDICT_INCONCLUSIVE;
+    finding->old_marks = (uint8_t)old->marks;
+    finding->new_marks = (uint8_t) new->marks;
+    finding->note = excuse ? excuse : "";
     if (cell->better == BETTER_NEITHER &&
         (finding->verdict == VERDICT_REGRESSION || finding->verdict == VERDICT_IMPROVEMENT))
         finding->verdict = VERDICT_CHANGED;
-    finding->note = excuse ? excuse : disturbed ? disturbed : "";
-    if (finding->verdict == VERDICT_REGRESSION) {
-        finding->accepted = accept_loss(judge->accept, cell->case_id, cell->metric, cell->better,
-                                        loss_of(cell, finding->change), finding->new_value);
-        finding->fails = finding->gating && !finding->accepted;
-    }
 }

@@ -21,8 +21,8 @@ static const struct entry *case_entry(const struct card *card, const struct dige
 static void judge_absence(const struct judge *judge, struct pair_finding *finding)
 {
     finding->verdict = VERDICT_MISSING;
-    if (judge->absence_excuse)
-        finding->note = judge->absence_excuse;
+    if (judge->pair->absence_excuse)
+        finding->note = judge->pair->absence_excuse;
     else if (finding->old->status != STATUS_PASS)
         finding->note = "did not pass before";
     else
@@ -37,6 +37,11 @@ static const char *status_accepted(const struct judge *judge, const struct pair_
                                                       .status = (enum status)finding->new->status});
 }
 
+static bool newly_fails(const struct entry *old, const struct entry *new)
+{
+    return new->status == STATUS_FAIL && !(old && old->status == STATUS_FAIL);
+}
+
 static void judge_status(const struct judge *judge, struct pair_finding *finding)
 {
     const struct entry *old = finding->old, *new = finding->new;
@@ -44,7 +49,10 @@ static void judge_status(const struct judge *judge, struct pair_finding *finding
 
     /* Asked even if nothing changed: an entry that `run` needs should not be reported as unused here. */
     finding->accepted = status_accepted(judge, finding);
-    if (new->status == STATUS_ERROR || new->status > (old ? old->status : STATUS_SKIP)) {
+    if (newly_fails(old, new)) {
+        finding->verdict = VERDICT_BROKEN;
+        finding->fails = !finding->accepted;
+    } else if (new->status == STATUS_ERROR || new->status > (old ? old->status : STATUS_SKIP)) {
         finding->verdict = VERDICT_BROKEN;
         finding->fails = new->status != STATUS_ERROR && (passed || judge->options->strict) && !finding->accepted;
         if (!passed && !judge->options->strict && new->status != STATUS_ERROR)
@@ -109,9 +117,9 @@ bool judge_cell(const struct judge *judge, size_t index, struct pair_finding *fi
     else if (!old.worst)
         finding->old = card_case_result(judge->digest, pair->old, index);
 
-    bool crashed = new.worst &&new.worst->status == STATUS_ERROR;
+    bool broken = new.worst && (new.worst->status == STATUS_ERROR || newly_fails(finding->old, new.worst));
 
-    if (old_case && new_case && old_case->revision != new_case->revision && !crashed) {
+    if (old_case && new_case && old_case->revision != new_case->revision && !broken) {
         finding->verdict = VERDICT_NOT_COMPARABLE;
         finding->note = "the method's revision differs";
     } else if (!new.worst) {

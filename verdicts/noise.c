@@ -6,20 +6,49 @@
 
 /* docs/comparing.md has the measurements behind these, and how to repeat them. */
 const struct noise_floor noise_floors[NOISE_CLASS_COUNT] = {
-    [NOISE_DRAM_BANDWIDTH] = {"dram-bandwidth", 0.003, .gating = GATES_ALWAYS},
-    [NOISE_CACHE_BANDWIDTH] = {"cache-bandwidth", 0.01, .gating = GATES_ALWAYS, .layout = 0.014},
-    [NOISE_HINTED_CACHE] = {"hinted-cache", 0.022, .gating = GATES_ALWAYS, .layout = 0.02},
-    [NOISE_DRAM_LATENCY] = {"dram-latency", 0.003, .gating = GATES_ALWAYS},
-    [NOISE_CACHE_LATENCY] = {"cache-latency", 0.005, .gating = GATES_ALWAYS, .layout = 0.01},
-    [NOISE_PERSISTENCE] = {"persistence", 0.01, .gating = GATES_ALWAYS, .layout = 0.011},
-    [NOISE_FULL_SET_ASIDE] = {"full-set-aside", 0.01, .gating = GATES_ALWAYS, .layout = 0.025},
-    [NOISE_RESIDENT] = {"resident", 0.01, .gating = GATES_ALWAYS, .layout = 0.016},
-    [NOISE_SPEEDUP] = {"speedup", 0.01, .gating = GATES_NEVER},
-    [NOISE_LINK_BANDWIDTH] = {"link-bandwidth", 0.06, .gating = GATES_WITH_REPEATS},
-    [NOISE_LINK_LATENCY] = {"link-latency", 0.035, .gating = GATES_WITH_REPEATS},
-    [NOISE_CPU_BANDWIDTH] = {"cpu-bandwidth", 0.17, .gating = GATES_WITH_REPEATS},
-    [NOISE_CPU_LATENCY] = {"cpu-latency", 0.05, .gating = GATES_WITH_REPEATS},
+    [NOISE_DRAM_BANDWIDTH] = {"dram-bandwidth", "bandwidth of device memory", .deviation = 0.003},
+    [NOISE_CACHE_BANDWIDTH] = {"cache-bandwidth", "bandwidth of the GPU's caches", 0.01, .layout = 0.014},
+    [NOISE_HINTED_CACHE] = {"hinted-cache", "bandwidth of the GPU's caches, with hints", 0.022, .layout = 0.02},
+    [NOISE_DRAM_LATENCY] = {"dram-latency", "latency of device memory", .deviation = 0.003},
+    [NOISE_CACHE_LATENCY] = {"cache-latency", "latency of the GPU's caches", 0.005, .layout = 0.01},
+    [NOISE_PERSISTENCE] = {"persistence", "bandwidth with a hot set", 0.01, .layout = 0.011},
+    [NOISE_FULL_SET_ASIDE] = {"full-set-aside", "bandwidth with a full set-aside", 0.01, .layout = 0.025},
+    [NOISE_RESIDENT] = {"resident", "share of a hot set in L2", 0.01, .layout = 0.016},
+    [NOISE_SPEEDUP] = {"speedup", "speed-up", .deviation = 0.01},
+    [NOISE_LINK_BANDWIDTH] = {"link-bandwidth", "bandwidth over the link", 0.06, 0, {1.18, 1.55}, {1.38, 1.85}},
+    [NOISE_LINK_LATENCY] = {"link-latency", "latency over the link", 0.035, 0, {1.15, 1.3}, {1.35, 1.5}},
+    [NOISE_CPU_BANDWIDTH] = {"cpu-bandwidth", "CPU bandwidth", 0.17, 0, {2.1, 3.5}, {3.5, 10}},
+    [NOISE_CPU_LATENCY] = {"cpu-latency", "time of driver calls", 0.05, 0, {1.45, 1.9}, {1.7, 2.6}},
 };
+
+/* How much further CPU timings may differ between two models of CPU. */
+#define OTHER_CPU_FACTOR 2.5
+/* About the critical value of one default run against another. */
+#define USUAL_CRITICAL 4.2
+#define LARGE_FACTOR 1.25
+
+bool depends_on_host(enum noise_class noise)
+{
+    return noise_floors[noise].same_card.cell > 0;
+}
+
+struct limits limits_of(enum noise_class noise, enum likeness likeness)
+{
+    const struct noise_floor *floor = &noise_floors[noise];
+    struct limits factors = likeness == SAME_CARD ? floor->same_card : floor->other_host;
+    bool on_cpu = noise == NOISE_CPU_BANDWIDTH || noise == NOISE_CPU_LATENCY;
+    double more = likeness == OTHER_CPU && on_cpu ? OTHER_CPU_FACTOR : 1;
+    double margin = USUAL_CRITICAL * M_SQRT2 *
+                    fmax(floor->deviation * (likeness == SAME_CARD ? 1 : OTHER_CARD_FACTOR), floor->layout);
+
+    return depends_on_host(noise) ? (struct limits){log(factors.cohort * more), log(factors.cell * more)}
+                                  : (struct limits){margin, margin};
+}
+
+double large_loss(enum noise_class noise, enum likeness likeness)
+{
+    return fmax(log(LARGE_FACTOR), limits_of(noise, likeness).cell);
+}
 
 /* Pages spread unevenly over L2, so parts of it overflow before the set-aside as a whole is full. */
 static bool fills_set_aside(const struct row *row)

@@ -24,19 +24,36 @@ enum noise_class {
     NOISE_CLASS_COUNT
 };
 
-enum gating { GATES_ALWAYS, GATES_WITH_REPEATS, GATES_NEVER };
+/* What a figure is held against. */
+enum likeness { SAME_CARD, OTHER_HOST, OTHER_CPU };
+
+/* The factors by which a figure may be worse: the median of a large cohort, and a cell alone. */
+struct limits {
+    double cohort, cell;
+};
 
 struct noise_floor {
-    const char *name;
+    const char *name, *title;
     double deviation; /* between runs of one card, in levels */
-    enum gating gating;
     double layout; /* between runs whose buffers lie on other pages. Repeats share a layout, so they cannot lower it */
+    /* Only for the classes that depend on the host, whose scatter is far from normal and shared between cells. */
+    struct limits same_card, other_host;
 };
 
 extern const struct noise_floor noise_floors[NOISE_CLASS_COUNT];
 
 /* Two cards of one model differ by more than two runs of one card: an allowance, as a multiple of the floor. */
 #define OTHER_CARD_FACTOR 2.0
+/* The least such allowance for a kernel that the catalogue calls uneven. */
+#define UNEVEN_DEVIATION 0.012
+
+bool depends_on_host(enum noise_class noise);
+
+/* In levels. For the other classes, they are what one run a side shows without sampling error. */
+struct limits limits_of(enum noise_class noise, enum likeness likeness);
+
+/* The least loss in one cell, in levels, that noise is never allowed to explain. */
+double large_loss(enum noise_class noise, enum likeness likeness);
 
 enum noise_class noise_class_of(const struct row *row);
 

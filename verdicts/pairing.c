@@ -14,64 +14,111 @@ struct pairing {
     size_t new_count;
 };
 
-/* Pooling such runs would take the very change that is sought for noise. */
-static int refuse_mixed_cards(const struct comparison *comparison, struct error *error)
+/* The first card of the side that is the one before it, under another driver or toolkit; NULL if there is none. */
+static const struct card *repeated_card(const struct comparison *comparison, int side)
 {
-    for (size_t i = 1; i < comparison->card_count; i++) {
-        const struct card *a = &comparison->cards[i - 1], *b = a + 1;
+    for (const struct card *card = comparison->cards + 1; card < comparison->cards + comparison->card_count; card++)
+        if (card->side == side && card[-1].side == side && card_order(card[-1].origin, card->origin) == 0)
+            return card;
+    return NULL;
+}
 
-        if (a->side != b->side || card_order(a->origin, b->origin) != 0)
-            continue;
-        error_set(error, "%s holds %s with driver %s and %s (%s), and with driver %s and %s (%s); keep one of them",
-                  a->side == SIDE_OLD ? "OLD" : "NEW", card_name(a), a->origin->driver, a->origin->toolkit,
-                  a->runs->path, b->origin->driver, b->origin->toolkit, b->runs->path);
-        utf8_make_printable(error->message);
-        return -1;
-    }
-    return 0;
+/* Pooling such runs would take the very change that is sought for noise. */
+static int refuse_mixed_card(const struct card *b, struct error *error)
+{
+    const struct card *a = b - 1;
+
+    error_set(error, "NEW holds %s with driver %s and %s (%s), and with driver %s and %s (%s); keep one of them",
+              card_name(a), a->origin->driver, a->origin->toolkit, a->runs->path, b->origin->driver, b->origin->toolkit,
+              b->runs->path);
+    utf8_make_printable(error->message);
+    return -1;
+}
+
+/* Of several baselines, the one that differs least. The toolkit comes first, since it changes what the checks find. */
+static bool is_closer(const struct card *candidate, const struct pair *pair)
+{
+    const struct origin *new = pair->new->origin, *a = candidate->origin, *b = pair->old ? pair->old->origin : NULL;
+
+    if (!b)
+        return true;
+
+    int order = ORDER(same_string(a->toolkit, new->toolkit), same_string(b->toolkit, new->toolkit));
+
+    return (order ? order : ORDER(same_string(a->driver, new->driver), same_string(b->driver, new->driver))) > 0;
 }
 
 static size_t pair_by_identity(struct pairing *pairing)
 {
     size_t paired = 0;
 
-    for (size_t old = 0, new = 0; old < pairing->old_count &&new < pairing->new_count;) {
-        int order = card_order(pairing->old[old].origin, pairing->pairs[new].new->origin);
+    for (size_t old = 0, next = 0; old < pairing->old_count && next < pairing->new_count;) {
+        struct pair *pair = &pairing->pairs[next];
+        int order = card_order(pairing->old[old].origin, pair->new->origin);
 
-        if (order == 0) {
-            pairing->pairs[new].old = &pairing->old[old];
+        if (order == 0 && !card_is_nameless(pair->new)) {
+            pair->old = is_closer(&pairing->old[old], pair) ? &pairing->old[old] : pair->old;
             pairing->spoken_for[old] = true;
             paired++;
         }
         old += order <= 0;
-        new += order >= 0;
+        next += order > 0;
     }
     return paired;
 }
 
-enum likeness { FREE_ON_SAME_HOST, FREE, ANY };
-
-static void pair_by_model(struct pairing *pairing, enum likeness likeness, bool stands_in)
+/* With `replacing`, only a card that is gone from the same host will do, and it is then no longer missing. */
+static void pair_by_model(struct pairing *pairing, bool replacing)
 {
     for (struct pair *pair = pairing->pairs; pair < pairing->pairs + pairing->new_count; pair++) {
-        for (size_t i = 0; i < pairing->old_count && !pair->old; i++) {
-            const struct origin *old = pairing->old[i].origin, *new = pair->new->origin;
+        if (pair->old || card_is_nameless(pair->new))
+            continue;
+        for (size_t i = 0; i < pairing->old_count; i++) {
+            const struct card *old = &pairing->old[i];
 
-            if ((likeness != ANY && pairing->spoken_for[i]) || !same_string(old->gpu, new->gpu) ||
-                (likeness == FREE_ON_SAME_HOST && !same_string(old->host, new->host)))
-                continue;
-            pair->old = &pairing->old[i];
-            pairing->spoken_for[i] |= stands_in;
+            if (!old->runs->damage && same_string(old->origin->gpu, pair->new->origin->gpu) && is_closer(old, pair) &&
+                (!replacing || (!pairing->spoken_for[i] && same_string(old->origin->host, pair->new->origin->host))))
+                pair->old = old;
         }
+        pair->replaces = replacing && pair->old;
+        if (pair->replaces)
+            pairing->spoken_for[pair->old - pairing->old] = true;
+    }
+}
+
+static bool new_has_model(const struct pairing *pairing, const char *model)
+{
+    for (size_t i = 0; i < pairing->new_count; i++)
+        if (same_string(pairing->pairs[i].new->origin->gpu, model))
+            return true;
+    return false;
+}
+
+/*
+ * OLD is the same fleet on an earlier day if the sides share a card, and then its other cards are missed. A folder
+ * with one card under several drivers is a collection of references, whose other models no one misses.
+ */
+static void add_missing_cards(struct comparison *comparison, const struct pairing *pairing)
+{
+    bool is_collection = repeated_card(comparison, SIDE_OLD) != NULL;
+
+    for (size_t i = 0; i < pairing->old_count; i++) {
+        const struct card *old = &pairing->old[i];
+
+        if (!pairing->spoken_for[i] && !card_is_nameless(old) &&
+            (i == 0 || card_order(old[-1].origin, old->origin) != 0) &&
+            (!is_collection || new_has_model(pairing, old->origin->gpu)))
+            comparison->pairs[comparison->pair_count++] = (struct pair){.old = old, .card = old};
     }
 }
 
 int pair_cards(struct comparison *comparison, struct error *error)
 {
     struct pairing pairing = {.old = comparison->cards};
+    const struct card *mixed = repeated_card(comparison, SIDE_NEW);
 
-    if (refuse_mixed_cards(comparison, error) != 0)
-        return -1;
+    if (mixed)
+        return refuse_mixed_card(mixed, error);
     while (pairing.old_count < comparison->card_count && pairing.old[pairing.old_count].side == SIDE_OLD)
         pairing.old_count++;
     pairing.new_count = comparison->card_count - pairing.old_count;
@@ -85,20 +132,15 @@ int pair_cards(struct comparison *comparison, struct error *error)
         pairing.pairs[i].card = pairing.pairs[i].new = &comparison->cards[pairing.old_count + i];
     comparison->pair_count = pairing.new_count;
 
-    if (pairing.old_count == 1 && pairing.new_count == 1) {
-        pairing.pairs->old = pairing.old;
-        pairing.spoken_for[0] = true;
-    } else {
-        /* Within one fleet, a new card on another host does not make up for one that is gone. */
-        bool same_fleet = pair_by_identity(&pairing) > 0;
+    bool one_each = pairing.old_count == 1 && pairing.new_count == 1, same_fleet = pair_by_identity(&pairing) > 0;
 
-        pair_by_model(&pairing, FREE_ON_SAME_HOST, true);
-        pair_by_model(&pairing, FREE, !same_fleet);
-        pair_by_model(&pairing, ANY, false);
-    }
-    for (size_t i = 0; i < pairing.old_count; i++)
-        if (!pairing.spoken_for[i])
-            pairing.pairs[comparison->pair_count++] = (struct pair){.old = &pairing.old[i], .card = &pairing.old[i]};
+    if (same_fleet || one_each)
+        pair_by_model(&pairing, true);
+    pair_by_model(&pairing, false);
+    if (one_each)
+        pairing.pairs->old = pairing.old;
+    if (same_fleet)
+        add_missing_cards(comparison, &pairing);
     free(pairing.spoken_for);
     return 0;
 }

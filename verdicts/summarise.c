@@ -1,91 +1,10 @@
-/* Findings in fewer words: how the machines differ, the same change on many cards, and means by group. */
+/* Findings in fewer words: the same change on many cards, and means by group. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "support/text.h"
 #include "verdicts/steps.h"
-
-/* `seen` numbers the differences, so that each is listed once with a count. */
-static bool note_difference(struct comparison *comparison, struct names *seen, struct difference difference)
-{
-    if (same_answer(difference.old, difference.new))
-        return true;
-
-    struct text identity = {0};
-
-    text_printf(&identity, "%s\n%s", difference.name, difference.old);
-
-    size_t number = identity.failed ? NO_NAME : names_add_pair(seen, identity.data, difference.new);
-
-    text_free(&identity);
-    if (number == comparison->difference_count && MAKE_ROOM(comparison->differences, number))
-        comparison->differences[comparison->difference_count++] = difference;
-    if (number >= comparison->difference_count)
-        return false;
-    comparison->differences[number].pair_count++;
-    return true;
-}
-
-static const char *disturbed_rows(const struct card *card, enum mark mark)
-{
-    for (const struct digest_run *run = card->runs; run < card->runs + card->run_count; run++)
-        if (mark == MARK_THROTTLED ? run->throttled_rows : run->shared_rows)
-            return "yes";
-    return "no";
-}
-
-static const char *fact_words(const struct card *card, size_t cell)
-{
-    const struct entry *entry = digest_entry(card->runs, cell);
-
-    return entry && entry->status == STATUS_PASS ? entry->answer : "unknown";
-}
-
-static bool note_pair(struct comparison *comparison, struct names *seen, const struct pair *pair)
-{
-    const struct origin *old = pair->old->origin, *new = pair->new->origin;
-    bool alone = comparison->pair_count == 1; /* among many, a line for each name would bury the rest */
-    const char *const named[][3] = {
-        {"driver", old->driver, new->driver},
-        {"toolkit", old->toolkit, new->toolkit},
-        {"gpu", old->gpu, new->gpu},
-        {"arch", old->arch, new->arch},
-        {"throttled", disturbed_rows(pair->old, MARK_THROTTLED), disturbed_rows(pair->new, MARK_THROTTLED)},
-        {"shared-gpu", disturbed_rows(pair->old, MARK_SHARED), disturbed_rows(pair->new, MARK_SHARED)},
-        {"host", alone ? old->host : "", alone ? new->host : ""},
-        {"gpu_uuid", alone ? old->gpu_uuid : "", alone ? new->gpu_uuid : ""},
-        {"card", "as recorded", alone || card_order(old, new) == 0 ? "as recorded" : "another of its model"},
-    };
-    bool noted = true;
-
-    for (size_t i = 0; noted && i < COUNT_OF(named); i++)
-        noted =
-            note_difference(comparison, seen, (struct difference){named[i][0], named[i][1], named[i][2], "", pair, 0});
-    for (size_t i = 0; noted && i < comparison->digest.cell_count; i++) {
-        const struct digest_cell *cell = &comparison->digest.cells[i];
-
-        if (fact_describes_machine(cell))
-            noted = note_difference(comparison, seen,
-                                    (struct difference){cell->case_id + strlen("fact/"), fact_words(pair->old, i),
-                                                        fact_words(pair->new, i), cell->unit, pair, 0});
-    }
-    return noted;
-}
-
-int find_differences(struct comparison *comparison, struct error *error)
-{
-    struct names seen = {0};
-    bool noted = true;
-
-    for (const struct pair *pair = comparison->pairs; noted && pair < comparison->pairs + comparison->pair_count;
-         pair++)
-        noted = !pair->old || !pair->new || note_pair(comparison, &seen, pair);
-    names_free(&seen);
-    return noted ? 0 : error_set(error, "out of memory");
-}
-
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* Zero for findings that are one change. */
 static int by_change(const struct pair_finding *a, const struct pair_finding *b)
@@ -95,7 +14,7 @@ static int by_change(const struct pair_finding *a, const struct pair_finding *b)
     order = order ? order : ORDER(a->verdict, b->verdict);
     order = order ? order : ORDER(a->fails, b->fails);
     order = order ? order : ORDER(!a->accepted, !b->accepted);
-    order = order ? order : strcmp(a->note, b->note);
+    order = order ? order : a->fails ? 0 : strcmp(a->note, b->note);
     order = order ? order : strcmp(entry_words(a->old), entry_words(b->old));
     return order ? order : strcmp(entry_words(a->new), entry_words(b->new));
 }
@@ -149,6 +68,8 @@ int rank_changes(struct comparison *comparison, struct error *error)
         }
         comparison->changes[comparison->change_count - 1].count++;
     }
+    for (size_t i = 0; i < comparison->change_count; i++)
+        comparison->changes[i].median = comparison->changes[i].findings[comparison->changes[i].count / 2];
     if (count)
         qsort(comparison->changes, comparison->change_count, sizeof *comparison->changes, worst_first);
     return 0;

@@ -16,4 +16,4 @@ if [ "$status" = 2 ]; then
     echo "skipped: a build without CUDA has no $group cases"
     exit 77
 fi
-exec "${memlens[@]}" run "${selection[@]}" --force -o "suite-$group.csv"
+exec "${memlens[@]}" run "${selection[@]}" --force -o "suite-$group.csv" --cdash -

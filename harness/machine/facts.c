@@ -127,6 +127,11 @@ static void gpu_facts(struct fact_writer writer, const struct gpu *gpu)
     words(&writer, "throttle_reasons", gpu->throttle_reasons);
     words(&writer, "pci_address", gpu->pci_address);
     words(&writer, "pci_link", gpu->pci_link);
+    words(&writer, "pci_link_max", gpu->pci_link_max);
+    words(&writer, "vbios", gpu->vbios);
+    words(&writer, "row_remap", gpu->row_remap);
+    for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
+        number(&writer, counters[counter].name, gpu->faults.of[counter], "");
 }
 
 static void host_facts(const struct fact_writer *writer, const struct host *host)
@@ -160,6 +165,16 @@ void facts_each(const struct run_identity *identity, const struct machine *machi
     host_facts(&writer, &machine->host);
 }
 
+static void closing_facts(const struct fact_writer *writer, const struct fault_counts *changes)
+{
+    char name[48];
+
+    for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
+        FORMAT_STRING(name, "%s_change", counters[counter].name);
+        number(writer, name, changes->of[counter], "");
+    }
+}
+
 static void list_id(void *ids, const struct row *row)
 {
     text_printf(ids, "%s,", row->case_id);
@@ -171,6 +186,7 @@ void facts_list(struct text *ids)
     const struct machine any_machine = {0};
 
     facts_each(&no_run, &any_machine, list_id, ids);
+    closing_facts(&(struct fact_writer){list_id, ids, NULL}, &any_machine.gpu.faults);
     text_append(ids, fact_complete(0).case_id);
 }
 
@@ -197,7 +213,7 @@ void run_identity_start(struct run_identity *identity)
 
 static void record_fact(void *recorder, const struct row *row)
 {
-    recorder_add(recorder, row);
+    recorder_add(recorder, row, NULL);
 }
 
 int facts_begin_recording(const struct run_identity *identity, const struct machine *machine, struct recorder *recorder,
@@ -213,7 +229,12 @@ int facts_begin_recording(const struct run_identity *identity, const struct mach
         .toolkit = identity->toolkit,
     };
 
-    recorder_begin(recorder, (struct heading){origin, identity->started, machine->host.cores});
+    recorder_begin(recorder, (struct heading){origin, identity->started, machine->host.cores, identity->strict});
     facts_each(identity, machine, record_fact, recorder);
     return recorder_commit(recorder, "", error);
+}
+
+void facts_record_changes(const struct fault_counts *changes, struct recorder *recorder)
+{
+    closing_facts(&(struct fact_writer){record_fact, recorder, NULL}, changes);
 }

@@ -10,6 +10,7 @@
 struct run_identity {
     char run[32], started[32], toolkit[32];
     const char *version, *command, *selection;
+    bool strict;
 };
 
 /* Names a run that starts now. The caller sets the three pointers. */
@@ -28,5 +29,7 @@ int facts_begin_recording(const struct run_identity *identity, const struct mach
 
 /* Adds the id of every fact, in the order written, to a comma list. */
 void facts_list(struct text *ids);
+/* Adds the facts that only the end of a run tells. */
+void facts_record_changes(const struct fault_counts *changes, struct recorder *recorder);
 
 #endif

@@ -6,9 +6,12 @@
 #include <string.h>
 
 #include "harness/machine/nvml.h"
+#include "lib/clock.h"
 #include "lib/l2.h"
 #include "support/files.h"
 #include "support/text.h"
+
+#define SECONDS_FOR_LINK 1.0
 
 static void mark_unusable(struct gpu *gpu, const char *call, const char *cause)
 {
@@ -166,27 +169,64 @@ static void find_peer(struct gpu *gpu)
     }
 }
 
+/* An idle link drops to save power, so it is read while copies keep it busy, and given a moment to come up. */
+static void describe_link(const struct nvml *nvml, const struct gpu_tools *tools, struct gpu *gpu)
+{
+    enum { COPIES = 32 };
+    size_t bytes = tools->scratch_bytes < 4 * MIB ? tools->scratch_bytes : 4 * MIB;
+    double deadline = clock_seconds() + SECONDS_FOR_LINK;
+    void *host;
+    bool again = true;
+
+    if (!nvml || cudaMallocHost(&host, bytes) != cudaSuccess) {
+        cudaGetLastError();
+        return;
+    }
+    while (again) {
+        for (int i = 0; i < COPIES; i++)
+            cudaMemcpyAsync(host, (void *)tools->scratch, bytes, cudaMemcpyDeviceToHost, tools->stream);
+        again = nvml_describe_link(nvml, gpu) && clock_seconds() < deadline;
+        again &= cudaStreamSynchronize(tools->stream) == cudaSuccess;
+    }
+    cudaFreeHost(host);
+}
+
+static void describe_with_context(const struct nvml *nvml, struct gpu *gpu)
+{
+    struct gpu_tools tools;
+
+    find_peer(gpu);
+    if (!gpu_tools_open(&tools) || (!gpu->mig && !(l2_get_set_aside(&tools, &gpu->set_aside_default) &&
+                                                   l2_set_aside_step(&tools, &gpu->set_aside_step))))
+        mark_unusable(gpu, tools.failure, "");
+    else
+        describe_link(nvml, &tools, gpu);
+    gpu_tools_close(&tools);
+}
+
 void gpu_describe(struct gpu *gpu)
 {
     struct nvml *nvml = nvml_open(gpu);
-    struct gpu_tools tools;
 
     nvml_describe(nvml, gpu);
-    nvml_close(nvml);
 
     cudaError_t result = cudaSetDevice(gpu->ordinal);
 
     if (result == cudaSuccess)
         result = cudaMemGetInfo(&gpu->free_bytes, &gpu->memory_bytes);
-    if (result != cudaSuccess) {
+    if (result == cudaSuccess)
+        describe_with_context(nvml, gpu);
+    else
         mark_unusable(gpu, "creating a context", cudaGetErrorName(result));
-        return;
-    }
-    find_peer(gpu);
-    if (!gpu_tools_open(&tools) || (!gpu->mig && !(l2_get_set_aside(&tools, &gpu->set_aside_default) &&
-                                                   l2_set_aside_step(&tools, &gpu->set_aside_step))))
-        mark_unusable(gpu, tools.failure, "");
-    gpu_tools_close(&tools);
+    nvml_close(nvml);
+}
+
+void gpu_count_faults(struct gpu *gpu)
+{
+    struct nvml *nvml = nvml_open(gpu);
+
+    gpu->faults = nvml_count_faults(nvml);
+    nvml_close(nvml);
 }
 
 int gpu_make_current(int ordinal, struct error *error)

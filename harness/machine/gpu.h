@@ -16,6 +16,9 @@ void gpu_identify(struct gpu_choice choice, struct gpu *gpu);
 /* Adds what needs a context, and proves that this build's kernels load. */
 void gpu_describe(struct gpu *gpu);
 
+/* Reads gpu->faults again. */
+void gpu_count_faults(struct gpu *gpu);
+
 /* For this thread's runtime calls. */
 int gpu_make_current(int ordinal, struct error *error);
 

@@ -5,9 +5,15 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "catalogue/ids.h"
 #include "catalogue/needs.h"
 
 enum gpu_state { GPU_ABSENT, GPU_UNUSABLE, GPU_READY };
+
+/* NAN where the GPU does not tell. */
+struct fault_counts {
+    double of[COUNTER_COUNT];
+};
 
 /* An empty string, or 0 for a quantity, means unknown. */
 struct gpu {
@@ -32,7 +38,9 @@ struct gpu {
     bool managed, concurrent_managed, pageable_access, host_page_tables, host_native_atomics;
     bool host_register, pools, vmm, host_vmm, host_pools, managed_pools;
 
-    char pci_link[48], throttle_reasons[128];
+    char pci_link[48], pci_link_max[48]; /* as negotiated under load, and the most that card and slot allow */
+    char throttle_reasons[128], vbios[48], row_remap[16];
+    struct fault_counts faults;
     double power_limit_watts;
 };
 

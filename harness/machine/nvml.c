@@ -1,6 +1,7 @@
 #include "harness/machine/nvml.h"
 
 #include <dlfcn.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +9,7 @@
 
 /* Not every toolkit ships nvml.h, so the few signatures and constants in use are declared here. */
 enum { NVML_OK = 0, NVML_BUFFER_TOO_SMALL = 7 };
+enum { NVML_CORRECTED = 0, NVML_UNCORRECTED = 1, NVML_SINCE_DRIVER_LOAD = 0 };
 
 struct nvml {
     void *library, *device;
@@ -85,26 +87,89 @@ static void name_throttling(unsigned long long bits, struct gpu *gpu)
     text_free(&names);
 }
 
+struct remaps {
+    unsigned correctable, uncorrectable, pending, failed;
+};
+
+static bool query_remaps(const struct nvml *nvml, struct remaps *remaps)
+{
+    int (*get)(void *, unsigned *, unsigned *, unsigned *, unsigned *) =
+        FIND(nvml, "nvmlDeviceGetRemappedRows", void *, unsigned *, unsigned *, unsigned *, unsigned *);
+
+    return get && get(nvml->device, &remaps->correctable, &remaps->uncorrectable, &remaps->pending, &remaps->failed) ==
+                      NVML_OK;
+}
+
+static double query_ecc(const struct nvml *nvml, int sort)
+{
+    int (*get)(void *, int, int, unsigned long long *) =
+        FIND(nvml, "nvmlDeviceGetTotalEccErrors", void *, int, int, unsigned long long *);
+    unsigned long long count;
+
+    return get && get(nvml->device, sort, NVML_SINCE_DRIVER_LOAD, &count) == NVML_OK ? (double)count : NAN;
+}
+
+struct fault_counts nvml_count_faults(const struct nvml *nvml)
+{
+    struct fault_counts counts;
+    struct remaps remaps;
+    unsigned replays;
+
+    for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
+        counts.of[counter] = NAN;
+    if (!nvml)
+        return counts;
+
+    int (*get_replays)(void *, unsigned *) = FIND(nvml, "nvmlDeviceGetPcieReplayCounter", void *, unsigned *);
+
+    counts.of[COUNTER_ECC_CORRECTED] = query_ecc(nvml, NVML_CORRECTED);
+    counts.of[COUNTER_ECC_UNCORRECTED] = query_ecc(nvml, NVML_UNCORRECTED);
+    if (query_remaps(nvml, &remaps))
+        counts.of[COUNTER_REMAPPED_ROWS] = (double)remaps.correctable + remaps.uncorrectable;
+    if (get_replays && get_replays(nvml->device, &replays) == NVML_OK)
+        counts.of[COUNTER_PCIE_REPLAYS] = replays;
+    return counts;
+}
+
 void nvml_describe(const struct nvml *nvml, struct gpu *gpu)
 {
+    gpu->faults = nvml_count_faults(nvml);
     if (!nvml)
         return;
 
     int (*mig_mode)(void *, unsigned *, unsigned *) =
         FIND(nvml, "nvmlDeviceGetMigMode", void *, unsigned *, unsigned *);
-    /* The current generation drops while the GPU idles; a narrow link stays narrow. */
-    unsigned generation = query(nvml, "nvmlDeviceGetMaxPcieLinkGeneration");
-    unsigned lanes = query(nvml, "nvmlDeviceGetCurrPcieLinkWidth");
+    int (*get_vbios)(void *, char *, unsigned) = FIND(nvml, "nvmlDeviceGetVbiosVersion", void *, char *, unsigned);
     unsigned current, pending;
     unsigned long long bits;
+    struct remaps remaps;
 
     if (mig_mode && mig_mode(nvml->device, &current, &pending) == NVML_OK && current)
         gpu->mig = true;
-    if (generation && lanes)
-        FORMAT_STRING(gpu->pci_link, "gen%u x%u", generation, lanes);
+    if (!get_vbios || get_vbios(nvml->device, gpu->vbios, sizeof gpu->vbios) != NVML_OK)
+        gpu->vbios[0] = '\0';
+    if (query_remaps(nvml, &remaps))
+        SET_STRING(gpu->row_remap, remaps.failed ? "failed" : remaps.pending ? "pending" : "settled");
     gpu->power_limit_watts = query(nvml, "nvmlDeviceGetEnforcedPowerLimit") / 1000.0;
     if (query_throttling(nvml, &bits))
         name_throttling(bits, gpu);
+}
+
+bool nvml_describe_link(const struct nvml *nvml, struct gpu *gpu)
+{
+    if (!nvml)
+        return false;
+
+    unsigned generation = query(nvml, "nvmlDeviceGetCurrPcieLinkGeneration");
+    unsigned lanes = query(nvml, "nvmlDeviceGetCurrPcieLinkWidth");
+    unsigned best_generation = query(nvml, "nvmlDeviceGetMaxPcieLinkGeneration");
+    unsigned most_lanes = query(nvml, "nvmlDeviceGetMaxPcieLinkWidth");
+
+    if (generation && lanes)
+        FORMAT_STRING(gpu->pci_link, "gen%u x%u", generation, lanes);
+    if (best_generation && most_lanes)
+        FORMAT_STRING(gpu->pci_link_max, "gen%u x%u", best_generation, most_lanes);
+    return generation && lanes && (generation < best_generation || lanes < most_lanes);
 }
 
 /* Processes are counted, not identified: inside a container their ids are not ours. */

@@ -15,8 +15,13 @@ struct disturbance {
 struct nvml *nvml_open(const struct gpu *gpu);
 void nvml_close(struct nvml *nvml);
 
-/* Fills in MIG, the PCI link, the power limit and the throttle reasons. */
+/* Fills in MIG, the VBIOS, the power limit, the throttle reasons and the faults so far. */
 void nvml_describe(const struct nvml *nvml, struct gpu *gpu);
+
+/* Fills in the PCI link as it is now, and at its best. True if it is known to be below that, as it may be when idle. */
+bool nvml_describe_link(const struct nvml *nvml, struct gpu *gpu);
+
+struct fault_counts nvml_count_faults(const struct nvml *nvml);
 
 /* For a caller that has a context on the GPU. */
 struct disturbance nvml_disturbance(const struct nvml *nvml);

@@ -17,16 +17,16 @@ struct input {
 
 #define INPUTS(table) .inputs = &(table)[0].input, .input_count = COUNT_OF(table), .input_bytes = sizeof((table)[0])
 
-/* A case without axes. With a table it is one case for each element, named id/name. Every preset has it. */
+/* A case without axes. With a table it is one case for each element, named id/name. */
 struct check {
     const char *id;
     const char *claim;       /* one sentence */
     const char *source;      /* where that is documented */
     enum row_class strength; /* a check unless set */
     int revision;            /* 1 unless set; raise it when the method changes */
+    enum preset from;        /* the smallest preset that has it; every one unless set */
     unsigned needs;
     void (*run)(struct trial *t);
-
     const struct input *inputs; /* set these three with INPUTS */
     size_t input_count, input_bytes;
     bool each_memory_kind; /* instead of a table: id/memory=KIND for each kind that can be allocated */

@@ -214,7 +214,7 @@ static void add_preset(const struct suite *suite, enum preset preset, const stru
     struct cell cell;
 
     for (const struct check *const *check = suite->checks; *check; check++)
-        for (size_t i = 0; i < check_cell_count(*check); i++)
+        for (size_t i = 0; (*check)->from <= preset && i < check_cell_count(*check); i++)
             if (cell_from_check(*check, i, &cell) && is_wanted(&cell, wanted))
                 add_cell(list, list->count, &cell);
     for (const struct benchmark *const *benchmark = suite->benchmarks; *benchmark; benchmark++)

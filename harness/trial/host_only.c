@@ -13,6 +13,11 @@ void gpu_describe(struct gpu *gpu)
     SET_STRING(gpu->reason, "no GPU: this is a host-only build, made without nvcc");
 }
 
+void gpu_count_faults(struct gpu *gpu)
+{
+    gpu_describe(gpu);
+}
+
 int gpu_make_current(int ordinal, struct error *error)
 {
     return error_set(error, "a host-only build has no device %d", ordinal);

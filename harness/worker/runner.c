@@ -1,5 +1,7 @@
 #include "harness/worker/runner.h"
 
+#include <math.h>
+
 #include "harness/machine/host.h"
 #include "harness/worker/channel.h"
 #include "lib/clock.h"
@@ -25,9 +27,10 @@ static void bury_worker(struct runner *runner, enum receipt receipt, double time
         error_set(error, "the worker %s", fate.message);
 }
 
-static void ask_about_gpu(struct runner *runner, enum request request, const void *bytes, size_t length)
+static void ask_about_gpu(struct runner *runner, enum request request, const void *bytes, size_t length,
+                          struct gpu *gpu)
 {
-    struct gpu *gpu = &runner->setup.machine.gpu, answer;
+    struct gpu answer;
     enum receipt receipt = RECEIPT_CLOSED;
     struct error error;
 
@@ -49,9 +52,9 @@ int runner_describe(struct runner *runner, struct gpu_choice choice, bool lock_g
 
     if (worker_start(&runner->worker, error) != 0)
         return -1;
-    ask_about_gpu(runner, REQUEST_IDENTIFY, &choice, sizeof choice);
+    ask_about_gpu(runner, REQUEST_IDENTIFY, &choice, sizeof choice, gpu);
     if (gpu->state == GPU_READY && (!lock_gpu || locks_take_gpu(&runner->locks, gpu)))
-        ask_about_gpu(runner, REQUEST_DESCRIBE, gpu, sizeof *gpu);
+        ask_about_gpu(runner, REQUEST_DESCRIBE, gpu, sizeof *gpu, gpu);
     if (stop_signal)
         return error_set(error, "interrupted");
     /* An idle context would count as another user of the GPU. */
@@ -117,6 +120,18 @@ bool runner_execute(struct runner *runner, const struct cell *cell, struct outco
     if (runner->setup.machine.host.emulated)
         conditions_add_flag(&outcome->conditions, "emulated");
     return !stop_signal;
+}
+
+void runner_count_new_faults(struct runner *runner, struct fault_counts *changes)
+{
+    const struct gpu *before = &runner->setup.machine.gpu;
+    struct gpu now = {.state = GPU_ABSENT};
+    struct error ignored;
+
+    if (before->state == GPU_READY && (runner->worker.pid || worker_start(&runner->worker, &ignored) == 0))
+        ask_about_gpu(runner, REQUEST_FAULTS, before, sizeof *before, &now);
+    for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
+        changes->of[counter] = now.state == GPU_READY ? now.faults.of[counter] - before->faults.of[counter] : NAN;
 }
 
 void runner_close(struct runner *runner)

@@ -43,9 +43,10 @@ static bool serve(const struct suite *suite, enum request request, struct execut
         gpu_identify(choice, &gpu);
         return channel_send(CHANNEL_DESCRIPTOR, &gpu, sizeof gpu);
     case REQUEST_DESCRIBE:
+    case REQUEST_FAULTS:
         if (!receive(&gpu, sizeof gpu))
             return false;
-        gpu_describe(&gpu);
+        (request == REQUEST_DESCRIBE ? gpu_describe : gpu_count_faults)(&gpu);
         return channel_send(CHANNEL_DESCRIPTOR, &gpu, sizeof gpu);
     case REQUEST_SETUP:
         return receive(&setup, sizeof setup) && executor_open(executor, &setup, error) == 0;

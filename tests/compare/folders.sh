@@ -18,16 +18,21 @@ expect_match out 'Cards: 1 old, 6 new'
 
 mv after/node2-1.csv spare.csv
 expect_exit 1 memlens compare before after
-expect_match out 'FAIL +node2 +GPU-00000002.* missing from NEW'
+expect_match out 'drain +node2 +GPU-00000002.* missing from NEW'
+: >after/node2-1.csv
+expect_exit 3 memlens compare before after
+expect_match out 'fine: 5 of 7\. To rerun: 2'
+rm after/node2-1.csv
 echo 'card/GPU-00000002-*,*,missing,sent for repair' >accept.csv
 expect_exit 0 memlens compare before after --accept accept.csv
 edit spare.csv '{ set("gpu_uuid", "GPU-replacement") }' >after/node2-1.csv
 expect_exit 0 memlens compare before after
+expect_match out 'replaced +node2 +GPU-replacement +it replaces GPU-00000002'
 edit spare.csv '{ set("gpu_uuid", "GPU-elsewhere"); set("host", "node99") }' >after/node2-1.csv
 expect_exit 1 memlens compare before after
 cp spare.csv after/node2-1.csv
 edit spare.csv '{ set("run", "x"); set("gpu_uuid", "GPU-x"); set("gpu", "Other model") }' >after/extra.csv
-expect_exit 0 memlens compare before after
+expect_exit 3 memlens compare before after
 expect_match out 'not compared: OLD has no Other model'
 cp before/node1-1.csv after/extra.csv
 expect_exit 2 memlens compare before after
@@ -44,19 +49,23 @@ edit_all() {
 simulate old repeats=4 noise=0.3
 simulate new repeats=4 noise=0.3 seed=2
 expect_exit 0 memlens compare old new
-expect_no_match out 'Too noisy'
 edit_all new slower 'is("agent=cpu") { scale(0.8) }'
 expect_exit 1 memlens compare old slower
 expect_match out 'FAIL regression .*agent=cpu'
 expect_exit 0 memlens compare old/node1-1.csv slower/node1-1.csv
 
-# A card that is known to wander is not failed for wandering, and one throttled repeat is left out.
+# A card that is known to wander is not failed for wandering, and a repeat that shared its GPU is left out.
 edit_all old wandering "is(\"$dram\") { scale(FILENAME ~ /[12].csv/ ? 1.1 : 0.95) }"
 edit_all new wandered "is(\"$dram\") { scale(0.95) }"
 expect_exit 0 memlens compare wandering wandered
 expect_exit 1 memlens compare old wandered
 edit_all new throttled 'FILENAME ~ /4.csv/ && is(" bandwidth$") { scale(0.5); set("flags", "throttled") }'
-expect_exit 0 memlens compare old throttled
+expect_exit 1 memlens compare old throttled
+echo 'fact/throttle_reasons,value,value=throttled,a hot afternoon' >accept.csv
+expect_exit 3 memlens compare old throttled --accept accept.csv
+expect_match out 'in some runs only'
+edit_all new shared 'FILENAME ~ /4.csv/ && is(" bandwidth$") { scale(0.5); set("flags", "shared-gpu") }'
+expect_exit 0 memlens compare old shared
 expect_match out 'inconclusive: 0\.'
 
 # Other pages, as under another driver, move what depends on L2 alike in every repeat. These are the widest moves seen.
@@ -85,7 +94,20 @@ edit_all old varying "FILENAME ~ /3.csv/ && is(\"$answer\") { set(\"text\", \"4\
 expect_exit 0 memlens compare varying new --strict
 expect_exit 1 memlens compare new varying --strict
 
-# A noisy host does not cost the GPU its verdict, but alone it has none.
+# A host that is known to be restless is held to the fixed limits.
 edit_all old restless 'is("agent=cpu|pinned") { scale(FILENAME ~ /[12].csv/ ? 1.3 : 0.7) }'
 expect_exit 0 memlens compare restless new
-expect_exit 3 memlens compare restless new --filter agent=cpu
+edit_all new collapsed 'is("agent=cpu") { scale(0.25) }'
+expect_exit 1 memlens compare restless collapsed
+
+# A large loss in one run of eight is thinned out in the mean, and is no pass.
+simulate eight repeats=8 noise=0.3 seed=3
+simulate others cards=4 noise=0.3 seed=4
+for fault in 'is("gpu/memory=pinned") { scale(0.5) }' "is(\"$dram\") { scale(0.6) }"; do
+    cp -r eight flickering
+    edit eight/node1-5.csv "$fault" >flickering/node1-5.csv
+    expect_exit 3 memlens compare old flickering
+    expect_match out 'rerun .*in some runs only, bandwidth .*: -[45]'
+    expect_exit 3 memlens fleet flickering others/node[234]-1.csv --threshold 8
+    rm -r flickering
+done

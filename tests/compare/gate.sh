@@ -13,7 +13,8 @@ expect_exit 77 gate
 MEMLENS_BASELINE=absent.csv expect_exit 2 gate
 expect_match err 'cannot open absent.csv'
 
-expect_exit 0 memlens run "${options[@]}" -o old.csv
+expect_exit 0 memlens run "${options[@]}" -o first.csv
+slowed first.csv >old.csv
 MEMLENS_BASELINE=old.csv expect_exit 0 gate
 expect_match out '^PASS'
 MEMLENS_BASELINE=old.csv expect_exit 2 gate --no-such-option

@@ -2,9 +2,11 @@
  * Writes made-up runs with the shape and noise of real ones, for tests and benchmarks of compare and fleet.
  *
  * usage: simulate FOLDER [cards=1] [repeats=1] [cells=1200] [seed=1] [slow=0] [loss=0.05] [noise=1] [driver=1.0]
+ *                        [hosts=0]
  *
  * Card N is on host nodeN and is the same card for every seed; the seed chooses the runs. The `slow` cards, spread
- * evenly and named on standard output, lose `loss` in every timing on the GPU. `noise` scales all scatter.
+ * evenly and named on standard output, lose `loss` in every timing on the GPU. `noise` scales all scatter. With
+ * `hosts`, the cards are dealt out over that many hosts, and have cells that scatter as those on real hosts do.
  */
 #include <math.h>
 #include <stdint.h>
@@ -16,7 +18,7 @@
 #include "table/csv.h"
 
 struct settings {
-    double cards, repeats, cells, seed, slow, loss, noise;
+    double cards, repeats, cells, seed, slow, loss, noise, hosts;
     const char *driver;
 };
 
@@ -131,15 +133,69 @@ static void put_family(struct writer *writer, const struct family *family, doubl
     }
 }
 
+/*
+ * The widest factors seen: between hosts, between runs for a kind and kernel together, and for one cell. The first two
+ * are spread evenly, and the last is four deviations each way.
+ */
+static const struct host_family {
+    const char *prefix, *agent, *metric, *works, *kinds;
+    int variants;
+    double value, host, run, cell;
+} host_families[] = {
+    {"bandwidth", "gpu", "bandwidth", "read,write,copy", "pinned,registered,host-pool,host-vmm", 13, 45, 1.25, 1.10,
+     1.2},
+    {"latency", "gpu", "latency", "chase", "pinned,registered,host-pool,host-vmm", 3, 1200, 1.09, 1.02, 1.04},
+    {"latency/classify", "cpu", "latency", "memlens,runtime,singular,plural,inspect", "device,pageable", 1, 120, 1.2,
+     1.18, 1.15},
+    {"bandwidth", "cpu", "bandwidth", "read,write,copy", "pageable,pinned,registered", 4, 12, 1.8, 1.4, 2.2},
+};
+
+static double spread_evenly(double widest, uint64_t *state)
+{
+    return log(widest) * (uniform(state) - 0.5);
+}
+
+static void put_host_family(struct writer *writer, const struct host_family *family, uint64_t host_state)
+{
+    double of_host = spread_evenly(family->host, &host_state);
+    double of_run = spread_evenly(sqrt(family->run), &writer->run_state);
+    bool latency = same_string(family->metric, "latency");
+    char case_id[160], work[16], kind[16];
+    struct row row = writer->blank;
+
+    row.case_id = case_id;
+    row.row_class = CLASS_MEASUREMENT;
+    row.agent = family->agent;
+    row.kernel = latency ? "" : work;
+    row.memory = kind;
+    row.bytes = 64 * MIB;
+    row.metric = family->metric;
+    row.unit = latency ? "ns" : "GB/s";
+    row.better = latency ? BETTER_LOWER : BETTER_HIGHER;
+    for (const char *works = family->works; list_next(&works, ',', work, sizeof work);) {
+        for (const char *kinds = family->kinds; list_next(&kinds, ',', kind, sizeof kind);) {
+            double shared = of_host + of_run + spread_evenly(sqrt(family->run), &writer->run_state);
+
+            for (int i = 0; i < family->variants; i++) {
+                FORMAT_STRING(case_id, "%s/%s/agent=%s/memory=%s/variant=%d", family->prefix, work, family->agent, kind,
+                              i);
+                put_figure(writer, row,
+                           family->value * exp(shared + log(family->cell) / 8 * scatter(&writer->run_state)), 0.01);
+            }
+        }
+    }
+}
+
 static bool write_run(const struct settings *settings, const char *folder, int card, int repeat, bool slow)
 {
+    int host_number = settings->hosts >= 1 ? (card - 1) % (int)settings->hosts + 1 : card;
     char run[64], host[32], uuid[64], name[4096];
     struct writer writer = {settings, .blank = row_empty(), .card_state = (uint64_t)card << 32,
                             .run_state =
                                 ((uint64_t)settings->seed << 44) + ((uint64_t)card << 16) + (uint64_t)repeat + 1};
 
     FORMAT_STRING(run, "20000101T000000Z-%.0f-%d-%d", settings->seed, card, repeat);
-    FORMAT_STRING(host, "node%d", card);
+    FORMAT_STRING(host, "node%d", host_number);
     FORMAT_STRING(uuid, "GPU-%08d-0000-0000-0000-000000000000", card);
     writer.blank.origin = (struct origin){run, host, "x86_64", "Simulated GPU", uuid, settings->driver, "cuda-0.0.0"};
     csv_append_header(&writer.out);
@@ -147,7 +203,10 @@ static bool write_run(const struct settings *settings, const char *folder, int c
     put_words(&writer, CLASS_FACT, "fact/version", "value", "0.1.0", NAN);
     put_words(&writer, CLASS_FACT, "fact/sm_clock", "value", "", 1980);
     for (size_t i = 0; i < COUNT_OF(families); i++)
-        put_family(&writer, &families[i], slow ? 1 - settings->loss : 1);
+        if (settings->hosts < 1 || same_string(families[i].memory, "device"))
+            put_family(&writer, &families[i], slow ? 1 - settings->loss : 1);
+    for (size_t i = 0; settings->hosts >= 1 && i < COUNT_OF(host_families); i++)
+        put_host_family(&writer, &host_families[i], (uint64_t)host_number << 40 | i);
     for (int i = 0; i < (int)settings->cells / 2; i++) {
         FORMAT_STRING(name, "classify/pointer%d", i);
         put_words(&writer, CLASS_CHECK, name, "type", "", NAN);
@@ -174,7 +233,7 @@ static bool take_setting(struct settings *settings, const char *argument)
         double *value;
     } numbers[] = {{"cards=", &settings->cards}, {"repeats=", &settings->repeats}, {"cells=", &settings->cells},
                    {"seed=", &settings->seed},   {"slow=", &settings->slow},       {"loss=", &settings->loss},
-                   {"noise=", &settings->noise}};
+                   {"noise=", &settings->noise}, {"hosts=", &settings->hosts}};
 
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         if (starts_with(argument, numbers[i].prefix)) {
@@ -190,7 +249,7 @@ static bool take_setting(struct settings *settings, const char *argument)
 
 int main(int argc, char **argv)
 {
-    struct settings settings = {1, 1, 1200, 1, 0, 0.05, 1, "1.0"};
+    struct settings settings = {1, 1, 1200, 1, 0, 0.05, 1, 0, "1.0"};
     bool understood = argc > 1;
 
     for (int i = 2; i < argc; i++)

@@ -62,8 +62,8 @@ grep -v '^#SBATCH --gpus' "$source_root/examples/slurm/memlens.sbatch" >job.sbat
 job() { MEMLENS_RUN_OPTIONS=${cpu_cells[*]} sbatch --wait --ntasks-per-node 2 --output job.log job.sbatch "$@"; }
 
 expect_exit 3 job before
-expect_match job.log 'no 3 like cards'
+expect_match job.log 'too few like cards'
 expect_equal "$(find before -name 'localhost-*-[01].csv' | wc -l)" 2
-mv before/*-0.csv baseline.csv
+slowed before/*-0.csv >baseline.csv
 expect_exit 0 job after baseline.csv
 expect_match job.log 'Runs: 1 old, 2 new'

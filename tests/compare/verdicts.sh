@@ -16,7 +16,6 @@ judge() {
 judge 0 '' --strict
 expect_match out '^  driver +1\.0 +2\.0'
 expect_match out '^PASS'
-expect_match out 'Too noisy to gate without more repeats'
 expect_exit 0 memlens compare "$old" "$old" --strict
 
 # Measurements
@@ -39,8 +38,9 @@ judge 1 'is("kernel0/.* resident$") { scale(0.5) }'
 expect_match out ' -4[45]\.[0-9] points'
 judge 1 'is("kernel0/.* resident$") { scale(0) }'
 expect_match out ' 0 share '
-judge 0 'is("agent=cpu") { scale(0.2) }'
-expect_match out '^  regression .*agent=cpu.*without more runs'
+judge 0 'is("agent=cpu") { scale(0.6) }'
+judge 1 'is("agent=cpu") { scale(0.4) }'
+expect_match out '^  FAIL regression .*agent=cpu.*with the cells like it'
 edit $old 'is("^latency/kernel0") { scale(4) }' >quadrupled.csv
 expect_exit 1 memlens compare "$old" quadrupled.csv
 expect_match out '^  latency +latency +\+100\.00%'
@@ -48,16 +48,24 @@ expect_match out '^  latency +latency +\+100\.00%'
 # Noise and disturbance
 expect_exit 3 memlens compare "$old" <(edit "$old" "is(\" bandwidth\$\") { set(\"samples\", \"1000 2000 3000 4000 5000\") }")
 expect_match out 'too noisy to judge'
+judge 3 "is(\"$dram\") { scale(0.8); set(\"flags\", \"shared-gpu\") }"
+expect_match out '^  rerun .*NEW shared its GPU, bandwidth of device memory: -20'
+judge 0 '{ set("flags", "shared-gpu") }'
+expect_match out '^  shared-gpu +no +yes'
 for flag in throttled shared-gpu; do
-    judge 3 "is(\" bandwidth\$\") { scale(0.8); set(\"flags\", \"$flag\") }"
-    expect_match out "^  $flag +no +yes"
-    expect_exit 3 memlens compare new.csv "$old"
-    judge 0 "{ set(\"flags\", \"$flag\") }"
+    edit $old "is(\" bandwidth\$\") { scale(0.8); set(\"flags\", \"$flag\") }" >disturbed.csv
+    expect_exit 3 memlens compare disturbed.csv "$old"
 done
+judge 1 "is(\"$dram\") { set(\"flags\", \"throttled\") }"
+expect_match out '^  throttle_reasons +not throttled +throttled +FAIL'
+cp new.csv throttled.csv
+old=throttled.csv judge 3 "is(\"$dram\") { scale(0.5); set(\"flags\", \"throttled\") }"
+judge 3 "is(\"$dram\") { scale(0.5); set(\"samples\", \"100 700 1500 3000 3000\") }"
+expect_match out 'the samples scatter'
 capped='set("samples", $c["value"]); set("flags", "capped")'
 judge 0 "is(\"$dram\") { scale(0.9); $capped }"
 judge 1 "is(\"$dram\") { scale(0.01); $capped }"
-judge 0 '$c["class"] == "measurement" { scale(0.01); set("flags", "emulated") }'
+judge 3 '$c["class"] == "measurement" { scale(0.01); set("flags", "emulated") }'
 expect_match out 'not comparable: 56 \(timed under emulation\)'
 expect_no_match out 'regression|Groups'
 judge 0 "is(\"$dram\") { scale(0.001); set(\"unit\", \"TB/s\") }"
@@ -79,9 +87,14 @@ expect_exit 0 memlens compare new.csv "$old"
 expect_match out fixed
 expect_no_match out missing
 edit "$old" "is(\"$check\") { set(\"status\", \"known\") }" >known.csv
-old=known.csv judge 0 "is(\"$check\") { set(\"status\", \"fail\") }"
-expect_match out 'newly failing'
-old=known.csv judge 1 "is(\"$check\") { set(\"status\", \"fail\") }" --strict
+old=known.csv judge 0 "is(\"$check\") { set(\"status\", \"warn\") }"
+expect_match out 'newly warning'
+old=known.csv judge 1 "is(\"$check\") { set(\"status\", \"warn\") }" --strict
+for before in 'set("status", "'{skip,known,warn,error}'")' next 'set("revision", 2)'; do
+    edit "$old" "is(\"$check\") { $before }" >before.csv
+    old=before.csv judge 1 "is(\"$check\") { set(\"status\", \"fail\") }"
+    expect_match out 'FAIL newly failing'
+done
 
 # Observations
 judge 0 "is(\"$answer\") { set(\"text\", \"4\") } { set(\"arch\", \"aarch64\") }"
@@ -107,12 +120,12 @@ expect_exit 3 memlens compare "$old" cut.csv
 expect_match out 'wrote 100 rows and 99 are here'
 
 # Nothing to hold against the driver
-judge 0 "is(\"$dram\") || is(\"$check\") { scale(0.5); set(\"status\", \"fail\"); set(\"revision\", 2) }"
+judge 0 "is(\"$dram\") || is(\"$check\") { scale(0.5); set(\"status\", \"warn\"); set(\"revision\", 2) }"
 expect_match out 'not comparable: 2 .*revision'
 judge 3 '{ set("revision", 2) }'
 judge 3 '' --filter no-such-case
 expect_match out 'nothing in common'
-judge 0 "is(\" bandwidth\$\") { scale(0.5) } is(\"$check\") { next } { set(\"gpu\", \"Simulated GPU MIG 1g\") }"
+judge 3 "is(\" bandwidth\$\") { scale(0.5) } is(\"$check\") { next } { set(\"gpu\", \"Simulated GPU MIG 1g\") }"
 expect_match out '^  regression .*another GPU model'
 judge 1 "is(\"$check\") { set(\"status\", \"fail\") } { set(\"gpu\", \"Other\") }"
 
@@ -129,7 +142,7 @@ expect_equal "$(grep -c ',same,no,\|,inconclusive,no,' out)" 95
 
 # Usage
 for arguments in '' "$old" "$old $old $old" "$old $old --threshold -1" "$old $old --threshold x" \
-    "$old $old --format json" "$old $old --filter (" "$old $old --accept absent" "$old $old --nope" "$old absent"; do
+    "$old $old --format yaml" "$old $old --filter (" "$old $old --accept absent" "$old $old --nope" "$old absent"; do
     read -ra words <<<"$arguments"
     expect_exit 2 memlens compare "${words[@]}"
     expect_match err '^memlens: '

@@ -1,4 +1,4 @@
-/* A libFuzzer target: any bytes as an accept file and as results, and then through compare, fleet and report. */
+/* A libFuzzer target: any bytes as an accept file and as results, and then through every verdict and the report. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,8 +6,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "cli/judging.h"
+#include "cli/print/verdicts.h"
 #include "report/page.h"
+#include "verdicts/fleet.h"
+#include "verdicts/health.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -18,7 +20,7 @@ static void judge_runs(const struct runs *runs, const struct judging *judging)
 
     if (compare_runs(&comparison, runs->items, &runs->items[runs->count - 1], &judging->options, &error) == 0) {
         print_comparison(&comparison, judging);
-        print_comparison_csv(&comparison);
+        print_comparison_csv(&comparison, judging);
     }
     comparison_free(&comparison);
 }
@@ -42,21 +44,43 @@ static void report_on_runs(const struct runs *runs, const struct judging *judgin
     report_close(&report);
 }
 
+static void print_for_programs(const struct decision *decision)
+{
+    struct text out = {0};
+
+    append_json("fuzz", decision, &out);
+    append_junit("fuzz", decision, &out);
+    append_prometheus("fuzz", decision, &out);
+    if (out.failed)
+        abort();
+    text_free(&out);
+}
+
 static void judge_file(const char *path, const struct judging *judging)
 {
     struct comparison comparison;
     struct fleet fleet;
+    struct health health = {0};
     struct error error;
 
     /* Whatever a file holds, it is no worse than itself. */
-    if (compare_paths(&comparison, path, path, &judging->options, &error) == 0 && comparison.failures)
-        abort();
+    if (compare_paths(&comparison, path, path, &judging->options, &error) == 0)
+        for (size_t i = 0; i < comparison.pair_count; i++)
+            if (comparison.pairs[i].failures)
+                abort();
     comparison_free(&comparison);
     if (fleet_survey(&fleet, &path, 1, &judging->options, &error) == 0) {
         print_fleet(&fleet, judging);
-        print_fleet_csv(&fleet);
+        print_fleet_csv(&fleet, judging);
+        print_for_programs(&fleet.decision);
     }
     fleet_free(&fleet);
+    if (digest_read(&health.digest, &path, 1, SIDE_JUDGED, &error) == 0 &&
+        health_judge(&health, &judging->options, true, &error) == 0) {
+        print_health(&health.decision, judging);
+        print_for_programs(&health.decision);
+    }
+    health_free(&health);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -10,13 +10,15 @@ flags=(-std=c11 -D_GNU_SOURCE -I. -g -O1)
 base=(catalogue/catalogue.c table/{csv,row}.c support/*.c lib/statistics.c)
 mkdir -p $work/corpus
 cmake -DSYMBOL=embedded_style_sheet -DINPUT=report/style.css -DOUTPUT=$work/style.c -P cmake/EmbedFile.cmake
+cmake -DSYMBOL=embedded_references -DINPUT=tests/harness/schema-1.csv -DOUTPUT=$work/references.c -P cmake/EmbedFile.cmake
+verdicts=("$work/references.c" verdicts/*.c)
 report=("$work/style.c")
 for file in report/*.c; do
     [[ $file =~ /(files|folder|gnuplot)\.c$ ]] || report+=("$file")
 done
 
 clang "${flags[@]}" -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all tests/fuzz/results.c "${base[@]}" \
-    table/{read*,runs}.c verdicts/*.c cli/{compare_*,complain,fleet_print,judging,page}.c \
+    table/{junit,read*,runs}.c "${verdicts[@]}" cli/{complain,judging}.c cli/print/[!t]*.c \
     "${report[@]}" -lm -ljansson -o $work/fuzz
 clang "${flags[@]}" tests/compare/simulate.c "${base[@]}" -lm -ljansson -o $work/simulate
 

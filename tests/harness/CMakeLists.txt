@@ -5,8 +5,15 @@ add_executable(memlens_faulty faulty_suite.c)
 target_link_libraries(memlens_faulty PRIVATE memlens_cli)
 add_executable(memlens_short short_kernels.c)
 target_link_libraries(memlens_short PRIVATE memlens_cli)
-target_link_options(memlens_short PRIVATE "LINKER:--wrap=cpu_kernel_pass,--wrap=gpu_kernel_launch,--wrap=reuse_combine")
+target_link_options(memlens_short PRIVATE "LINKER:--wrap=cpu_kernel_pass,--wrap=gpu_kernel_launch,--wrap=reuse_combine"
+    "LINKER:--wrap=integrity_fill")
 
+add_executable(memlens_node described_node.c ../catalogue/declared_suite.c)
+target_link_libraries(memlens_node PRIVATE memlens_cli)
+target_link_options(memlens_node PRIVATE "LINKER:--wrap=gpu_identify,--wrap=gpu_describe,--wrap=gpu_count_faults")
+
+memlens_script_test(run.devices devices.sh $<TARGET_FILE:memlens_node>)
+memlens_script_test(run.junit junit.sh $<TARGET_FILE:memlens_faulty>)
 memlens_script_test(run.faults faults.sh $<TARGET_FILE:memlens_faulty>)
 memlens_script_test(run.messages messages.sh)
 memlens_script_test(run.output output.sh)
@@ -25,6 +32,8 @@ set_target_properties(broken_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIB
 memlens_script_test(run.no-gpu no_gpu.sh $<TARGET_FILE_DIR:broken_driver>)
 memlens_gpu_test(run.shared-gpu shared_gpu.sh $<TARGET_FILE:memlens_faulty>)
 memlens_gpu_test(run.verification.gpu verification.sh gpu $<TARGET_FILE:memlens_short>)
+
+memlens_gpu_test(health.gpu health_gpu.sh $<TARGET_FILE:memlens_short> $<TARGET_FILE:occupy>)
 
 add_library(fake_nvml SHARED fake_nvml.c)
 set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY fake)

@@ -31,3 +31,35 @@ int nvmlDeviceGetComputeRunningProcesses_v3(void *device, unsigned *count, void 
     *count = fake_nvml.processes;
     return fake_nvml.refusal ? fake_nvml.refusal : code;
 }
+
+#define NUMBER(name, answer)                                                                                           \
+    int name(void *device, unsigned *value)                                                                            \
+    {                                                                                                                  \
+        (void)device;                                                                                                  \
+        *value = (answer);                                                                                             \
+        return fake_nvml.refusal;                                                                                      \
+    }
+
+NUMBER(nvmlDeviceGetCurrPcieLinkGeneration, fake_nvml.generation)
+NUMBER(nvmlDeviceGetCurrPcieLinkWidth, fake_nvml.lanes)
+NUMBER(nvmlDeviceGetMaxPcieLinkGeneration, 5)
+NUMBER(nvmlDeviceGetMaxPcieLinkWidth, 16)
+NUMBER(nvmlDeviceGetPcieReplayCounter, fake_nvml.replays)
+
+int nvmlDeviceGetTotalEccErrors(void *device, int uncorrected, int lifetime, unsigned long long *count)
+{
+    (void)device;
+    *count = lifetime ? 1000 : uncorrected ? 0 : fake_nvml.corrected;
+    return fake_nvml.refusal;
+}
+
+int nvmlDeviceGetRemappedRows(void *device, unsigned *correctable, unsigned *uncorrectable, unsigned *pending,
+                              unsigned *failed)
+{
+    (void)device;
+    *correctable = 1;
+    *uncorrectable = 2;
+    *pending = fake_nvml.remap_pending;
+    *failed = fake_nvml.remap_failed;
+    return fake_nvml.refusal;
+}

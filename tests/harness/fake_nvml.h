@@ -5,7 +5,9 @@
 struct fake_nvml {
     unsigned long long throttle_reasons;
     unsigned processes;
-    int refusal; /* the code for every query, if not 0 */
+    int refusal;                /* the code for every query, if not 0 */
+    unsigned generation, lanes; /* of the link now; at its best it is gen5 x16 */
+    unsigned corrected, replays, remap_pending, remap_failed;
 };
 
 extern struct fake_nvml fake_nvml;

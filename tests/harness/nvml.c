@@ -1,4 +1,6 @@
 #include "harness/machine/nvml.h"
+#include <math.h>
+
 #include "fake_nvml.h"
 #include "unit.h"
 
@@ -29,15 +31,47 @@ static void flags_only_real_disturbances(void **state)
         assert_int_equal(nvml_disturbance(nvml).shared_gpu, table[i].shared);
         nvml_describe(nvml, &gpu);
         assert_string_equal(gpu.throttle_reasons, table[i].reasons);
-        assert_string_equal(gpu.pci_link, ""); /* the fake lacks those functions */
+        assert_string_equal(gpu.vbios, ""); /* the fake lacks that function */
         nvml_close(nvml);
     }
     assert_null(nvml_open(&(struct gpu){.pci_address = "0000:99:00.0"}));
 }
 
+static void tells_the_link_and_the_faults_or_that_they_are_unknown(void **state)
+{
+    struct gpu gpu = {.pci_address = "0000:17:00.0"}, refused = gpu;
+    struct nvml *nvml = nvml_open(&gpu);
+
+    (void)state;
+    fake_nvml = (struct fake_nvml){.generation = 1, .lanes = 16, .corrected = 9, .replays = 4, .remap_pending = 1};
+    assert_true(nvml_describe_link(nvml, &gpu));
+    assert_string_equal(gpu.pci_link, "gen1 x16");
+    assert_string_equal(gpu.pci_link_max, "gen5 x16");
+    fake_nvml.generation = 5;
+    assert_false(nvml_describe_link(nvml, &gpu));
+    nvml_describe(nvml, &gpu);
+    assert_memory_equal(gpu.faults.of, ((double[]){9, 0, 3, 4}), sizeof gpu.faults.of);
+    assert_string_equal(gpu.row_remap, "pending");
+    fake_nvml.remap_failed = 1;
+    nvml_describe(nvml, &gpu);
+    assert_string_equal(gpu.row_remap, "failed");
+
+    fake_nvml.refusal = 3;
+    nvml_describe(nvml, &refused);
+    assert_false(nvml_describe_link(nvml, &refused));
+    assert_string_equal(refused.pci_link, "");
+    assert_string_equal(refused.row_remap, "");
+    for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
+        assert_true(isnan(refused.faults.of[counter]));
+    nvml_close(nvml);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(flags_only_real_disturbances)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(flags_only_real_disturbances),
+        cmocka_unit_test(tells_the_link_and_the_faults_or_that_they_are_unknown),
+    };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

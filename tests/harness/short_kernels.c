@@ -14,6 +14,7 @@ uint32_t __wrap_cpu_kernel_pass(const struct cpu_code *code, const struct kernel
 
 #if MEMLENS_HAVE_CUDA
 #include "kernels/gpu_bandwidth.h"
+#include "kernels/integrity.h"
 #include "kernels/reuse.h"
 
 cudaError_t __real_gpu_kernel_launch(const struct kernel_job *job, struct kernel_launch *launch);
@@ -25,6 +26,17 @@ cudaError_t __wrap_gpu_kernel_launch(const struct kernel_job *job, struct kernel
 
     shorter.bytes = (job->bytes - 1) / 4 * 4;
     return __real_gpu_kernel_launch(&shorter, launch);
+}
+
+cudaError_t __real_integrity_fill(const struct integrity_part *part, cudaStream_t stream);
+
+/* As if one word of the third part could not take the complement. */
+cudaError_t __wrap_integrity_fill(const struct integrity_part *part, cudaStream_t stream)
+{
+    struct integrity_part shorter = *part;
+
+    shorter.count -= part->flip && part->first_index == 2 * part->count;
+    return __real_integrity_fill(&shorter, stream);
 }
 
 /* Only the hinted one, whose fault the control's output must not cover up. */

@@ -23,7 +23,7 @@ for file in "$source_root"/results/*.csv "$source_root"/plots/*.gp; do
     [ ! -f "$file" ] || cmp "$file" "$prefix/share/memlens/${file#"$source_root"/}" || fail "$file is not installed"
 done
 
-for command in run list info compare fleet report; do
+for command in run list info compare fleet health report; do
     expect_match "$prefix/share/man/man1/memlens.1" "^Usage: memlens $command"
 done
 if command -v groff >/dev/null; then
@@ -32,10 +32,20 @@ if command -v groff >/dev/null; then
 fi
 
 expect_exit 0 "$prefix/bin/memlens-ctest" -N -L suite
-expect_match out '^Total Tests: 10$'
+expect_match out '^Total Tests: 11$'
 expect_exit 0 "$prefix/bin/memlens-ctest" -R 'suite\.(fact|abi)'
 expect_match out 'suite\.fact .* Passed'
 expect_match memlens-tests/suite-fact.csv ',fact/complete,'
+# Relative paths mean this folder, and a dashboard gets the figures.
+mkdir nightly
+expect_exit 0 memlens run --filter '^abi/' -o nightly/old.csv
+MEMLENS_BASELINE=nightly/old.csv MEMLENS_RUN_OPTIONS='--filter ^abi/' \
+    expect_exit 0 "$prefix/bin/memlens-ctest" -R '^gate$' --output-junit nightly/gate.xml
+expect_match nightly/gate.xml '<testcase name="gate" .*status="run"'
+CUDA_VISIBLE_DEVICES='' MEMLENS_REQUIRE_GPU=0 expect_exit 0 "$prefix/bin/memlens-ctest" -T Test -R suite.bandwidth
+cat memlens-tests/Testing/*/Test.xml >dashboard.xml
+expect_match dashboard.xml '<NamedMeasurement type="numeric/double" name="bandwidth/copy/agent=cpu/.* bandwidth \(GB/s\)">'
+
 # Where there is no GPU a group skips, unless one is required.
 CUDA_VISIBLE_DEVICES='' MEMLENS_REQUIRE_GPU=0 expect_exit 0 "$prefix/bin/memlens-ctest" -L persistence
 expect_match out 'suite\.persistence .*Skipped'

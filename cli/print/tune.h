@@ -1,6 +1,6 @@
 /* What `tune` found, for people and as rows. */
-#ifndef CLI_TUNE_PRINT_H
-#define CLI_TUNE_PRINT_H
+#ifndef CLI_PRINT_TUNE_H
+#define CLI_PRINT_TUNE_H
 
 #include "suite/persistence/tuning.h"
 #include "table/recorder.h"

@@ -1,4 +1,4 @@
-#include "cli/page.h"
+#include "cli/print/page.h"
 
 #include <stdarg.h>
 #include <string.h>

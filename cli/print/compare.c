@@ -1,5 +1,9 @@
-/* A comparison for people: the machines, what changed, and the verdict. */
-#include "cli/judging.h"
+/* A comparison for people: the decision, the machines, and what changed. */
+#include "verdicts/compare.h"
+
+#include <math.h>
+
+#include "cli/print/verdicts.h"
 
 struct view {
     struct page page;
@@ -17,7 +21,7 @@ static void print_machines(struct view *view)
     const struct comparison *comparison = view->comparison;
     const struct origin *first = comparison->cards->origin;
     struct page *page = &view->page;
-    size_t limit = judging_limit(view->judging, 12), runs[2] = {0}, cards[2] = {0};
+    size_t limit = row_limit(view->judging, 12), runs[2] = {0}, cards[2] = {0};
 
     for (size_t i = 0; i < comparison->card_count; i++) {
         runs[comparison->cards[i].side] += comparison->cards[i].run_count;
@@ -32,7 +36,7 @@ static void print_machines(struct view *view)
                   cards[SIDE_OLD], cards[SIDE_NEW]);
     if (!comparison->difference_count)
         page_line(page, "No difference in driver, toolkit or hardware.");
-    page_table(page, "what|old|new|unit|where");
+    page_table(page, "what|old|new|unit|where|gate");
     for (size_t i = 0; i < comparison->difference_count && i < limit; i++) {
         const struct difference *difference = &comparison->differences[i];
 
@@ -44,52 +48,19 @@ static void print_machines(struct view *view)
             page_cell(page, "%zu cards", difference->pair_count);
         else
             page_cell(page, "%s", comparison->pair_count > 1 ? difference->first_pair->new->origin->host : "");
+        page_cell(page, "%s%s",
+                  difference->fails      ? "FAIL"
+                  : difference->accepted ? "accepted: "
+                                         : "",
+                  difference->accepted ? difference->accepted : "");
     }
     page_end_table(page);
     print_left_out(page, comparison->difference_count, limit);
 }
 
-static void print_card(struct page *page, const struct pair *pair)
-{
-    const struct origin *origin = pair->card->origin;
-
-    page_cell(page, "%s", pair->failures ? "FAIL" : "");
-    page_cell(page, "%s", origin->host);
-    page_cell(page, "%s", origin->gpu_uuid);
-    if (!pair->new)
-        page_cell(page, "missing from NEW%s%s", pair->accepted ? "; accepted: " : "",
-                  pair->accepted ? pair->accepted : "");
-    else if (!pair->old)
-        page_cell(page, "not compared: OLD has no %s", *origin->gpu ? origin->gpu : "run without a GPU");
-    else
-        page_cell(page, "%zu of %zu cells", pair->failures, pair->compared);
-}
-
-static void print_cards(struct view *view)
-{
-    const struct comparison *comparison = view->comparison;
-    size_t limit = judging_limit(view->judging, 10), count = 0;
-
-    if (comparison->pair_count == 1)
-        return;
-    page_table(&view->page, "gate|host|GPU|finding");
-    for (int unpaired = 1; unpaired >= 0; unpaired--) {
-        for (const struct pair *pair = comparison->pairs; pair < comparison->pairs + comparison->pair_count; pair++) {
-            if ((!pair->old || !pair->new) != unpaired || (!unpaired && !pair->failures))
-                continue;
-            if (!count)
-                page_heading(&view->page, "Cards");
-            if (count++ < limit)
-                print_card(&view->page, pair);
-        }
-    }
-    page_end_table(&view->page);
-    print_left_out(&view->page, count, limit);
-}
-
 static void print_hosts(struct view *view, const struct change *change)
 {
-    size_t limit = view->comparison->pair_count > 1 ? judging_limit(view->judging, 5) : 0;
+    size_t limit = view->comparison->pair_count > 1 ? row_limit(view->judging, 5) : 0;
     struct text hosts = {0};
 
     for (size_t i = 0; i < change->count && i < limit; i++)
@@ -100,9 +71,24 @@ static void print_hosts(struct view *view, const struct change *change)
     text_free(&hosts);
 }
 
+/* On one card, with its interval. On several, their median and range. */
+static void print_size(struct page *page, const struct change *change)
+{
+    const struct pair_finding *middle = change->median;
+    double one_end = change->findings[0]->change, other_end = change->findings[change->count - 1]->change;
+
+    if (change->count == 1)
+        page_cell(page, "%+.1f%s (%+.1f to %+.1f)", 100 * middle->change, change_unit(middle->cell), 100 * middle->low,
+                  100 * middle->high);
+    else
+        page_cell(page, "%+.1f%s (%zu cards: %+.1f to %+.1f)",
+                  50 * (middle->change + change->findings[(change->count - 1) / 2]->change), change_unit(middle->cell),
+                  change->count, 100 * fmin(one_end, other_end), 100 * fmax(one_end, other_end));
+}
+
 static void print_change(struct view *view, const struct change *change)
 {
-    const struct pair_finding *finding = change->findings[0];
+    const struct pair_finding *finding = change->median;
     const struct digest_cell *cell = finding->cell;
     const char *detail = finding->new ? finding->new->detail : "";
     bool metric_is_plain = starts_with(cell->case_id, cell->metric) || same_string(cell->metric, "result");
@@ -110,8 +96,7 @@ static void print_change(struct view *view, const struct change *change)
 
     page_cell(page, "%s%s", finding->fails ? "FAIL " : "", finding_label(finding));
     if (finding->measured) {
-        page_cell(page, "%+.1f%s (%+.1f to %+.1f)", 100 * finding->change, change_unit(cell), 100 * finding->low,
-                  100 * finding->high);
+        print_size(page, change);
         page_cell(page, "%.5g", finding->old_value);
         page_cell(page, "%.5g %s", finding->new_value, cell->unit);
     } else {
@@ -132,7 +117,8 @@ enum section { SECTION_NONE, SECTION_STATUS, SECTION_OBSERVATIONS, SECTION_MEASU
 /* What says nothing either way is only counted, unless everything was asked for. */
 static enum section section_of(const struct pair_finding *finding, bool all)
 {
-    if (!all && (finding_is_uncompared(finding) || (finding->verdict == VERDICT_INCONCLUSIVE && !finding->gating)))
+    if (!all &&
+        (finding_is_uncompared(finding) || (finding->verdict == VERDICT_INCONCLUSIVE && !finding_is_in_doubt(finding))))
         return SECTION_NONE;
     if (finding->measured)
         return SECTION_MEASUREMENTS;
@@ -144,7 +130,7 @@ static enum section section_of(const struct pair_finding *finding, bool all)
 static void print_section(struct view *view, enum section section, const char *title, size_t screenful)
 {
     const struct comparison *comparison = view->comparison;
-    size_t limit = judging_limit(view->judging, screenful), count = 0;
+    size_t limit = row_limit(view->judging, screenful), count = 0;
 
     page_table(&view->page, "verdict|change (interval)|old|new|case|hosts|note");
     for (size_t i = 0; i < comparison->change_count; i++)
@@ -164,7 +150,7 @@ static void print_means(struct view *view)
 
     if (comparison->mean_count)
         page_heading(page, "Groups");
-    page_table(page, "group|metric|geometric mean|worse|better|same|in doubt");
+    page_table(page, "group|metric|geometric mean|worse|better|same|within noise");
     for (const struct group_mean *mean = comparison->means; mean && mean < comparison->means + comparison->mean_count;
          mean++) {
         page_cell(page, "%s", mean->group);
@@ -207,40 +193,44 @@ static void print_uncompared(struct view *view)
 
 static void print_verdict(struct view *view)
 {
+    const struct decision *decision = &view->comparison->decision;
+    size_t failures = decision_failures(decision);
+
+    if (failures)
+        page_heading(&view->page, "FAIL: %zu finding%s", failures, plural(failures));
+    else
+        page_heading(&view->page,
+                     decision->conclusion == CONCLUSION_FINE ? "PASS: nothing fails the gate" : "NO VERDICT");
+    print_decision(&view->page, decision, view->judging);
+}
+
+static void print_coverage(struct view *view)
+{
     const struct comparison *comparison = view->comparison;
     struct page *page = &view->page;
     size_t compared = 0;
 
     for (size_t i = 0; i < comparison->pair_count; i++)
         compared += comparison->pairs[i].compared;
-    if (comparison->conclusion == CONCLUSION_FINDING)
-        page_heading(page, "FAIL: %zu finding%s", comparison->failures, plural(comparison->failures));
-    else
-        page_heading(page, comparison->conclusion == CONCLUSION_FINE ? "PASS: nothing fails the gate" : "NO VERDICT");
-    print_doubts(page, view->judging, &comparison->doubts);
+    page_heading(page, "Coverage");
     page_line(page, "Rows compared: %zu. Gating measurements: %zu at a threshold of %g%%, of which inconclusive: %zu.",
               compared, comparison->gating, 100 * comparison->options.threshold, comparison->inconclusive);
-    if (comparison->needing_repeats)
-        page_line(page,
-                  "Too noisy to gate without more repeats (CPU, host memory): %zu. Compare folders of three or "
-                  "more runs.",
-                  comparison->needing_repeats);
     if (comparison->between_models)
         page_line(page, "Timings between GPU models or MIG profiles are shown and do not gate.");
     print_uncompared(view);
 }
 
-bool print_comparison(const struct comparison *comparison, const struct judging *judging)
+bool print_comparison(const void *comparison, const struct judging *judging)
 {
     struct view view = {{.markdown = judging->format == FORMAT_MARKDOWN}, comparison, judging};
 
+    print_verdict(&view);
     print_machines(&view);
-    print_cards(&view);
     print_section(&view, SECTION_STATUS, "Checks and statuses", 8);
     print_section(&view, SECTION_OBSERVATIONS, "Observations", 12);
     print_section(&view, SECTION_MEASUREMENTS, "Measurements", 10);
     print_means(&view);
+    print_coverage(&view);
     print_unused_entries(&view.page, judging);
-    print_verdict(&view);
     return page_print(&view.page);
 }

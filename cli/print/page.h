@@ -1,6 +1,6 @@
 /* Headings, lines and tables, for a terminal or as Markdown. Whatever is passed in is shown as plain text. */
-#ifndef CLI_PAGE_H
-#define CLI_PAGE_H
+#ifndef CLI_PRINT_PAGE_H
+#define CLI_PRINT_PAGE_H
 
 #include "support/text.h"
 

@@ -1,7 +1,8 @@
-/* A fleet's groups, its outliers and the rows that show them. */
+/* A fleet's decision, its groups, its outliers and the rows that show them. */
 #include <math.h>
 
-#include "cli/judging.h"
+#include "cli/print/verdicts.h"
+#include "verdicts/fleet.h"
 
 static void print_groups(struct page *page, const struct fleet *fleet, size_t limit)
 {
@@ -52,8 +53,6 @@ static void print_outlier(struct page *page, const struct member *member, size_t
     page_heading(page, "%s %s", member->card->origin->host, member->card->origin->gpu_uuid);
     page_line(page, "Slow cells: %zu. Different answers: %zu. From %s", member->slow, member->different,
               member->card->runs->path);
-    if (!limit)
-        return;
     page_table(page, "change|here|usual|case|note");
     for (size_t i = 0; i < member->symptom_count; i++) {
         if (counts[member->symptoms[i].kind]++ < limit) {
@@ -67,46 +66,48 @@ static void print_outlier(struct page *page, const struct member *member, size_t
 
 static void print_verdict(struct page *page, const struct fleet *fleet, const struct judging *judging)
 {
-    size_t judged = 0, all_failing = 0, accepted = 0;
+    const struct decision *decision = &fleet->decision;
+    size_t counts[CONCLUSION_FINDING + 1] = {0}, accepted = 0;
 
-    for (const struct fleet_group *group = fleet->groups; group < fleet->groups + fleet->group_count; group++) {
-        judged += group->compared ? group->count : 0;
-        all_failing += group->all_failing;
-    }
+    for (size_t i = 0; i < decision->card_count; i++)
+        counts[decision->cards[i].conclusion]++;
     for (size_t i = 0; i < fleet->symptom_count; i++)
         accepted += fleet->symptoms[i].accepted != NULL;
-    if (fleet->conclusion == CONCLUSION_FINDING)
-        page_heading(page, "FAIL: %zu outlier%s", fleet->outliers, plural(fleet->outliers));
+    if (decision->conclusion == CONCLUSION_FINDING)
+        page_heading(page, "FAIL: %zu card%s", counts[CONCLUSION_FINDING], plural(counts[CONCLUSION_FINDING]));
     else
-        page_heading(page, fleet->conclusion == CONCLUSION_FINE ? "PASS: no outliers" : "NO VERDICT");
-    print_doubts(page, judging, &fleet->doubts);
-    page_line(page, "Cards judged: %zu of %zu, at a threshold of %g%%.", judged, fleet->member_count,
+        page_heading(page, decision->conclusion == CONCLUSION_FINE ? "PASS: no outliers" : "NO VERDICT");
+    print_decision(page, decision, judging);
+    page_line(page, "Cards judged: %zu of %zu, at a threshold of %g%%.",
+              decision->card_count - counts[CONCLUSION_NO_VERDICT], decision->card_count,
               100 * fleet->options.threshold);
-    if (all_failing)
-        page_line(page, "Rows that fail on most cards of a group, and so mark no outlier: %zu.", all_failing);
     if (accepted)
         page_line(page, "Accepted rows: %zu; --format csv lists them.", accepted);
 }
 
-bool print_fleet(const struct fleet *fleet, const struct judging *judging)
+bool print_fleet(const void *verdicts, const struct judging *judging)
 {
+    const struct fleet *fleet = verdicts;
     struct page page = {.markdown = judging->format == FORMAT_MARKDOWN};
-    size_t in_full = judging_limit(judging, 10), named = 0;
+    size_t in_full = row_limit(judging, 10);
 
-    print_groups(&page, fleet, judging_limit(judging, 20));
-    for (const struct member *member = fleet->members; member < fleet->members + fleet->member_count; member++)
-        if (member->slow || member->different)
-            print_outlier(&page, member, named++ < in_full ? judging_limit(judging, 3) : 0);
-    print_unused_entries(&page, judging);
     print_verdict(&page, fleet, judging);
+    print_groups(&page, fleet, row_limit(judging, 20));
+    for (size_t i = 0; i < fleet->decision.card_count && i < in_full; i++)
+        for (const struct member *member = fleet->members; member < fleet->members + fleet->member_count; member++)
+            if (member->card == fleet->decision.cards[i].card && (member->slow || member->different))
+                print_outlier(&page, member, row_limit(judging, 3));
+    print_unused_entries(&page, judging);
     return page_print(&page);
 }
 
-bool print_fleet_csv(const struct fleet *fleet)
+bool print_fleet_csv(const void *verdicts, const struct judging *judging)
 {
+    const struct fleet *fleet = verdicts;
     static const char *const kinds[] = {"differs", "slow", "fact"};
     struct text line = {0};
 
+    (void)judging;
     puts("host,gpu_uuid,gpu,case,metric,verdict,fails,answer,usual_answer,unit,note,accepted,value,usual_value,change");
     for (size_t i = 0; i < fleet->symptom_count; i++) {
         const struct symptom *symptom = &fleet->symptoms[i];

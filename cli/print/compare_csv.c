@@ -1,7 +1,8 @@
 /* A comparison as one tidy table: the machines' differences, then every cell of every pair of cards. */
 #include <math.h>
 
-#include "cli/judging.h"
+#include "cli/print/verdicts.h"
+#include "verdicts/compare.h"
 
 static void print_line(struct text *line, const struct card *card, const char *const words[8], const double figures[5],
                        const char *note, const char *accepted)
@@ -31,10 +32,12 @@ static void print_finding(struct text *line, const struct pair_finding *finding)
     print_line(line, finding->pair->new, words, finding->measured ? figures : NULL, note, finding->accepted);
 }
 
-bool print_comparison_csv(const struct comparison *comparison)
+bool print_comparison_csv(const void *verdicts, const struct judging *judging)
 {
+    const struct comparison *comparison = verdicts;
     struct text line = {0};
 
+    (void)judging;
     puts(
         "host,gpu_uuid,case,metric,class,verdict,fails,old,new,unit,old_value,new_value,change,low,high,note,accepted");
     for (size_t i = 0; i < comparison->difference_count; i++) {
@@ -43,9 +46,9 @@ bool print_comparison_csv(const struct comparison *comparison)
 
         FORMAT_STRING(case_id, "fact/%s", difference->name);
         print_line(&line, difference->pair_count == 1 ? difference->first_pair->new : NULL,
-                   (const char *[]){case_id, "value", "fact", "changed", "no", difference->old, difference->new,
-                                    difference->unit},
-                   NULL, "", "");
+                   (const char *[]){case_id, "value", "fact", "changed", difference->fails ? "yes" : "no",
+                                    difference->old, difference->new, difference->unit},
+                   NULL, "", difference->accepted);
     }
     for (const struct pair *pair = comparison->pairs; pair < comparison->pairs + comparison->pair_count; pair++) {
         const struct card *card = pair->card;

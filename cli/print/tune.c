@@ -1,4 +1,4 @@
-#include "cli/tune_print.h"
+#include "cli/print/tune.h"
 
 #include <math.h>
 
@@ -142,7 +142,7 @@ void record_tuning(struct recorder *recorder, const char *id, const struct tunin
         describe_setting(&described, &answer->ranking[i].setting, answer, flags);
         FORMAT_STRING(described.id, "%s/candidate=%d", id, answer->ranking[i].setting.index);
         row->value = answer->ranking[i].speedup;
-        recorder_add(recorder, row);
+        recorder_add(recorder, row, NULL);
     }
     describe_setting(&described, &tuning->setting, answer, flags);
     FORMAT_STRING(described.id, "%s/chosen", id);
@@ -150,5 +150,5 @@ void record_tuning(struct recorder *recorder, const char *id, const struct tunin
     row->low = tuning->low;
     row->high = tuning->high;
     row->text = tuning->reason;
-    recorder_add(recorder, row);
+    recorder_add(recorder, row, NULL);
 }

@@ -1,0 +1,115 @@
+#include "verdicts/health.h"
+
+#include <getopt.h>
+
+#include "cli/commands.h"
+#include "cli/measuring.h"
+#include "cli/print/verdicts.h"
+
+struct request {
+    struct judging judging;
+    struct measuring measuring;
+    struct text filter;
+    bool asks_to_measure; /* by an option that stored runs have no use for */
+};
+
+static int parse(int argc, char **argv, struct request *request)
+{
+    static const struct option table[] = {
+        {"device", required_argument, NULL, 'd'}, {"accept", required_argument, NULL, 'a'},
+        {"format", required_argument, NULL, 'f'}, {"output", required_argument, NULL, 'o'},
+        {"force", no_argument, NULL, 'F'},        {0},
+    };
+    struct run_options *options = &request->measuring.options;
+    int status;
+
+    default_run_options(options);
+    options->require_gpu = false; /* without one there is no verdict anyway */
+    status = parse_devices("all", options);
+    for (int code; status == EXIT_FINE && (code = getopt_long(argc, argv, ":o:", table, NULL)) != -1;) {
+        request->asks_to_measure |= code == 'd' || code == 'o' || code == 'F';
+        if (code == 'd')
+            status = parse_devices(optarg, options);
+        else if (code == 'o')
+            options->outputs[WRITER_CSV] = optarg;
+        else if (code == 'F')
+            options->force = true;
+        else
+            status = judging_take_option(&request->judging, code, argv);
+    }
+    if (status == EXIT_FINE && optind < argc && request->asks_to_measure)
+        return complain(EXIT_USAGE, "--device, --output and --force are for measuring this node, not for stored runs");
+    if (status == EXIT_FINE && same_string(options->outputs[WRITER_CSV], "-"))
+        return complain(EXIT_USAGE, "standard output is for the verdicts; give --output a file");
+    return status;
+}
+
+/* A row that is lost for want of memory leaves its run incomplete, which the verdict says. */
+static void take_row(void *digest, const struct row *row)
+{
+    digest_add_row(digest, row, "", SIDE_JUDGED);
+}
+
+static int measure_node(struct request *request, struct digest *digest, int argc, char **argv)
+{
+    struct measuring *measuring = &request->measuring;
+    struct error error;
+
+    health_describe_filter(&request->filter);
+    if (request->filter.failed || filter_set(&measuring->options.selection.filter, request->filter.data, &error) != 0)
+        return complain(EXIT_NO_VERDICT, "out of memory");
+    measuring->options.selection.preset = PRESET_FULL;
+    measuring->for_verdict = true;
+    measuring->recorder.listen = take_row;
+    measuring->recorder.listener = digest;
+    return measure(measuring, argc, argv);
+}
+
+static int judge(struct request *request, struct health *health, int argc, char **argv)
+{
+    struct error error;
+    int measured = EXIT_FINE;
+
+    if (optind == argc)
+        measured = measure_node(request, &health->digest, argc, argv);
+    else if (digest_read(&health->digest, (const char *const *)argv + optind, (size_t)(argc - optind), SIDE_JUDGED,
+                         &error) != 0)
+        return complain(EXIT_USAGE, "%s", error.message);
+    if (!health->digest.run_count)
+        return measured == EXIT_USAGE ? EXIT_USAGE : EXIT_NO_VERDICT;
+    if (health_judge(health, &request->judging.options, measured == EXIT_FINE, &error) != 0)
+        return complain(EXIT_NO_VERDICT, "%s", error.message);
+    return judging_finish(&request->judging, "health", &health->decision, print_health, &health->decision);
+}
+
+static int check_health(int argc, char **argv)
+{
+    struct request request = {.judging.options.threshold = DEFAULT_THRESHOLD};
+    struct health health = {0};
+    int status = parse(argc, argv, &request);
+
+    if (status == EXIT_FINE)
+        status = judge(&request, &health, argc, argv);
+    health_free(&health);
+    measuring_free(&request.measuring);
+    judging_free(&request.judging);
+    text_free(&request.filter);
+    return status;
+}
+
+const struct command health_command = {
+    .name = "health",
+    .summary = "say whether each GPU of this node, or of stored runs, is normal",
+    .help = "Usage: memlens health [FILE|DIR...] [OPTION...]\n\n"
+            "Needs no baseline. Judges bandwidth against the pin rate and the link, the link against the slot, ECC\n"
+            "errors, row remaps, PCIe replays, throttling, the conformance checks, and a pattern test of the free\n"
+            "device memory. A reference run tightens the limits for its model. Without files it measures.\n\n"
+            "  --device N|all    which GPU to measure (all)\n"
+            "  -o, --output FILE keep the measured rows as CSV; %h is the host and %u the GPU's UUID\n"
+            "  --force           overwrite an existing file\n" JUDGING_OUTPUT_HELP "\n"
+            "Examples:\n"
+            "  memlens health\n"
+            "  memlens health runs/ --format prometheus\n\n"
+            "Exit status: 0 healthy; 1 not; 2 bad usage or input; 3 no verdict.\n",
+    .run = check_health,
+};

@@ -1,0 +1,217 @@
+#include "cli/measuring.h"
+
+#include <string.h>
+
+#include "cli/commands.h"
+#include "harness/worker/channel.h"
+#include "harness/worker/task.h"
+
+static bool any_cell_needs_gpu(const struct cell_list *cells)
+{
+    for (size_t i = 0; i < cells->count; i++)
+        if (needs_gpu(cells->cells[i].needs))
+            return true;
+    return false;
+}
+
+static int open_output(struct measuring *measuring, size_t format)
+{
+    const char *path = measuring->paths[format].data;
+    struct output *outputs = measuring->recorder.outputs;
+    struct error error;
+
+    for (size_t earlier = 0; earlier < format; earlier++)
+        if (outputs[earlier].path && output_is_at(&outputs[earlier], path))
+            return complain(EXIT_USAGE, "--%s and --%s cannot both go to %s", writers[earlier]->option,
+                            writers[format]->option, path);
+    if (output_open(&outputs[format], path, measuring->options.force, &error) != 0)
+        return complain(EXIT_NO_VERDICT, "%s", error.message);
+    return EXIT_FINE;
+}
+
+/* A file whose name is not this GPU's too is closed. */
+static int name_output(struct measuring *measuring, size_t format)
+{
+    const struct machine *machine = &measuring->runner.setup.machine;
+    const char *pattern = measuring->options.outputs[format];
+    struct text path = {0};
+    struct error error;
+    int status = EXIT_FINE;
+
+    if (writers[format]->one_run && measuring->options.all_devices && machine->gpu.count > 1 && !strstr(pattern, "%u"))
+        return complain(EXIT_USAGE, "with several GPUs, --%s needs %%u in its file's name", writers[format]->option);
+    if (task_expand_path(pattern, machine, &path, &error) != 0) {
+        status = EXIT_USAGE;
+    } else if (!measuring->recorder.outputs[format].path || !same_string(path.data, measuring->paths[format].data)) {
+        if (recorder_close(&measuring->recorder, format, &error) != 0)
+            status = EXIT_NO_VERDICT;
+        else if (!measuring->options.force && output_check_free(path.data, &error) != 0)
+            status = EXIT_USAGE;
+        text_clear(&measuring->paths[format]);
+        text_append(&measuring->paths[format], path.data);
+    }
+    text_free(&path);
+    return status == EXIT_FINE ? status : complain(status, "%s", error.message);
+}
+
+/* Opens all new files or touches none. It comes last, when the machine is known to be fit. */
+static int open_outputs(struct measuring *measuring)
+{
+    const char *const *patterns = measuring->options.outputs;
+    struct recorder *recorder = &measuring->recorder;
+    int status = EXIT_FINE;
+
+    for (size_t i = 0; status == EXIT_FINE && i < WRITER_COUNT; i++)
+        if (patterns[i])
+            status = name_output(measuring, i);
+    for (size_t i = 0; status == EXIT_FINE && i < WRITER_COUNT; i++)
+        if (!recorder->outputs[i].path && (patterns[i] || (i == WRITER_CSV && !measuring->for_verdict)))
+            status = open_output(measuring, i);
+    for (size_t i = 0; status != EXIT_FINE && i < WRITER_COUNT; i++)
+        if (recorder->outputs[i].path && !recorder->writings[i].heading)
+            output_abandon(&recorder->outputs[i]);
+    return status;
+}
+
+static int record_case(struct measuring *measuring, const struct cell *cell, struct outcome *outcome,
+                       struct error *error)
+{
+    for (size_t i = 0; i < outcome->count; i++) {
+        struct row row = outcome_row(outcome, cell, i);
+        const char *accepted = row.status > STATUS_SKIP ? accept_status(&measuring->accept, &row) : NULL;
+
+        recorder_add(&measuring->recorder, &row, accepted);
+        progress_row(&measuring->progress, &row, accepted);
+        if (accepted) /* for the verdict only: the file keeps what happened */
+            outcome->findings[i].status = STATUS_PASS;
+    }
+    progress_case_ends(&measuring->progress, cell, outcome, outcome_status(outcome));
+    return recorder_commit(&measuring->recorder, text_string(&outcome->benchmark_json), error);
+}
+
+/* Cases that want a fresh process go last, so that they do not make the others start CUDA again. */
+static int run_cells(struct measuring *measuring, struct error *error)
+{
+    int status = 0;
+
+    for (unsigned fresh = 0; fresh <= NEEDS_FRESH_PROCESS; fresh += NEEDS_FRESH_PROCESS) {
+        for (size_t i = 0; status == 0 && i < measuring->cells.count; i++) {
+            const struct cell *cell = &measuring->cells.cells[i];
+            struct outcome outcome;
+
+            if ((cell->needs & NEEDS_FRESH_PROCESS) != fresh)
+                continue;
+            progress_case_starts(&measuring->progress, cell);
+            if (runner_execute(&measuring->runner, cell, &outcome))
+                status = record_case(measuring, cell, &outcome, error);
+            else
+                status = error_set(error, "interrupted; the results hold the cases that finished");
+            outcome_free(&outcome);
+        }
+    }
+    return status;
+}
+
+/* A failed check is a verdict whatever else went wrong. */
+static int verdict(const struct measuring *measuring)
+{
+    const size_t *cases = measuring->progress.cases;
+
+    if (cases[STATUS_FAIL] || (measuring->options.strict && (cases[STATUS_WARN] || cases[STATUS_KNOWN])))
+        return EXIT_FINDING;
+    if (cases[STATUS_ERROR])
+        return EXIT_NO_VERDICT;
+    return measuring->cells.count && cases[STATUS_SKIP] == measuring->cells.count ? EXIT_ALL_SKIPPED : EXIT_FINE;
+}
+
+static int execute(struct measuring *measuring)
+{
+    const struct machine *machine = &measuring->runner.setup.machine;
+    struct recorder *recorder = &measuring->recorder;
+    struct progress *progress = &measuring->progress;
+    struct accept_list *accept = &measuring->accept;
+    struct fault_counts changes;
+    struct error error, later_error;
+
+    progress_begin(progress, &measuring->options, machine, measuring->cells.count, measuring->for_verdict);
+
+    bool complete = facts_begin_recording(&measuring->identity, machine, recorder, &error) == 0 &&
+                    run_cells(measuring, &error) == 0;
+
+    if (complete) {
+        runner_count_new_faults(&measuring->runner, &changes);
+        facts_record_changes(&changes, recorder);
+    }
+    if (recorder_end_run(recorder, complete, complete ? &error : &later_error) != 0)
+        complete = false;
+    for (const struct accept_entry *entry = NULL; complete && (entry = accept_next_unused(accept, entry, true));)
+        text_printf(&progress->notes, "unused: %s:%zu: %s\n", accept->path, entry->line, entry->case_pattern);
+    progress_end(progress, recorder->outputs[WRITER_CSV].to_stdout ? NULL : measuring->paths[WRITER_CSV].data);
+    if (!complete)
+        return complain(EXIT_NO_VERDICT, "%s", error.message);
+    return measuring->for_verdict ? EXIT_FINE : verdict(measuring);
+}
+
+static int measure_device(struct measuring *measuring, int argc, char **argv)
+{
+    bool runs_on_gpu = any_cell_needs_gpu(&measuring->cells);
+    bool gpu_is_vital = !measuring->for_verdict && (runs_on_gpu || measuring->cells.facts.length);
+
+    text_clear(&measuring->command);
+    identify_run(argc, argv, &measuring->command, &measuring->identity);
+    measuring->identity.selection = text_string(&measuring->selection);
+    measuring->identity.strict = measuring->options.strict;
+    measuring->runner = (struct runner){0};
+
+    int status = describe_machine(&measuring->options, gpu_is_vital, runs_on_gpu, &measuring->runner);
+
+    if (status == EXIT_FINE)
+        status = open_outputs(measuring);
+    if (status == EXIT_FINE)
+        status = execute(measuring);
+    runner_close(&measuring->runner);
+    return status;
+}
+
+static int worse_status(int one, int other)
+{
+    static const int worst_first[] = {EXIT_FINDING, EXIT_USAGE, EXIT_NO_VERDICT, EXIT_FINE};
+
+    for (size_t i = 0; i < COUNT_OF(worst_first); i++)
+        if (one == worst_first[i] || other == worst_first[i])
+            return worst_first[i];
+    return EXIT_ALL_SKIPPED;
+}
+
+int measure(struct measuring *measuring, int argc, char **argv)
+{
+    struct run_options *options = &measuring->options;
+    struct error error;
+    int status = select_cases(&options->selection, &measuring->cells), worst = EXIT_ALL_SKIPPED;
+
+    if (status != EXIT_FINE)
+        return status;
+    selection_describe(&options->selection, &measuring->selection);
+    catch_stop_signals();
+    do { /* a GPU that is unusable does not cost the others their runs */
+        status = measure_device(measuring, argc, argv);
+        worst = worse_status(worst, status);
+    } while (options->all_devices && status != EXIT_USAGE && !stop_signal &&
+             ++options->device.ordinal < measuring->runner.setup.machine.gpu.count);
+    for (size_t i = 0; i < WRITER_COUNT; i++)
+        if (recorder_close(&measuring->recorder, i, &error) != 0)
+            worst = worse_status(worst, complain(EXIT_NO_VERDICT, "%s", error.message));
+    obey_stop_signal();
+    return worst;
+}
+
+void measuring_free(struct measuring *measuring)
+{
+    accept_free(&measuring->accept);
+    cell_list_free(&measuring->cells);
+    selection_free(&measuring->options.selection);
+    text_free(&measuring->command);
+    text_free(&measuring->selection);
+    for (size_t i = 0; i < WRITER_COUNT; i++)
+        text_free(&measuring->paths[i]);
+}

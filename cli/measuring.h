@@ -1,0 +1,28 @@
+/* Runs the selected cases on one GPU or on each in turn, and records them. `run` and `health` both do. */
+#ifndef CLI_MEASURING_H
+#define CLI_MEASURING_H
+
+#include "cli/machine.h"
+#include "cli/progress.h"
+#include "table/recorder.h"
+#include "verdicts/accept.h"
+
+/* Zeroed; the caller then sets the members up to the recorder's listener. */
+struct measuring {
+    struct run_options options;
+    struct accept_list accept;
+    bool for_verdict; /* the listener judges: say nothing of the cases, and record a GPU that is unusable too */
+    struct recorder recorder;
+
+    struct cell_list cells;
+    struct runner runner;
+    struct run_identity identity;
+    struct text command, selection, paths[WRITER_COUNT];
+    struct progress progress;
+};
+
+/* Returns the worst exit status of the runs, after saying what went wrong. The arguments are recorded. */
+int measure(struct measuring *measuring, int argc, char **argv);
+void measuring_free(struct measuring *measuring);
+
+#endif

@@ -1,0 +1,109 @@
+/* The decision for people, fit for a change ticket. */
+#include <stdint.h>
+
+#include "cli/print/verdicts.h"
+
+const char *const conclusion_names[] = {
+    [CONCLUSION_FINE] = "pass", [CONCLUSION_NO_VERDICT] = "no verdict", [CONCLUSION_FINDING] = "fail"};
+
+size_t row_limit(const struct judging *judging, size_t screenful)
+{
+    if (judging->all)
+        return SIZE_MAX;
+    return judging->format == FORMAT_MARKDOWN ? 4 * screenful : screenful;
+}
+
+void print_left_out(struct page *page, size_t count, size_t limit)
+{
+    if (count > limit)
+        page_line(page, "and %zu more; --all lists them", count - limit);
+}
+
+void print_unused_entries(struct page *page, const struct judging *judging)
+{
+    const struct accept_entry *entry = accept_next_unused(&judging->accept, NULL, false);
+
+    if (!entry)
+        return;
+    page_heading(page, "Unused entries in %s", judging->accept.path);
+    page_table(page, "line|case|metric|reason");
+    for (; entry; entry = accept_next_unused(&judging->accept, entry, false)) {
+        page_cell(page, "%zu", entry->line);
+        page_cell(page, "%s", entry->case_pattern);
+        page_cell(page, "%s", entry->metric_pattern);
+        page_cell(page, "%s", entry->reason);
+    }
+    page_end_table(page);
+}
+
+void append_causes(struct text *out, const struct card_verdict *card, enum conclusion least, size_t most)
+{
+    size_t count = 0;
+
+    for (const struct cause *cause = card->causes; count < card->cause_count && cause->weight >= least; cause++) {
+        if (count++ >= most)
+            continue;
+        text_append(out, count > 1 ? "; " : "");
+        describe_cause(cause, out);
+    }
+    if (count > most)
+        text_printf(out, "; and %zu more", count - most);
+}
+
+static void print_counts(struct page *page, const struct decision *decision)
+{
+    static const char *const words[ACTION_COUNT] = {"To drain", "To rerun", "Failing only as most do", "Replaced"};
+    struct text line = {0};
+
+    text_printf(&line, "Cards that are fine: %zu of %zu.",
+                decision->actions[ACTION_NONE] + decision->actions[ACTION_REPLACED], decision->card_count);
+    for (enum action action = 0; action < ACTION_NONE; action++)
+        if (decision->actions[action])
+            text_printf(&line, " %s: %zu.", words[action], decision->actions[action]);
+    page_line(page, "%s", text_string(&line));
+    page->out.failed |= line.failed;
+    text_free(&line);
+}
+
+/* A card's own causes, each on a line, under its name. */
+static void print_card(struct page *page, const struct card_verdict *card, size_t most, struct text *words)
+{
+    const char *names[] = {action_names[card->action], card->card->origin->host, card->device, card->pci_address,
+                           card->card->origin->gpu_uuid};
+    size_t count = 0;
+
+    for (const struct cause *cause = card->causes; cause < card->causes + card->cause_count; cause++) {
+        if (cause->shared || (cause->weight == CONCLUSION_FINE && card->action != ACTION_REPLACED) || count++ > most)
+            continue;
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            page_cell(page, "%s", count == 1 ? names[i] : "");
+        text_clear(words);
+        describe_cause(cause, words);
+        page_cell(page, "%s", count > most ? "and more; --all lists them" : text_string(words));
+    }
+}
+
+void print_decision(struct page *page, const struct decision *decision, const struct judging *judging)
+{
+    size_t limit = row_limit(judging, 10), card_limit = row_limit(judging, 25), listed = 0;
+    struct text words = {0};
+
+    print_counts(page, decision);
+    for (size_t i = 0; i < decision->shared_count && i < limit; i++) {
+        text_clear(&words);
+        describe_shared(&decision->shared[i], &words);
+        page_line(page, "Everywhere: %s", text_string(&words));
+    }
+    print_left_out(page, decision->shared_count, limit);
+    for (size_t i = 0; i < decision->doubts.count && i < limit; i++)
+        page_line(page, "Doubt: %s", decision->doubts.strings[i]);
+    print_left_out(page, decision->doubts.count, limit);
+    page_table(page, "action|host|device|PCI address|GPU|cause");
+    for (const struct card_verdict *card = decision->cards; card < decision->cards + decision->card_count; card++)
+        if (card->action != ACTION_NONE && card->action != ACTION_HOLD && listed++ < card_limit)
+            print_card(page, card, row_limit(judging, 4), &words);
+    page_end_table(page);
+    print_left_out(page, listed, card_limit);
+    page->out.failed |= words.failed;
+    text_free(&words);
+}

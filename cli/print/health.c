@@ -1,0 +1,99 @@
+/* One line for each card. */
+#include <math.h>
+#include <stdio.h>
+
+#include "cli/print/verdicts.h"
+#include "support/utf8.h"
+
+static const char *const headings[] = {
+    [CONCLUSION_FINE] = "PASS", [CONCLUSION_NO_VERDICT] = "NO VERDICT", [CONCLUSION_FINDING] = "FAIL"};
+
+static void append_readings(struct text *out, const struct card_verdict *card)
+{
+    if (!isnan(card->pin_share))
+        text_printf(out, "memory at %.0f%% of the pin rate, ", 100 * card->pin_share);
+    if (!isnan(card->link_share))
+        text_printf(out, "link at %.0f%% of its rate, ", 100 * card->link_share);
+    text_append(out, same_string(card->basis, "reference") ? "limits from the model's reference run"
+                                                           : "limits from physics alone");
+}
+
+static void print_text(const struct card_verdict *card, struct text *line)
+{
+    const struct origin *origin = card->card->origin;
+
+    text_printf(line, "%s ", headings[card->conclusion]);
+    describe_place(card, line);
+    if (*origin->gpu)
+        text_printf(line, " (%s, %s, driver %s)", origin->gpu, origin->gpu_uuid, origin->driver);
+    text_append(line, ": ");
+    if (card->conclusion != CONCLUSION_FINE)
+        append_causes(line, card, CONCLUSION_NO_VERDICT, 4);
+    if (*origin->gpu) {
+        text_append(line, card->conclusion != CONCLUSION_FINE ? "; " : "");
+        append_readings(line, card);
+    }
+    if (card->conclusion == CONCLUSION_FINE && card->cause_count) {
+        text_append(line, "; ");
+        append_causes(line, card, CONCLUSION_FINE, 4);
+    }
+    if (!line->failed) {
+        utf8_make_printable(line->data);
+        puts(line->data);
+    }
+}
+
+static void print_markdown(const struct card_verdict *card, struct page *page, struct text *words)
+{
+    const char *names[] = {headings[card->conclusion], card->card->origin->host, card->device, card->pci_address,
+                           card->card->origin->gpu_uuid};
+
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        page_cell(page, "%s", names[i]);
+    append_readings(words, card);
+    page_cell(page, "%s", text_string(words));
+    text_clear(words);
+    append_causes(words, card, CONCLUSION_FINE, 4);
+    page_cell(page, "%s", text_string(words));
+}
+
+static void print_csv(const struct card_verdict *card, struct text *line)
+{
+    const struct origin *origin = card->card->origin;
+    struct text causes = {0};
+
+    append_causes(&causes, card, CONCLUSION_FINE, card->cause_count);
+    append_text_fields(line,
+                       (const char *[]){origin->host, card->device, card->pci_address, origin->gpu_uuid, origin->gpu,
+                                        origin->driver, conclusion_names[card->conclusion], card->basis},
+                       8);
+    append_number_fields(line, (double[]){card->pin_share, card->link_share}, 2);
+    append_text_fields(line, (const char *[]){text_string(&causes)}, 1);
+    line->failed |= causes.failed;
+    print_csv_line(line);
+    text_free(&causes);
+}
+
+bool print_health(const void *verdicts, const struct judging *judging)
+{
+    const struct decision *decision = verdicts;
+    struct page page = {.markdown = true};
+    struct text line = {0};
+
+    if (judging->format == FORMAT_CSV)
+        puts("host,device,pci_address,gpu_uuid,gpu,driver,verdict,limits,pin_share,link_share,causes");
+    page_table(&page, "verdict|host|device|PCI address|GPU|readings|causes");
+    for (const struct card_verdict *card = decision->cards; card < decision->cards + decision->card_count; card++) {
+        text_clear(&line);
+        if (judging->format == FORMAT_CSV)
+            print_csv(card, &line);
+        else if (judging->format == FORMAT_MARKDOWN)
+            print_markdown(card, &page, &line);
+        else
+            print_text(card, &line);
+        page.out.failed |= line.failed;
+    }
+    text_free(&line);
+    page_end_table(&page);
+    return page_print(&page);
+}

@@ -1,0 +1,83 @@
+# Faults planted in a real run: compare and fleet pass no broken machine.
+# shellcheck shell=bash disable=SC2016 # awk programs hold dollars
+# shellcheck source=tests/compare/real.sh
+. "$(dirname "$0")/real.sh"
+
+mkdir fleet
+for card in 1 2 3 4; do edit real0.csv "$(as_card $card)" >fleet/$card.csv; done
+
+# both STATUS WORDS PROGRAM [OPTION...]: against the card's own earlier run, and among four others.
+both() {
+    edit real2.csv "$3" >new.csv
+    expect_exit "$1" memlens compare real0.csv new.csv "${@:4}"
+    expect_match out "$2"
+    expect_exit "$1" memlens fleet fleet new.csv "${@:4}"
+    expect_match out "$2"
+}
+
+both 0 '^PASS' ''
+both 1 'drain +vm +0 +0000:00:06.0 +GPU-b69d.* bandwidth over the link, registered memory: -[23]' \
+    'is("gpu/memory=registered/.* bandwidth") { scale(0.7) }'
+for way in read write; do
+    both 1 "bandwidth over the link, bandwidth/$way: -[23]" "is(\"^bandwidth/$way/$link\") { scale(0.7) }"
+done
+both 1 'bandwidth over the link: -[45]' "is(\"$link.* bandwidth\") { scale(0.5) }"
+both 1 'latency over the link' "is(\"$link.* latency\") { scale(2) }"
+both 1 'time of driver calls' 'is("^latency/classify/.*pageable") { scale(2) }'
+both 1 'CPU bandwidth' 'is("^bandwidth/.*agent=cpu") { scale(0.25) }'
+both 1 'in bandwidth/memset/.*pinned' 'is("^bandwidth/memset/agent=gpu/memory=pinned") { scale(0.4) }'
+both 0 '^PASS' "is(\"^bandwidth/write/$link\") { scale(1.25) }"
+both 0 '^PASS' 'is("^bandwidth/gather/.*memory=device.*=(512MiB|2GiB|3000)") { scale(0.95) }'"$(as_card 9)"
+
+# Facts, each of which an accept file can expect.
+while IFS='|' read -r name answer allow; do
+    both 1 "$name: $answer \\(expected" "$(fact "$name" "$answer")"
+    echo "fact/$name,value,${allow:-value=$answer},as ordered" >accept.csv
+    both 0 '^PASS' "$(fact "$name" "$answer")" --accept accept.csv
+    expect_no_match out Unused
+done <<'END'
+ecc|no
+multiprocessors|130|2%
+power_limit|500|value=450
+sm_clock|1410
+memory_clock|1593|fail
+throttle_reasons|hardware-slowdown
+END
+both 1 'pci_link: gen5 x8' "$(fact pci_link 'gen5 x8')"
+printf '%s\n' 'fact/pci_link,value,value=gen4 x16,an older host' '*/node=near*,bandwidth,70%,the same' >accept.csv
+older="$(fact pci_link 'gen4 x16') is(\"$link.* bandwidth\") { scale(0.5) }"
+both 1 'pci_link: gen4 x16' "$older"
+both 0 '^PASS' "$older" --accept accept.csv
+both 0 '^PASS' "$(fact power_limit 800) $(fact throttle_reasons power-cap)"
+both 1 'pcie_replays_change: 3' "$(new_fact pcie_replays_change value 3)"
+edit real0.csv "$(fact gpu_count 8)" >eight.csv
+expect_exit 1 memlens compare eight.csv real2.csv
+for card in 1 2 3; do edit eight.csv "$(as_card $card)" >eight$card.csv; done
+expect_exit 1 memlens fleet eight?.csv real2.csv
+expect_match out 'drain +vm .*gpu_count: 1 \(expected 8\)'
+
+# Figures that cannot be, and nothing left to judge.
+both 3 'where the link allows 63' 'is("^bandwidth/read/agent=gpu/memory=managed-host/hint=none") { scale(80) }'
+both 3 'where the pin rate allows' "is(\"$device.*=2GiB\") { scale(1.3) }"
+both 3 'out of range' 'is("^latency/chase/.*size=2GiB") { scale(0) }'
+both 3 'has no value' 'is("^bandwidth/copy/.*=2GiB") { set("value", ""); set("samples", "") }'
+both 3 'can be compared' '$c["class"] == "measurement" { set("revision", 2) }'
+both 3 "the GPU's own memory can be compared" "is(\"agent=gpu\") { next } $(fact version 9.0.0)"
+both 3 'measurements over a link' "is(\"$link\") { next } $(fact version 9.0.0)"
+edit real2.csv "is(\"^bandwidth/.*$link\") { scale(8) } $(fact addressing_mode ATS)" >grace.csv
+expect_exit 0 memlens compare grace.csv grace.csv
+edit real2.csv "is(\"$device\") { scale(0.5) } { set(\"gpu\", \"H100 SXM5\") }" >respelled.csv
+expect_exit 1 memlens compare real0.csv respelled.csv
+
+# The stored runs: 595 is slower to answer, and the folder serves as a baseline for any card of its models.
+results=$source_root/results
+expect_exit 1 memlens compare "$results"/h100-{580.178.04,595.45.04}-cuda-13.0.csv
+expect_match out 'time of driver calls, pageable memory: \+11[0-9]'
+for file in "$results"/*.csv; do
+    edit "$file" "$(as_card 7)" >mine.csv
+    expect_exit 0 memlens compare "$results" "$file"
+    expect_exit 0 memlens compare "$results" mine.csv
+done
+edit mine.csv "is(\"$link.* bandwidth\") { scale(0.5) }" >halved.csv
+expect_exit 1 memlens compare "$results" halved.csv
+expect_exit 3 memlens compare "$results"/h{2,1}00-580.178.04-cuda-13.0.csv

@@ -1,0 +1,60 @@
+# health on stored runs.
+# shellcheck shell=bash disable=SC2016 # awk programs hold dollars
+# shellcheck source=tests/compare/real.sh
+. "$(dirname "$0")/real.sh"
+
+expect_exit 0 memlens health "$source_root/results"
+expect_equal "$(grep -c "^PASS vm, device 0, 0000:00:06.0 .*limits from the model's reference run" out) $(wc -l <out)" '4 4'
+
+# examine STATUS WORDS PROGRAM [OPTION...]
+examine() {
+    edit real2.csv "$3" >card.csv
+    expect_exit "$1" memlens health card.csv "${@:4}"
+    expect_match out "$2"
+}
+unknown='{ set("gpu", "Tomorrow") }'
+
+examine 0 'memory at 98% of the pin rate, link at 7[01]% of its rate, limits from physics alone' "$unknown"
+for model in '' "$unknown"; do
+    examine 1 'bandwidth of device memory against the .*: -3[01]' "is(\"$device\") { scale(0.7) } $model"
+    examine 1 "bandwidth over the link against the link's rate" "is(\"^bandwidth/.*$link\") { scale(0.25) } $model"
+    examine 1 'pci_link: gen5 x4 \(expected gen5 x16\)' \
+        "$model is(\"^bandwidth/.*$link\") { scale(0.25) } $(fact pci_link 'gen5 x4') $(new_fact pci_link_max text 'gen5 x16')"
+done
+
+# What only a reference can tell.
+for fault in "is(\"$device\") { scale(0.85) }" "is(\"^bandwidth/.*$link\") { scale(0.6) }" "$(fact ecc no)" \
+    "is(\"^bandwidth/.*$link\") { scale(0.25) } $(fact pci_link 'gen3 x16')" \
+    "is(\"^bandwidth/.*$link\") { scale(0.25) } $(fact pci_link 'gen5 x4')"; do
+    examine 1 '^FAIL' "$fault"
+    examine 0 '^PASS' "$fault $unknown"
+done
+examine 0 '^PASS' "is(\"^bandwidth/.*$link\") { scale(0.5) } $(fact pci_link 'gen4 x16')"
+examine 0 'none was judged' "is(\"^bandwidth/.*$link\") { scale(8) } $(fact addressing_mode ATS)"
+
+for counter in ecc_corrected ecc_uncorrected remapped_rows pcie_replays; do
+    examine 1 "${counter}_change: 2" "$(new_fact ${counter}_change value 2)"
+done
+examine 0 '^PASS' "$(new_fact ecc_corrected value 2) $(new_fact remapped_rows value 2) $(new_fact pcie_replays value 2)"
+examine 1 'ecc_uncorrected: 1' "$(new_fact ecc_uncorrected value 1)"
+examine 1 'row_remap: pending' "$(new_fact row_remap text pending)"
+examine 1 'throttle_reasons: throttled' 'is("^bandwidth/copy/.*2GiB") { set("flags", "throttled") }'
+examine 1 'failure in classify' 'is("^classify/other-device") { set("status", "fail") }'
+printf '%s\n' 'fact/pcie_replays_change,value,value=5,a long riser' 'a,b,skip,stale' >accept.csv
+examine 0 '^PASS' "$(new_fact pcie_replays_change value 2)" --accept accept.csv
+expect_match err 'accept.csv:2: this entry was not used'
+examine 1 '^FAIL' "$(new_fact pcie_replays_change value 6)" --accept accept.csv
+
+examine 3 'another process used the GPU' "is(\"$device\") { scale(0.5); set(\"flags\", \"shared-gpu\") }"
+examine 3 'error in classify' 'is("^classify/other-device") { set("status", "error") }'
+examine 3 'no bandwidth of device memory' "is(\"$device\") { next }"
+examine 3 'no bandwidth of pinned memory' "is(\"$link\") { next }"
+examine 3 'impossible figure' "is(\"$device\") { scale(2) }"
+examine 3 'not a whole run' 'is("^fact/complete") { next }'
+examine 3 'pin rate of its memory is not known' "$(fact mig yes)"
+: >empty.csv
+expect_exit 3 memlens health real0.csv empty.csv
+expect_equal "$(cut -c1-4 out | xargs)" 'NO V PASS'
+expect_exit 2 memlens health empty.csv
+CUDA_VISIBLE_DEVICES='' expect_exit 3 memlens health
+expect_match out '^NO VERDICT .*no GPU'
