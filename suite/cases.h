@@ -60,11 +60,10 @@ CHECK(window_reset)
 CHECK(window_limit_bounds)
 CHECK(window_limit_control)
 
-CHECK(integrity_pattern)
-
 /* Each of these needs a fresh process, so `run` keeps them for last. */
 CHECK(classify_before_init)
 CHECK(classify_before_context)
+CHECK(integrity_pattern)
 
 CHECK(persisting_keeps_lines)
 CHECK(normal_releases_lines)

@@ -37,7 +37,7 @@ static bool plant(struct row *row, double loss, struct arena *arena)
 }
 
 struct trial {
-    bool fine; /* the exit status would be 0 */
+    enum conclusion conclusion;
     size_t planted, caught;
     double inconclusive;
 };
@@ -45,7 +45,9 @@ struct trial {
 static void read_verdicts(struct trial *trial, const struct comparison *comparison, const struct run *new,
                           const struct run *changed)
 {
-    trial->fine = comparison->decision.conclusion == CONCLUSION_FINE;
+    size_t alarms = 0;
+
+    trial->conclusion = comparison->decision.conclusion;
     trial->inconclusive = (double)comparison->inconclusive / fmax(1, (double)comparison->gating);
     for (size_t i = 0; i < comparison->finding_count; i++) {
         const struct pair_finding *finding = &comparison->findings[i];
@@ -53,7 +55,7 @@ static void read_verdicts(struct trial *trial, const struct comparison *comparis
 
         if (row && row->samples != changed->rows[row - new->rows].samples)
             trial->caught++;
-        else if (finding->fails && !trial->planted)
+        else if (finding->fails && !trial->planted && alarms++ < 3)
             printf("false alarm: %s %s %s %+.1f%%\n", finding_label(finding), finding->cell->case_id,
                    finding->cell->metric, 100 * finding->change);
     }
@@ -65,7 +67,7 @@ static struct trial try_pair(const struct run *old, const struct run *new, doubl
     struct arena arena = {0};
     struct run changed = *new;
     struct comparison comparison = {0};
-    struct trial trial = {0};
+    struct trial trial = {.conclusion = CONCLUSION_NO_VERDICT};
     struct error error;
 
     changed.rows = arena_copy(&arena, new->rows, new->row_count * sizeof *new->rows);
@@ -81,7 +83,7 @@ static struct trial try_pair(const struct run *old, const struct run *new, doubl
 
 static bool try_all_pairs(const struct runs *runs)
 {
-    size_t pairs = 0, fine = 0, planted = 0;
+    size_t pairs = 0, counts[CONCLUSION_FINDING + 1] = {0}, planted = 0;
     double most_inconclusive = 0, least_caught = 1;
 
     for (const struct run *old = runs->items; old < runs->items + runs->count; old++) {
@@ -92,7 +94,7 @@ static bool try_all_pairs(const struct runs *runs)
             struct trial plain = try_pair(old, new, 0, 0, 0), slowed = try_pair(old, new, 0.03, 0, new->row_count);
 
             pairs++;
-            fine += plain.fine;
+            counts[plain.conclusion]++;
             planted = slowed.planted;
             if (card_order(&old->origin, &new->origin) == 0)
                 most_inconclusive = fmax(most_inconclusive, plain.inconclusive);
@@ -100,10 +102,12 @@ static bool try_all_pairs(const struct runs *runs)
                 least_caught = fmin(least_caught, (double)slowed.caught / fmax(1, (double)slowed.planted));
         }
     }
-    printf("false alarms: %zu of %zu ordered pairs exit 0; at most %.1f%% of the gating cells inconclusive\n", fine,
-           pairs, 100 * most_inconclusive);
+    printf("%zu of %zu ordered pairs pass, %zu have no verdict and %zu fail; at most %.1f%% of the gating cells "
+           "inconclusive\n",
+           counts[CONCLUSION_FINE], pairs, counts[CONCLUSION_NO_VERDICT], counts[CONCLUSION_FINDING],
+           100 * most_inconclusive);
     printf("3%% in all %zu large device cells: at least %.1f%% caught\n", planted, 100 * least_caught);
-    return fine == pairs && most_inconclusive <= 0.10 && least_caught >= 0.95;
+    return counts[CONCLUSION_FINE] == pairs && most_inconclusive <= 0.10 && least_caught >= 0.95;
 }
 
 static bool try_each_cell(const struct run *old, const struct run *new)
@@ -137,9 +141,9 @@ static const struct host_fault {
     {"cpu", "bandwidth", "memory=pageable/,memory=pinned/,/read/,/write/,/copy/,bandwidth/", 0.25, 0},
 };
 
-/* 1 if the comparison fails, 0 if not, and -1 if the runs have no such rows. */
-static int catches(const struct run *old, const struct run *new, const struct host_fault *fault, const char *part,
-                   double factor)
+/* The conclusion, or -1 if the runs have no such rows. */
+static int conclusion_with(const struct run *old, const struct run *new, const struct host_fault *fault,
+                           const char *part, double factor)
 {
     struct arena arena = {0};
     struct run changed = *new;
@@ -154,19 +158,19 @@ static int catches(const struct run *old, const struct run *new, const struct ho
             depends_on_host(noise_class_of(row)))
             planted += plant(row, fabs(factor - 1), &arena);
 
-    bool caught = planted &&
-                  compare_runs(&comparison, old, &changed, &(struct verdict_options){.threshold = DEFAULT_THRESHOLD},
-                               &error) == 0 &&
-                  comparison.decision.conclusion == CONCLUSION_FINDING;
+    int conclusion = -1;
 
+    if (planted && compare_runs(&comparison, old, &changed, &(struct verdict_options){.threshold = DEFAULT_THRESHOLD},
+                                &error) == 0)
+        conclusion = (int)comparison.decision.conclusion;
     comparison_free(&comparison);
     arena_free(&arena);
-    return planted ? caught : -1;
+    return conclusion;
 }
 
 static bool try_host_fault(const struct runs *runs, const struct host_fault *fault)
 {
-    size_t planted = 0, caught = 0;
+    size_t planted = 0, caught = 0, passed = 0;
     char part[32];
 
     for (size_t pair = 0; pair < runs->count * runs->count; pair++) {
@@ -174,16 +178,16 @@ static bool try_host_fault(const struct runs *runs, const struct host_fault *fau
         double factor = card_order(&old->origin, &new->origin) == 0 ? fault->factor : fault->between_hosts;
 
         for (const char *parts = fault->parts; old != new &&factor > 0 && list_next(&parts, ',', part, sizeof part);) {
-            int answer = catches(old, new, fault, part, factor);
+            int answer = conclusion_with(old, new, fault, part, factor);
 
             planted += answer >= 0;
-            caught += answer > 0;
-            if (!answer)
+            caught += answer == CONCLUSION_FINDING;
+            if (answer == CONCLUSION_FINE && passed++ < 3)
                 printf("missed: %s times %g in %s against %s\n", part, factor, new->path, old->path);
         }
     }
-    printf("%s on the %s, off the GPU's memory: %zu of %zu faults caught\n", fault->metric, fault->agent, caught,
-           planted);
+    printf("%s on the %s, off the GPU's memory: %zu of %zu faults caught, %zu passed\n", fault->metric, fault->agent,
+           caught, planted, passed);
     return caught == planted;
 }
 

@@ -122,7 +122,7 @@ bool cell_is_judged(const struct digest_cell *cell)
 
 static bool is_disturbed(const struct entry *entry)
 {
-    return entry->marks & (MARK_THROTTLED | MARK_SHARED);
+    return entry->marks & (MARK_THROTTLED | MARK_SHARED | MARK_BUSY_HOST);
 }
 
 static void add_figure(struct pooled *pooled, const struct entry *entry)

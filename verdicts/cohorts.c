@@ -156,9 +156,15 @@ static bool lost_too_much(struct cohorts *cohorts, size_t index, enum likeness l
 
 void cohorts_blame(struct cohorts *cohorts, const struct cohort *cohort, double loss)
 {
+    const struct cohort *culprit = cohort;
+    size_t taken = 0;
+
+    for (size_t i = 0; i < cohort->cell_count; i++)
+        if (cohorts->blamed[cohort->cells[i]] && 2 * ++taken >= cohort->cell_count)
+            culprit = cohorts->blamed[cohort->cells[i]]; /* the rest are no fault of their own */
     for (size_t i = 0; i < cohort->cell_count; i++)
         if (!cohorts->blamed[cohort->cells[i]] && cohorts->losses[cohort->cells[i]] >= loss / 2)
-            cohorts->blamed[cohort->cells[i]] = cohort;
+            cohorts->blamed[cohort->cells[i]] = culprit;
 }
 
 void cohorts_judge(struct cohorts *cohorts, enum likeness likeness, double threshold)
@@ -197,8 +203,8 @@ void find_passing_losses(struct cohorts *cohorts, struct card_verdict *verdict, 
     for (const struct digest_run *run = card->runs; card->run_count > 1 && run < card->runs + card->run_count; run++) {
         for (size_t i = 0; i < digest->cell_count; i++) {
             const struct entry *entry = isnan(usual[i]) ? NULL : digest_entry(run, i);
-            bool sound =
-                entry && !(entry->marks & ~MARK_THROTTLED) && entry->revision == card_pool(card, i).worst->revision;
+            bool sound = entry && !(entry->marks & ~(MARK_THROTTLED | MARK_BUSY_HOST)) &&
+                         entry->revision == card_pool(card, i).worst->revision;
 
             cohorts->losses[i] = sound ? loss_of(&digest->cells[i], entry->level - usual[i]) : NAN;
         }

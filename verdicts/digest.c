@@ -230,7 +230,8 @@ int digest_read(struct digest *digest, const char *const *paths, size_t path_cou
 
 bool digest_add_row(struct digest *digest, const struct row *row, const char *path, int side)
 {
-    bool goes_on = digest->run_count && same_string(digest->runs[digest->run_count - 1].origin.run, row->origin.run);
+    const struct digest_run *last = digest->run_count ? &digest->runs[digest->run_count - 1] : NULL;
+    bool goes_on = last && last->side == side && same_string(last->origin.run, row->origin.run);
 
     return (goes_on || start_run(digest, &row->origin, path, side)) &&
            add_row(digest, &digest->runs[digest->run_count - 1], row);
@@ -285,6 +286,32 @@ static void sort_cells(struct digest *digest, uint32_t *places)
     }
 }
 
+static bool reaches_host_memory(const struct digest_cell *cell)
+{
+    return cell->row_class == CLASS_MEASUREMENT && !cell->on_peer &&
+           (cell->noise == NOISE_LINK_BANDWIDTH || cell->noise == NOISE_CPU_BANDWIDTH);
+}
+
+/* A link that is narrow, or a driver that is slow, is so steadily. Neighbours on the host come and go within a cell. */
+static void mark_busy_host(const struct digest *digest, struct digest_run *run)
+{
+    size_t cells = 0, unsteady = 0;
+
+    for (size_t i = 0; i < run->entry_count; i++) {
+        const struct entry *entry = &run->entries[i];
+        const struct digest_cell *cell = &digest->cells[entry->cell];
+
+        if (entry->samples && cell->noise == NOISE_LINK_BANDWIDTH && reaches_host_memory(cell)) {
+            cells++;
+            unsteady += entry->error > median_error(BUSY_HOST_DEVIATION, entry->samples);
+        }
+    }
+    run->busy_host = cells >= BUSY_HOST_CELLS_LEAST && 2 * unsteady > cells;
+    for (size_t i = 0; run->busy_host && i < run->entry_count; i++)
+        if (reaches_host_memory(&digest->cells[run->entries[i].cell]))
+            run->entries[i].marks |= MARK_BUSY_HOST;
+}
+
 int digest_seal(struct digest *digest, struct error *error)
 {
     if (!digest->cell_count)
@@ -300,6 +327,7 @@ int digest_seal(struct digest *digest, struct error *error)
             run->entries[i].cell = places[run->entries[i].cell];
         if (run->entry_count)
             qsort(run->entries, run->entry_count, sizeof *run->entries, by_cell);
+        mark_busy_host(digest, run);
     }
     free(places);
     return 0;

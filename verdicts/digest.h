@@ -21,7 +21,14 @@ struct digest_cell {
     size_t case_start, case_end; /* the cells of its case */
 };
 
-enum mark { MARK_THROTTLED = 1, MARK_SHARED = 2, MARK_EMULATED = 4, MARK_OTHER_UNIT = 8, MARK_OUT_OF_RANGE = 16 };
+enum mark {
+    MARK_THROTTLED = 1,
+    MARK_SHARED = 2,
+    MARK_EMULATED = 4,
+    MARK_OTHER_UNIT = 8,
+    MARK_OUT_OF_RANGE = 16,
+    MARK_BUSY_HOST = 32, /* a bandwidth of host memory, in a run whose samples show that others used that memory too */
+};
 
 /* One run's row for a cell. */
 struct entry {
@@ -42,6 +49,7 @@ struct digest_run {
     const char *damage; /* why its file cannot be read, in which case it has no entries; or NULL */
     size_t row_count;   /* before any filter */
     size_t throttled_rows, shared_rows;
+    bool busy_host;
     double promised_rows; /* by fact/complete; NAN without it */
     struct entry *entries;
     size_t entry_count;

@@ -122,23 +122,25 @@ static bool note_slow_cell(struct survey *survey, struct member *member, size_t 
                               .change = change_of(cell->noise, pooled.level - usual),
                               .note = pooled.marks & MARK_THROTTLED ? "throttled" : ""};
     double loss = loss_of(cell, symptom.change);
-    bool shared = pooled.marks & MARK_SHARED; /* throttling is the card's own trouble, and this is not */
+    const char *excuse = weight == CONCLUSION_FINDING ? NULL : "the figures scatter";
 
     if (loss <= fleet->options.threshold)
         return true;
     symptom.accepted =
         accept_loss(fleet->decision.accept, cell->case_id, cell->metric, cell->better, loss, symptom.value);
-    if (weight == CONCLUSION_FINDING && !shared) {
+    if (pooled.marks & MARK_SHARED) /* throttling is the card's own trouble, and these are not */
+        excuse = "another process used the GPU";
+    else if ((pooled.marks & MARK_BUSY_HOST) && busy_host_explains(cell->noise, loss_of(cell, pooled.level - usual)))
+        excuse = "the host was busy";
+    if (!excuse) {
         if (!symptom.accepted)
             add_figure_cause(member->verdict, weight, slow_topic(cell, cohort), cell, pooled.level - usual);
         return fleet_add_symptom(fleet, &symptom);
     }
     if (!symptom.accepted)
         add_figure_cause(member->verdict, CONCLUSION_NO_VERDICT,
-                         decision_words(&fleet->decision, "%s, %s",
-                                        shared ? "another process used the GPU" : "the figures scatter",
-                                        slow_topic(cell, cohort)),
-                         cell, pooled.level - usual);
+                         decision_words(&fleet->decision, "%s, %s", excuse, slow_topic(cell, NULL)), cell,
+                         pooled.level - usual);
     return true;
 }
 

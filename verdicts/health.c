@@ -14,7 +14,9 @@
 #define PIN_SHARE_BEST 0.72 /* of the pin rate, in the best of read, write and copy */
 #define PIN_SHARE_EACH 0.5
 #define LINK_SHARE 0.35 /* of the negotiated link */
-#define REFERENCE_SHARE_DEVICE 0.9
+#define LINK_SHARE_BUSY 0.25
+#define REFERENCE_SHARE_DEVICE 0.9 /* in each size that a kernel ran at */
+#define REFERENCE_SHARE_ONE_SIZE 0.8
 #define REFERENCE_SHARE_LINK 0.65 /* of the reference's own share of its link */
 
 enum { LINK_CELLS_MOST = 64 };
@@ -30,7 +32,7 @@ void health_describe_filter(struct text *out)
         if (!term_has_tag(&all_groups, i, "benchmark"))
             text_printf(out, "%s/|", term_at(&all_groups, i)->name);
     text_append(out, "bandwidth/(read|write|copy)/agent=gpu/memory=device/hint=none/size=(512MiB|2GiB)$|"
-                     "bandwidth/(read|write)/agent=gpu/memory=(pinned|registered)/hint=none/size=64MiB/node=near$)");
+                     "bandwidth/(read|write)/agent=gpu/memory=[a-z-]+/hint=none/size=64MiB/node=near$)");
 }
 
 /* One run, and what it is held against. */
@@ -55,18 +57,33 @@ static double plain_figure(const struct digest *digest, const struct digest_run 
     return entry && !(entry->marks & (MARK_EMULATED | MARK_OTHER_UNIT)) ? value_at(cell->noise, entry->level) : NAN;
 }
 
-/* `value` should have been about `norm`. A card that was slow while another process used it has no verdict. */
+/* `value` should have been about `norm`. A card that was slow while others used it or its host has no verdict. */
 static void note_slow(const struct examination *exam, size_t index, double value, double norm, const char *against)
 {
     struct decision *decision = exam->verdict->decision;
     const struct digest_cell *cell = &exam->digest->cells[index];
-    bool shared = digest_entry(exam->run, index)->marks & MARK_SHARED;
+    unsigned marks = digest_entry(exam->run, index)->marks;
+    const char *excuse = marks & MARK_SHARED ? "another process used the GPU, " : "";
 
+    if ((marks & MARK_BUSY_HOST) && value >= LINK_SHARE_BUSY * host_link_rate(exam->digest, exam->run))
+        excuse = "the host was busy, ";
     if (!accept_loss(decision->accept, cell->case_id, cell->metric, cell->better, 1 - value / norm, value))
-        add_figure_cause(exam->verdict, shared ? CONCLUSION_NO_VERDICT : CONCLUSION_FINDING,
-                         decision_words(decision, "%s%s against %s", shared ? "another process used the GPU, " : "",
-                                        noise_floors[cell->noise].title, against),
+        add_figure_cause(exam->verdict, *excuse ? CONCLUSION_NO_VERDICT : CONCLUSION_FINDING,
+                         decision_words(decision, "%s%s against %s", excuse, noise_floors[cell->noise].title, against),
                          cell, log(value / norm));
+}
+
+/* After a large job has ended, the driver clears its memory for a moment, which takes 15% from a cell or two. */
+static bool is_slow_at_each_size(const struct examination *exam, const struct digest_cell *cell)
+{
+    const struct digest *digest = exam->digest;
+
+    for (size_t i = 0; i < digest->cell_count; i++)
+        if (digest->cells[i].kernel == cell->kernel && digest->cells[i].memory == cell->memory &&
+            plain_figure(digest, exam->run, i, PLACE_DEVICE) >=
+                REFERENCE_SHARE_DEVICE * plain_figure(digest, exam->reference, i, PLACE_DEVICE))
+            return false;
+    return true;
 }
 
 static void examine_device(const struct examination *exam)
@@ -89,7 +106,8 @@ static void examine_device(const struct examination *exam)
         double reference = exam->reference ? plain_figure(digest, exam->reference, i, PLACE_DEVICE) : NAN;
         bool is_basic = list_contains("read write copy", ' ', kernel->term.name);
 
-        if (value < REFERENCE_SHARE_DEVICE * reference)
+        if (value < REFERENCE_SHARE_ONE_SIZE * reference ||
+            (value < REFERENCE_SHARE_DEVICE * reference && is_slow_at_each_size(exam, &digest->cells[i])))
             note_slow(exam, i, value, reference, "the reference");
         else if (is_basic && value < PIN_SHARE_EACH * pin_rate)
             note_slow(exam, i, value, pin_rate, "the pin rate");

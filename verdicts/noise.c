@@ -26,6 +26,8 @@ const struct noise_floor noise_floors[NOISE_CLASS_COUNT] = {
 /* About the critical value of one default run against another. */
 #define USUAL_CRITICAL 4.2
 #define LARGE_FACTOR 1.25
+/* How far beyond the limit of one cell a busy host has been seen to push it, and a little more. */
+#define BUSY_HOST_FACTOR 2.0
 
 bool depends_on_host(enum noise_class noise)
 {
@@ -48,6 +50,11 @@ struct limits limits_of(enum noise_class noise, enum likeness likeness)
 double large_loss(enum noise_class noise, enum likeness likeness)
 {
     return fmax(log(LARGE_FACTOR), limits_of(noise, likeness).cell);
+}
+
+bool busy_host_explains(enum noise_class noise, double loss)
+{
+    return loss < log(BUSY_HOST_FACTOR * noise_floors[noise].same_card.cell);
 }
 
 /* Pages spread unevenly over L2, so parts of it overflow before the set-aside as a whole is full. */

@@ -5,13 +5,15 @@
 #include "verdicts/faults.h"
 #include "verdicts/steps.h"
 
-/* Throttling and sharing only slow a run: they can fake a loss in NEW, and hide one in OLD. NULL if they did neither.
- */
+/* A disturbance only slows a run: it can fake a loss in NEW, and hide one in OLD. NULL if none did either. */
 static const char *disturbance(const struct pair_finding *finding)
 {
     if (finding->verdict == VERDICT_REGRESSION || finding->verdict == VERDICT_INCONCLUSIVE) {
         if (finding->new_marks & MARK_SHARED)
             return "NEW shared its GPU";
+        if ((finding->new_marks & MARK_BUSY_HOST) &&
+            busy_host_explains(finding->cell->noise, loss_of(finding->cell, difference_of(finding))))
+            return "NEW's host was busy";
         return finding->new_marks & MARK_THROTTLED ? "NEW was throttled" : NULL;
     }
     if (finding->old_marks & MARK_SHARED)
@@ -32,7 +34,7 @@ static void settle_measurement(struct pair *pair, struct pair_finding *finding)
     if (lost)
         finding->accepted = accept_loss(decision->accept, cell->case_id, cell->metric, cell->better,
                                         loss_of(cell, finding->change), finding->new_value);
-    if (disturbed) {
+    if (disturbed && (lost || !depends_on_host(cell->noise))) {
         finding->verdict = VERDICT_INCONCLUSIVE;
         finding->note = finding->gating ? disturbed : finding->note;
     }
@@ -44,9 +46,10 @@ static void settle_measurement(struct pair *pair, struct pair_finding *finding)
     else if (finding->fails)
         add_figure_cause(pair->verdict, CONCLUSION_FINDING, topic, cell, difference_of(finding));
     else
-        add_figure_cause(pair->verdict, CONCLUSION_NO_VERDICT,
-                         decision_words(decision, "%s, %s", disturbed ? disturbed : "the samples scatter", topic), cell,
-                         difference_of(finding));
+        add_figure_cause(
+            pair->verdict, CONCLUSION_NO_VERDICT,
+            decision_words(decision, "%s, %s", disturbed ? disturbed : "the samples scatter", slow_topic(cell, NULL)),
+            cell, difference_of(finding));
 }
 
 struct coverage {
@@ -88,6 +91,24 @@ static void doubt_coverage(const struct pair *pair, const struct coverage *parts
                       decision_words(decision, "most of the %s are gone", part_names[part]),
                       pair->absence_excuse ? pair->absence_excuse : "");
     }
+}
+
+/* A baseline that a busy host slowed would hide a loss. That it was slowed shows where NEW is well above it. */
+static void weigh_busy_baseline(const struct comparison *comparison, const struct pair *pair)
+{
+    size_t cells = 0, faster = 0;
+
+    for (size_t i = 0; i < pair->finding_count; i++) {
+        const struct pair_finding *finding = &comparison->findings[pair->first_finding + i];
+
+        if (finding->gating && (finding->old_marks & MARK_BUSY_HOST) && finding->cell->noise == NOISE_LINK_BANDWIDTH) {
+            cells++;
+            faster += difference_of(finding) > limits_of(NOISE_LINK_BANDWIDTH, SAME_CARD).cohort;
+        }
+    }
+    if (cells)
+        add_cause(pair->verdict, 2 * faster > cells ? CONCLUSION_NO_VERDICT : CONCLUSION_FINE,
+                  "OLD's host was busy, which can hide a loss over the link", "");
 }
 
 static void check_repeats(struct comparison *comparison, const struct pair *pair)
@@ -143,6 +164,7 @@ void settle_pair(struct comparison *comparison, struct pair *pair)
     if (4 * pair->inconclusive > weighed)
         add_cause(pair->verdict, CONCLUSION_NO_VERDICT, "too noisy to judge",
                   decision_words(decision, "%zu of %zu cells are inconclusive", pair->inconclusive, weighed));
+    weigh_busy_baseline(comparison, pair);
     if (pair->new->run_count > 1)
         check_repeats(comparison, pair);
 }

@@ -98,6 +98,9 @@ void print_decision(struct page *page, const struct decision *decision, const st
     for (size_t i = 0; i < decision->doubts.count && i < limit; i++)
         page_line(page, "Doubt: %s", decision->doubts.strings[i]);
     print_left_out(page, decision->doubts.count, limit);
+    for (size_t i = 0; decision->card_count == 1 && i < decision->cards->cause_count; i++)
+        if (decision->cards->causes[i].weight == CONCLUSION_FINE && !decision->cards->replaces)
+            page_line(page, "Note: %s", decision->cards->causes[i].topic);
     page_table(page, "action|host|device|PCI address|GPU|cause");
     for (const struct card_verdict *card = decision->cards; card < decision->cards + decision->card_count; card++)
         if (card->action != ACTION_NONE && card->action != ACTION_HOLD && listed++ < card_limit)

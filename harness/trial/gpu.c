@@ -54,11 +54,6 @@ bool trial_tools_ok(struct trial *t, bool succeeded)
     return succeeded || trial_error(t, "%s", trial_tools(t)->failure);
 }
 
-bool trial_gpu_is_shared(const struct trial *t)
-{
-    return nvml_disturbance(t->executor->session->nvml).shared_gpu;
-}
-
 void *trial_scratch(const struct trial *t)
 {
     return t->executor->session->scratch;

@@ -23,9 +23,6 @@ void trial_adopt_stream(struct trial *t, cudaStream_t stream);
 struct gpu_tools *trial_tools(const struct trial *t);
 bool trial_tools_ok(struct trial *t, bool succeeded);
 
-/* Whether another process is known to have a context on the GPU. */
-bool trial_gpu_is_shared(const struct trial *t);
-
 /* A little device memory for counters and checksums; the same for every case, and not cleared. */
 enum { TRIAL_SCRATCH_BYTES = 1 << 20 };
 void *trial_scratch(const struct trial *t);

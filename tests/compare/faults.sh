@@ -29,6 +29,18 @@ both 1 'in bandwidth/memset/.*pinned' 'is("^bandwidth/memset/agent=gpu/memory=pi
 both 0 '^PASS' "is(\"^bandwidth/write/$link\") { scale(1.25) }"
 both 0 '^PASS' 'is("^bandwidth/gather/.*memory=device.*=(512MiB|2GiB|3000)") { scale(0.95) }'"$(as_card 9)"
 
+# Neighbours on the host make the samples of its memory scatter. What they may have caused has no verdict.
+busy='{ v = $c["value"]; set("samples", 0.94 * v " " 0.97 * v " " v " " 1.03 * v " " 1.06 * v) }'
+both 3 'host was busy, bandwidth over the link: -[34]' "is(\"$link.* bandwidth\") { scale(0.6) } is(\"$link.* bandwidth\") $busy"
+expect_exit 3 memlens compare new.csv real0.csv
+expect_match out "rerun .*OLD's host was busy"
+expect_exit 3 memlens health new.csv
+both 1 'drain .*bandwidth over the link' "is(\"$link.* bandwidth\") { scale(0.25) } is(\"$link.* bandwidth\") $busy"
+expect_exit 1 memlens health new.csv
+both 0 '^PASS' "is(\"$link.* bandwidth\") $busy"
+expect_exit 0 memlens compare new.csv real0.csv
+expect_match out "Note: OLD's host was busy"
+
 # Facts, each of which an accept file can expect.
 while IFS='|' read -r name answer allow; do
     both 1 "$name: $answer \\(expected" "$(fact "$name" "$answer")"

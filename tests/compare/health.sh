@@ -5,6 +5,7 @@
 
 expect_exit 0 memlens health "$source_root/results"
 expect_equal "$(grep -c "^PASS vm, device 0, 0000:00:06.0 .*limits from the model's reference run" out) $(wc -l <out)" '4 4'
+for file in "$source_root"/results/*.csv; do expect_exit 0 memlens health "$file"; done
 
 # examine STATUS WORDS PROGRAM [OPTION...]
 examine() {
@@ -30,6 +31,8 @@ for fault in "is(\"$device\") { scale(0.85) }" "is(\"^bandwidth/.*$link\") { sca
     examine 0 '^PASS' "$fault $unknown"
 done
 examine 0 '^PASS' "is(\"^bandwidth/.*$link\") { scale(0.5) } $(fact pci_link 'gen4 x16')"
+examine 0 '^PASS' 'is("^bandwidth/read/.*=2GiB") { scale(0.85) }'
+examine 1 '^FAIL' 'is("^bandwidth/read/.*=2GiB") { scale(0.7) }'
 examine 0 'none was judged' "is(\"^bandwidth/.*$link\") { scale(8) } $(fact addressing_mode ATS)"
 
 for counter in ecc_corrected ecc_uncorrected remapped_rows pcie_replays; do
