@@ -78,7 +78,7 @@ static void note_widest(struct widest widest[NOISE_CLASS_COUNT], struct cohorts 
         cohorts->losses[i] = a && b ? loss_of(&digest->cells[i], b->level - a->level) : NAN;
         widest[digest->cells[i].noise].cell = fmax(widest[digest->cells[i].noise].cell, cohorts->losses[i]);
     }
-    cohorts_measure(cohorts, false);
+    cohorts_measure(cohorts);
     for (size_t i = 0; i < cohorts->count; i++) {
         const struct cohort *cohort = &cohorts->items[i];
         struct cohort_loss loss = cohorts->medians[i];
@@ -93,7 +93,7 @@ static int print_host_scatter(const struct digest *digest, struct error *error)
 {
     struct widest widest[OTHER_HOST + 1][NOISE_CLASS_COUNT] = {0};
     struct cohorts cohorts;
-    int failed = cohorts_open(&cohorts, digest, error);
+    int failed = cohorts_open(&cohorts, digest, false, error);
 
     for (size_t pair = 0; !failed && pair < digest->run_count * digest->run_count; pair++) {
         const struct digest_run *old = &digest->runs[pair / digest->run_count],

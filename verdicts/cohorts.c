@@ -26,7 +26,8 @@ static bool has_siblings(const struct digest_cell *cell, enum cohort_sort sort)
 {
     if (cell->noise == NOISE_LINK_BANDWIDTH && sort == COHORT_WORK)
         return cell->kernel && cell->kernel->reads + cell->kernel->writes == 1;
-    return cell->noise != NOISE_CPU_BANDWIDTH && (sort == COHORT_KIND || sort == COHORT_WORK);
+    return cell->noise != NOISE_CPU_BANDWIDTH && cell->noise != NOISE_CPU_WRITE_COMBINED &&
+           (sort == COHORT_KIND || sort == COHORT_WORK);
 }
 
 /* The cohort's number, or NO_NAME when out of memory. */
@@ -70,7 +71,7 @@ static void drop_lone_cells(struct cohorts *cohorts)
     cohorts->count = kept;
 }
 
-int cohorts_open(struct cohorts *cohorts, const struct digest *digest, struct error *error)
+int cohorts_open(struct cohorts *cohorts, const struct digest *digest, bool all, struct error *error)
 {
     size_t cells = digest->cell_count;
     bool fine = true;
@@ -78,7 +79,8 @@ int cohorts_open(struct cohorts *cohorts, const struct digest *digest, struct er
     *cohorts = (struct cohorts){.digest = digest};
     for (enum cohort_sort sort = 0; sort < COHORT_SORT_COUNT; sort++)
         for (size_t cell = 0; fine && cell < cells; cell++)
-            fine = !cell_is_judged(&digest->cells[cell]) || enrol(cohorts, cell, sort);
+            if (cell_is_judged(&digest->cells[cell]) && (all || depends_on_host(digest->cells[cell].noise)))
+                fine = enrol(cohorts, cell, sort);
     drop_lone_cells(cohorts);
     cohorts->losses = calloc(cells + 1, sizeof *cohorts->losses);
     cohorts->blamed = calloc(cells + 1, sizeof(const struct cohort *));
@@ -103,13 +105,13 @@ void cohorts_free(struct cohorts *cohorts)
     *cohorts = (struct cohorts){0};
 }
 
-void cohorts_measure(struct cohorts *cohorts, bool all)
+void cohorts_measure(struct cohorts *cohorts)
 {
     for (size_t i = 0; i < cohorts->count; i++) {
         const struct cohort *cohort = &cohorts->items[i];
         uint32_t cells = 0;
 
-        for (size_t j = 0; (all || depends_on_host(cohort->noise)) && j < cohort->cell_count; j++) {
+        for (size_t j = 0; j < cohort->cell_count; j++) {
             cohorts->scratch[cells] = cohorts->losses[cohort->cells[j]];
             cells += isnan(cohorts->scratch[cells]) ? 0 : 1;
         }
@@ -208,7 +210,7 @@ void find_passing_losses(struct cohorts *cohorts, struct card_verdict *verdict, 
 
             cohorts->losses[i] = sound ? loss_of(&digest->cells[i], entry->level - usual[i]) : NAN;
         }
-        cohorts_measure(cohorts, false);
+        cohorts_measure(cohorts);
         cohorts_judge(cohorts, likeness, verdict->decision->threshold);
         for (size_t i = 0; i < digest->cell_count; i++)
             if (cohorts->blamed[i] ||

@@ -39,12 +39,12 @@ struct cohorts {
     struct names titles;
 };
 
-/* Of a sealed digest. cohorts_free is due, whatever it returns. */
-int cohorts_open(struct cohorts *cohorts, const struct digest *digest, struct error *error);
+/* Of a sealed digest: those that depend on the host, or all. cohorts_free is due, whatever it returns. */
+int cohorts_open(struct cohorts *cohorts, const struct digest *digest, bool all, struct error *error);
 void cohorts_free(struct cohorts *cohorts);
 
-/* From the losses to the medians: of the classes that depend on the host, or of all. */
-void cohorts_measure(struct cohorts *cohorts, bool all);
+/* From the losses to the medians. */
+void cohorts_measure(struct cohorts *cohorts);
 
 /* The loss that counts in a median of so many cells. `shrink`, up to 1, is for one that was also taken over cards. */
 double cohort_limit(const struct cohort *cohort, size_t cells, enum likeness likeness, double shrink);

@@ -149,7 +149,7 @@ int fleet_survey(struct fleet *fleet, const char *const *paths, size_t path_coun
 
     *fleet = (struct fleet){.options = *options, .digest.filter = options->filter};
     if (digest_read(&fleet->digest, paths, path_count, 0, error) != 0 || digest_seal(&fleet->digest, error) != 0 ||
-        cohorts_open(&fleet->cohorts, &fleet->digest, error) != 0)
+        cohorts_open(&fleet->cohorts, &fleet->digest, false, error) != 0)
         return -1;
     fleet->cards = cards_of(&fleet->digest, &card_count);
 

@@ -178,7 +178,7 @@ static void measure_cohorts(struct survey *survey, size_t member)
         survey->fleet->cohorts.losses[cell] =
             depends_on_host(noise) ? shortfall_of(survey, member, cell, noise, &pooled) : NAN;
     }
-    cohorts_measure(&survey->fleet->cohorts, false);
+    cohorts_measure(&survey->fleet->cohorts);
 }
 
 /* The more cards, the further the unluckiest of them strays. No spread excuses a cohort at the limit of a lone cell. */

@@ -177,7 +177,10 @@ static void examine_link(const struct examination *exam)
     double rate = host_link_rate(exam->digest, exam->run);
 
     if (isnan(rate)) {
-        add_cause(exam->verdict, CONCLUSION_FINE, "no PCIe link to the host is known, so none was judged", "");
+        if (same_string(digest_fact(exam->digest, exam->run, "addressing_mode"), "ATS"))
+            add_cause(exam->verdict, CONCLUSION_FINE, "the host is not behind its PCIe link, so none was judged", "");
+        else
+            add_cause(exam->verdict, CONCLUSION_NO_VERDICT, "its PCIe link is not known", "that takes NVML");
         return;
     }
     if (rate < link_of(slot).rate)
@@ -194,7 +197,12 @@ static void examine_link(const struct examination *exam)
 static void remark_on_gaps(const struct examination *exam)
 {
     const struct entry *integrity = digest_entry(exam->run, digest_find(exam->digest, "integrity/pattern", "result"));
+    bool has_checks = false;
 
+    for (size_t i = 0; i < exam->run->entry_count; i++)
+        has_checks |= exam->digest->cells[exam->run->entries[i].cell].row_class == CLASS_CHECK;
+    if (!has_checks)
+        add_cause(exam->verdict, CONCLUSION_FINE, "no conformance checks", "");
     if (!integrity || integrity->status == STATUS_SKIP)
         add_cause(exam->verdict, CONCLUSION_FINE, "no integrity test", integrity ? integrity->detail : "");
     if (isnan(digest_fact_number(exam->digest, exam->run, counters[COUNTER_ECC_UNCORRECTED].name)))

@@ -1,4 +1,4 @@
-/* The verdict on a figure that both sides measured. docs/comparing.md states the method. */
+/* The verdict on a figure that both sides measured. docs/noise.md states the method. */
 #include <math.h>
 
 #include "verdicts/steps.h"

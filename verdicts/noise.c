@@ -4,7 +4,7 @@
 
 #include "support/text.h"
 
-/* docs/comparing.md has the measurements behind these, and how to repeat them. */
+/* docs/noise.md has the measurements behind these, and how to repeat them. */
 const struct noise_floor noise_floors[NOISE_CLASS_COUNT] = {
     [NOISE_DRAM_BANDWIDTH] = {"dram-bandwidth", "bandwidth of device memory", .deviation = 0.003},
     [NOISE_CACHE_BANDWIDTH] = {"cache-bandwidth", "bandwidth of the GPU's caches", 0.01, .layout = 0.014},
@@ -17,7 +17,8 @@ const struct noise_floor noise_floors[NOISE_CLASS_COUNT] = {
     [NOISE_SPEEDUP] = {"speedup", "speed-up", .deviation = 0.01},
     [NOISE_LINK_BANDWIDTH] = {"link-bandwidth", "bandwidth over the link", 0.06, 0, {1.18, 1.55}, {1.38, 1.85}},
     [NOISE_LINK_LATENCY] = {"link-latency", "latency over the link", 0.035, 0, {1.15, 1.3}, {1.35, 1.5}},
-    [NOISE_CPU_BANDWIDTH] = {"cpu-bandwidth", "CPU bandwidth", 0.17, 0, {2.1, 3.5}, {3.5, 10}},
+    [NOISE_CPU_BANDWIDTH] = {"cpu-bandwidth", "CPU bandwidth", 0.17, 0, {2.1, 3.9}, {3.5, 10}},
+    [NOISE_CPU_WRITE_COMBINED] = {"cpu-wc-reads", "CPU reads of write-combined memory", 0.17, 0, {7, 10}, {10, 15}},
     [NOISE_CPU_LATENCY] = {"cpu-latency", "time of driver calls", 0.05, 0, {1.45, 1.9}, {1.7, 2.6}},
 };
 
@@ -38,7 +39,7 @@ struct limits limits_of(enum noise_class noise, enum likeness likeness)
 {
     const struct noise_floor *floor = &noise_floors[noise];
     struct limits factors = likeness == SAME_CARD ? floor->same_card : floor->other_host;
-    bool on_cpu = noise == NOISE_CPU_BANDWIDTH || noise == NOISE_CPU_LATENCY;
+    bool on_cpu = noise >= NOISE_CPU_BANDWIDTH;
     double more = likeness == OTHER_CPU && on_cpu ? OTHER_CPU_FACTOR : 1;
     double margin = USUAL_CRITICAL * M_SQRT2 *
                     fmax(floor->deviation * (likeness == SAME_CARD ? 1 : OTHER_CARD_FACTOR), floor->layout);
@@ -61,6 +62,13 @@ bool busy_host_explains(enum noise_class noise, double loss)
 static bool fills_set_aside(const struct row *row)
 {
     return same_string(row->hint, "persisting") && row->bytes >= 0.75 * row->set_aside;
+}
+
+static bool reads_write_combined(const struct row *row)
+{
+    const struct memory_kind *kind = memory_kind_named(row->memory);
+
+    return kind && kind->write_combined && kernel_named(row->kernel) && kernel_named(row->kernel)->reads;
 }
 
 /* For a row that does not declare it. A kind of memory that the catalogue lacks is taken for the noisier sort. */
@@ -98,7 +106,7 @@ enum noise_class noise_class_of(const struct row *row)
     if (metric == &metrics[METRIC_RESIDENT])
         return NOISE_RESIDENT;
     if (source == SOURCE_CPU)
-        return latency ? NOISE_CPU_LATENCY : NOISE_CPU_BANDWIDTH;
+        return latency ? NOISE_CPU_LATENCY : reads_write_combined(row) ? NOISE_CPU_WRITE_COMBINED : NOISE_CPU_BANDWIDTH;
     if (source == SOURCE_LINK)
         return latency ? NOISE_LINK_LATENCY : NOISE_LINK_BANDWIDTH;
     if (row->bytes >= (double)(256 * MIB)) /* beyond any L2 */

@@ -19,7 +19,8 @@ enum noise_class {
     NOISE_SPEEDUP,
     NOISE_LINK_BANDWIDTH,
     NOISE_LINK_LATENCY,
-    NOISE_CPU_BANDWIDTH,
+    NOISE_CPU_BANDWIDTH,      /* this and the following ones are on the CPU */
+    NOISE_CPU_WRITE_COMBINED, /* reads of it make one short pass, since they may be a thousand times slower */
     NOISE_CPU_LATENCY,
     NOISE_CLASS_COUNT
 };

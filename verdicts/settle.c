@@ -77,11 +77,14 @@ static void count_coverage(struct coverage *coverage, const struct pair_finding 
 /* Another selection may leave a part out on purpose. Anything else that leaves a part unjudged is a doubt. */
 static void doubt_coverage(const struct pair *pair, const struct coverage *parts, bool same_selection)
 {
+    size_t judged = 0, causes = pair->verdict->cause_count;
+
     for (enum part part = 0; part < PART_COUNT; part++) {
         const struct coverage *has = &parts[part];
         bool expected = same_selection ? has->in_old || has->in_new : has->in_old && has->in_new;
         struct decision *decision = pair->verdict->decision;
 
+        judged += has->judged;
         if (expected && !has->judged)
             add_cause(pair->verdict, CONCLUSION_NO_VERDICT,
                       decision_words(decision, "none of the %s can be compared", part_names[part]),
@@ -91,6 +94,8 @@ static void doubt_coverage(const struct pair *pair, const struct coverage *parts
                       decision_words(decision, "most of the %s are gone", part_names[part]),
                       pair->absence_excuse ? pair->absence_excuse : "");
     }
+    if (!judged && causes == pair->verdict->cause_count)
+        add_cause(pair->verdict, CONCLUSION_NO_VERDICT, "nothing that the sides share can be judged", "");
 }
 
 /* A baseline that a busy host slowed would hide a loss. That it was slowed shows where NEW is well above it. */

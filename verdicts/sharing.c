@@ -44,7 +44,7 @@ static void name_usual_losses(struct cohorts *cohorts, const double *usual, cons
 {
     for (size_t cell = 0; cell < cohorts->digest->cell_count; cell++)
         cohorts->losses[cell] = usual[cell];
-    cohorts_measure(cohorts, false);
+    cohorts_measure(cohorts);
     for (size_t i = cohorts->count; i--;)
         for (size_t j = 0; j < cohorts->items[i].cell_count; j++)
             if (cohorts->medians[i].median >= usual[cohorts->items[i].cells[j]] / 2)
@@ -60,7 +60,7 @@ static void judge_excess(struct comparison *comparison, const struct pair *pair,
     load_losses(comparison, pair);
     for (size_t cell = 0; cell < comparison->digest.cell_count; cell++)
         cohorts->losses[cell] -= LEEWAY * usual[cell];
-    cohorts_measure(cohorts, false);
+    cohorts_measure(cohorts);
     cohorts_judge(cohorts, pair->likeness, threshold);
     for (size_t i = 0; i < pair->finding_count; i++) {
         struct pair_finding *finding = &comparison->findings[pair->first_finding + i];

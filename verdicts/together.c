@@ -115,12 +115,12 @@ static void judge_over_cards(struct comparison *comparison, const struct cohort_
 int judge_together(struct comparison *comparison, struct error *error)
 {
     struct cohorts *cohorts = &comparison->cohorts;
-
-    if (cohorts_open(cohorts, &comparison->digest, error) != 0)
-        return -1;
-
     size_t hosts = count_hosts(comparison);
     bool many = hosts >= HOSTS_LEAST;
+
+    if (cohorts_open(cohorts, &comparison->digest, many, error) != 0)
+        return -1;
+
     struct cohort_loss *medians = calloc(many ? comparison->pair_count * cohorts->count + 1 : 1, sizeof *medians);
     double *scratch = calloc(cohorts->count + comparison->pair_count + 1, sizeof *scratch);
     bool fine = medians && scratch;
@@ -129,7 +129,7 @@ int judge_together(struct comparison *comparison, struct error *error)
         const struct pair *pair = &comparison->pairs[i];
 
         load_losses(comparison, pair);
-        cohorts_measure(cohorts, many);
+        cohorts_measure(cohorts);
         cohorts_judge(cohorts, pair->likeness, comparison->options.threshold);
         apply_blame(comparison, pair, "with the cells like it");
         for (size_t j = 0; many && is_own_baseline(pair) && j < cohorts->count; j++)

@@ -26,6 +26,8 @@ both 1 'latency over the link' "is(\"$link.* latency\") { scale(2) }"
 both 1 'time of driver calls' 'is("^latency/classify/.*pageable") { scale(2) }'
 both 1 'CPU bandwidth' 'is("^bandwidth/.*agent=cpu") { scale(0.25) }'
 both 1 'in bandwidth/memset/.*pinned' 'is("^bandwidth/memset/agent=gpu/memory=pinned") { scale(0.4) }'
+both 0 '^PASS' 'is("^bandwidth/read/agent=cpu/memory=write-combined") { scale(0.25) }'
+both 1 'reads of write-combined' 'is("^bandwidth/read/agent=cpu/memory=write-combined") { scale(0.01) }'
 both 0 '^PASS' "is(\"^bandwidth/write/$link\") { scale(1.25) }"
 both 0 '^PASS' 'is("^bandwidth/gather/.*memory=device.*=(512MiB|2GiB|3000)") { scale(0.95) }'"$(as_card 9)"
 

@@ -1,4 +1,4 @@
-# The CTest gate and the comparing step of the CI example, on real runs of one CPU cell.
+# The CTest gate and the comparing steps of the CI examples, on real runs of one CPU cell.
 # shellcheck shell=bash source=tests/script.sh
 . "$(dirname "$0")/../script.sh"
 
@@ -38,3 +38,9 @@ expect_exit 1 compare_step
 expect_match summary.md '^### FAIL'
 cp accept.csv memlens/accept.csv
 expect_exit 0 compare_step
+
+gitlab_step() { PATH=${MEMLENS%/*}:$PATH bash -e <(sed -n 's/^ *- \(memlens compare\)/\1/p' "$source_root/examples/ci/gitlab-gate.yml"); }
+expect_exit 0 gitlab_step
+: >memlens/accept.csv
+expect_exit 1 gitlab_step
+expect_match gate.xml '<failure message="drain .*missing in abi'

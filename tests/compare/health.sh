@@ -54,6 +54,8 @@ examine 3 'no bandwidth of device memory' "is(\"$device\") { next }"
 examine 3 'no bandwidth of pinned memory' "is(\"$link\") { next }"
 examine 3 'impossible figure' "is(\"$device\") { scale(2) }"
 examine 3 'not a whole run' 'is("^fact/complete") { next }'
+examine 3 'PCIe link is not known' 'is("^fact/pci_link ") { next }'
+examine 0 'no conformance checks' '$c["class"] == "check" { next }'
 examine 3 'pin rate of its memory is not known' "$(fact mig yes)"
 : >empty.csv
 expect_exit 3 memlens health real0.csv empty.csv

@@ -67,3 +67,13 @@ expect_equal "$(find before -name 'localhost-*-[01].csv' | wc -l)" 2
 slowed before/*-0.csv >baseline.csv
 expect_exit 0 job after baseline.csv
 expect_match job.log 'Runs: 1 old, 2 new'
+
+# The health check leaves a sound node alone, and drains one that has lost its GPU.
+printf '#!/bin/sh\nexec "%s" health "%s"\n' "$MEMLENS" "$source_root/results" >sound
+chmod +x sound
+export SLURMD_NODENAME=localhost
+MEMLENS=$PWD/sound expect_exit 0 "$source_root/examples/slurm/health-check.sh"
+expect_equal "$(sinfo --noheader --list-reasons)" ''
+CUDA_VISIBLE_DEVICES='' expect_exit 0 "$source_root/examples/slurm/health-check.sh"
+sinfo --noheader --list-reasons --format %E >reasons
+expect_match reasons '^memlens: NO VERDICT .*no GPU'

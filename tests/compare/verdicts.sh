@@ -123,6 +123,8 @@ expect_match out 'wrote 100 rows and 99 are here'
 judge 0 "is(\"$dram\") || is(\"$check\") { scale(0.5); set(\"status\", \"warn\"); set(\"revision\", 2) }"
 expect_match out 'not comparable: 2 .*revision'
 judge 3 '{ set("revision", 2) }'
+edit $old '$c["class"] != "fact" && !is(" speedup$") { next }' >ratios.csv
+expect_exit 3 memlens compare ratios.csv ratios.csv
 judge 3 '' --filter no-such-case
 expect_match out 'nothing in common'
 judge 3 "is(\" bandwidth\$\") { scale(0.5) } is(\"$check\") { next } { set(\"gpu\", \"Simulated GPU MIG 1g\") }"

@@ -15,7 +15,7 @@ awk -F, '$9 == "fact/gpu_memory_bytes" { all = $23 } $9 == "integrity/pattern" {
     END { exit !(tested > 0.9 * (all - 2^31)) }' health.csv || fail "too little was tested"
 
 expect_exit 1 built "$1" run --case integrity/pattern
-expect_match out ',fail,"1 words read back wrong, the last at byte 3221225468"'
+expect_match out ',fail,"1 words read back wrong, the last at byte 3221225468;'
 expect_exit 1 built "$1" health --device 0
 expect_match out '^FAIL .*failure in integrity'
 

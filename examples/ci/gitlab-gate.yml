@@ -1,0 +1,18 @@
+# A GitLab job that holds a GPU runner against a baseline kept in the repository, with a test case for each card.
+# It expects memlens on the runner's PATH, and these two files:
+#   memlens/baseline.csv   from `memlens run --device all -o memlens/baseline.csv` on that runner, before the upgrade
+#   memlens/accept.csv     the expected changes; it may be empty
+gpu-gate:
+  tags: [gpu]
+  resource_group: memlens-gpu
+  timeout: 30m
+  script:
+    # The comparison decides: the baseline may share a failed check, and it names a card that wrote nothing.
+    - memlens run --device all --require-gpu --force -o new.csv || [ -s new.csv ]
+    - memlens compare memlens/baseline.csv new.csv --accept memlens/accept.csv --format junit >gate.xml || true
+    - memlens compare memlens/baseline.csv new.csv --accept memlens/accept.csv
+  artifacts:
+    when: always
+    paths: [new.csv]
+    reports:
+      junit: gate.xml
