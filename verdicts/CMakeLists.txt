@@ -1,5 +1,6 @@
 add_library(memlens_verdicts STATIC
     accept.c
+    busy_host.c
     cards.c
     cohorts.c
     compare.c

@@ -5,14 +5,23 @@
 #include <string.h>
 #include <strings.h>
 
+#include "lib/statistics.h"
 #include "table/csv.h"
 #include "table/read.h"
 #include "table/read_fields.h"
 #include "table/read_table.h"
+#include "verdicts/busy_host.h"
 #include "verdicts/inference.h"
 
 /* The error assumed of a cell so slow that it has too few samples to show its own. Only a gross change is beyond it. */
 #define CAPPED_ERROR 0.05F
+
+/* Whether the samples lie at two levels, with two of them at each at least. Sorts them. */
+static bool has_two_levels(double *levels, size_t count)
+{
+    sort_numbers(levels, count);
+    return count > 4 && levels[count - 2] - levels[1] > log(BUSY_CPU_FACTOR);
+}
 
 static void set_level(struct entry *entry, const struct row *row, enum noise_class noise)
 {
@@ -23,13 +32,18 @@ static void set_level(struct entry *entry, const struct row *row, enum noise_cla
     entry->level = isnan(row->value) ? NAN : level_of(noise, row->value);
     if (metric && same_string(row->unit, metric->unit) && (row->value < metric->least || row->value > metric->most))
         entry->marks |= MARK_OUT_OF_RANGE;
+    if (row->high > row->low)
+        entry->error = (float)((level_of(noise, row->high) - level_of(noise, row->low)) / (2 * 1.96));
     if (count >= 3) {
+        /* A read that nearly fills L1 runs at one of two speeds, and the deviation sees only the commoner one. */
+        float least = noise == NOISE_CACHE_BANDWIDTH ? entry->error : 0;
+
         for (size_t i = 0; i < count; i++)
             levels[i] = level_of(noise, row->samples[i]);
-        entry->error = (float)median_error(robust_spread(levels, count).deviation, count);
+        if (noise == NOISE_CPU_LATENCY && has_two_levels(levels, count))
+            entry->marks |= MARK_TWO_LEVELS;
+        entry->error = fmaxf(least, (float)median_error(robust_spread(levels, count).deviation, count));
         entry->samples = (uint16_t)count;
-    } else if (row->high > row->low) {
-        entry->error = (float)((level_of(noise, row->high) - level_of(noise, row->low)) / (2 * 1.96));
     }
     if (count < 3 && list_contains(row->flags, ' ', "capped"))
         entry->error = fmaxf(entry->error, CAPPED_ERROR);
@@ -286,32 +300,6 @@ static void sort_cells(struct digest *digest, uint32_t *places)
     }
 }
 
-static bool reaches_host_memory(const struct digest_cell *cell)
-{
-    return cell->row_class == CLASS_MEASUREMENT && !cell->on_peer &&
-           (cell->noise == NOISE_LINK_BANDWIDTH || cell->noise == NOISE_CPU_BANDWIDTH);
-}
-
-/* A link that is narrow, or a driver that is slow, is so steadily. Neighbours on the host come and go within a cell. */
-static void mark_busy_host(const struct digest *digest, struct digest_run *run)
-{
-    size_t cells = 0, unsteady = 0;
-
-    for (size_t i = 0; i < run->entry_count; i++) {
-        const struct entry *entry = &run->entries[i];
-        const struct digest_cell *cell = &digest->cells[entry->cell];
-
-        if (entry->samples && cell->noise == NOISE_LINK_BANDWIDTH && reaches_host_memory(cell)) {
-            cells++;
-            unsteady += entry->error > median_error(BUSY_HOST_DEVIATION, entry->samples);
-        }
-    }
-    run->busy_host = cells >= BUSY_HOST_CELLS_LEAST && 2 * unsteady > cells;
-    for (size_t i = 0; run->busy_host && i < run->entry_count; i++)
-        if (reaches_host_memory(&digest->cells[run->entries[i].cell]))
-            run->entries[i].marks |= MARK_BUSY_HOST;
-}
-
 int digest_seal(struct digest *digest, struct error *error)
 {
     if (!digest->cell_count)
@@ -325,9 +313,10 @@ int digest_seal(struct digest *digest, struct error *error)
     for (struct digest_run *run = digest->runs; run < digest->runs + digest->run_count; run++) {
         for (size_t i = 0; i < run->entry_count; i++)
             run->entries[i].cell = places[run->entries[i].cell];
-        if (run->entry_count)
+        if (run->entry_count) {
             qsort(run->entries, run->entry_count, sizeof *run->entries, by_cell);
-        mark_busy_host(digest, run);
+            mark_busy_host(digest, run);
+        }
     }
     free(places);
     return 0;

@@ -27,7 +27,8 @@ enum mark {
     MARK_EMULATED = 4,
     MARK_OTHER_UNIT = 8,
     MARK_OUT_OF_RANGE = 16,
-    MARK_BUSY_HOST = 32, /* a bandwidth of host memory, in a run whose samples show that others used that memory too */
+    MARK_BUSY_HOST = 32,  /* it depends on the host's memory or CPUs, and the run's samples show others using them */
+    MARK_TWO_LEVELS = 64, /* in its samples; only until the digest is sealed */
 };
 
 /* One run's row for a cell. */
@@ -49,7 +50,6 @@ struct digest_run {
     const char *damage; /* why its file cannot be read, in which case it has no entries; or NULL */
     size_t row_count;   /* before any filter */
     size_t throttled_rows, shared_rows;
-    bool busy_host;
     double promised_rows; /* by fact/complete; NAN without it */
     struct entry *entries;
     size_t entry_count;

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "lib/statistics.h"
+#include "verdicts/busy_host.h"
 #include "verdicts/fleet.h"
 
 /* Among a million cells, real timings stray further than normal noise would. */

@@ -15,7 +15,7 @@ const struct noise_floor noise_floors[NOISE_CLASS_COUNT] = {
     [NOISE_FULL_SET_ASIDE] = {"full-set-aside", "bandwidth with a full set-aside", 0.01, .layout = 0.025},
     [NOISE_RESIDENT] = {"resident", "share of a hot set in L2", 0.01, .layout = 0.016},
     [NOISE_SPEEDUP] = {"speedup", "speed-up", .deviation = 0.01},
-    [NOISE_LINK_BANDWIDTH] = {"link-bandwidth", "bandwidth over the link", 0.06, 0, {1.18, 1.55}, {1.38, 1.85}},
+    [NOISE_LINK_BANDWIDTH] = {"link-bandwidth", "bandwidth over the link", 0.06, 0, {1.19, 1.55}, {1.38, 1.85}},
     [NOISE_LINK_LATENCY] = {"link-latency", "latency over the link", 0.035, 0, {1.15, 1.3}, {1.35, 1.5}},
     [NOISE_CPU_BANDWIDTH] = {"cpu-bandwidth", "CPU bandwidth", 0.17, 0, {2.1, 3.9}, {3.5, 10}},
     [NOISE_CPU_WRITE_COMBINED] = {"cpu-wc-reads", "CPU reads of write-combined memory", 0.17, 0, {7, 10}, {10, 15}},
@@ -27,8 +27,6 @@ const struct noise_floor noise_floors[NOISE_CLASS_COUNT] = {
 /* About the critical value of one default run against another. */
 #define USUAL_CRITICAL 4.2
 #define LARGE_FACTOR 1.25
-/* How far beyond the limit of one cell a busy host has been seen to push it, and a little more. */
-#define BUSY_HOST_FACTOR 2.0
 
 bool depends_on_host(enum noise_class noise)
 {
@@ -51,11 +49,6 @@ struct limits limits_of(enum noise_class noise, enum likeness likeness)
 double large_loss(enum noise_class noise, enum likeness likeness)
 {
     return fmax(log(LARGE_FACTOR), limits_of(noise, likeness).cell);
-}
-
-bool busy_host_explains(enum noise_class noise, double loss)
-{
-    return loss < log(BUSY_HOST_FACTOR * noise_floors[noise].same_card.cell);
 }
 
 /* Pages spread unevenly over L2, so parts of it overflow before the set-aside as a whole is full. */

@@ -48,10 +48,6 @@ extern const struct noise_floor noise_floors[NOISE_CLASS_COUNT];
 /* The least such allowance for a kernel that the catalogue calls uneven. */
 #define UNEVEN_DEVIATION 0.012
 
-/* The host was busy if in most of a run's cells over its link, and so many at least, the samples deviate by more. */
-#define BUSY_HOST_DEVIATION 0.032
-enum { BUSY_HOST_CELLS_LEAST = 12 };
-
 bool depends_on_host(enum noise_class noise);
 
 /* In levels. For the other classes, they are what one run a side shows without sampling error. */
@@ -59,8 +55,6 @@ struct limits limits_of(enum noise_class noise, enum likeness likeness);
 
 /* The least loss in one cell, in levels, that noise is never allowed to explain. */
 double large_loss(enum noise_class noise, enum likeness likeness);
-/* Whether a busy host may have caused that loss in one cell, in levels. */
-bool busy_host_explains(enum noise_class noise, double loss);
 
 enum noise_class noise_class_of(const struct row *row);
 

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "verdicts/busy_host.h"
 #include "verdicts/faults.h"
 #include "verdicts/steps.h"
 
@@ -99,21 +100,23 @@ static void doubt_coverage(const struct pair *pair, const struct coverage *parts
 }
 
 /* A baseline that a busy host slowed would hide a loss. That it was slowed shows where NEW is well above it. */
-static void weigh_busy_baseline(const struct comparison *comparison, const struct pair *pair)
+static void weigh_busy_baseline(const struct comparison *comparison, const struct pair *pair, enum noise_class noise)
 {
     size_t cells = 0, faster = 0;
 
     for (size_t i = 0; i < pair->finding_count; i++) {
         const struct pair_finding *finding = &comparison->findings[pair->first_finding + i];
 
-        if (finding->gating && (finding->old_marks & MARK_BUSY_HOST) && finding->cell->noise == NOISE_LINK_BANDWIDTH) {
+        if (finding->gating && (finding->old_marks & MARK_BUSY_HOST) && finding->cell->noise == noise) {
             cells++;
-            faster += difference_of(finding) > limits_of(NOISE_LINK_BANDWIDTH, SAME_CARD).cohort;
+            faster += -loss_of(finding->cell, difference_of(finding)) > limits_of(noise, SAME_CARD).cohort;
         }
     }
     if (cells)
         add_cause(pair->verdict, 2 * faster > cells ? CONCLUSION_NO_VERDICT : CONCLUSION_FINE,
-                  "OLD's host was busy, which can hide a loss over the link", "");
+                  decision_words(pair->verdict->decision, "OLD's host was busy, which can hide a loss in %s",
+                                 noise_floors[noise].title),
+                  "");
 }
 
 static void check_repeats(struct comparison *comparison, const struct pair *pair)
@@ -169,7 +172,8 @@ void settle_pair(struct comparison *comparison, struct pair *pair)
     if (4 * pair->inconclusive > weighed)
         add_cause(pair->verdict, CONCLUSION_NO_VERDICT, "too noisy to judge",
                   decision_words(decision, "%zu of %zu cells are inconclusive", pair->inconclusive, weighed));
-    weigh_busy_baseline(comparison, pair);
+    weigh_busy_baseline(comparison, pair, NOISE_LINK_BANDWIDTH);
+    weigh_busy_baseline(comparison, pair, NOISE_CPU_LATENCY);
     if (pair->new->run_count > 1)
         check_repeats(comparison, pair);
 }

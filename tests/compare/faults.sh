@@ -43,6 +43,21 @@ both 0 '^PASS' "is(\"$link.* bandwidth\") $busy"
 expect_exit 0 memlens compare new.csv real0.csv
 expect_match out "Note: OLD's host was busy"
 
+# Another thread on the same core puts a call's samples at two levels.
+calls='^latency/classify/.* latency'
+levels='{ v = $c["value"]; set("samples", 0.6 * v " " 0.6 * v " " v " " v " " v " " v " " v) }'
+both 3 'host was busy, time of driver calls' "is(\"$calls\") { scale(1.8) } is(\"$calls\") $levels"
+expect_exit 3 memlens compare new.csv real0.csv
+expect_match out "rerun .*OLD's host was busy, which can hide a loss in time of driver calls"
+both 1 'drain .*time of driver calls' "is(\"$calls\") { scale(3) } is(\"$calls\") $levels"
+
+# A read from L1 at the slower of its two speeds is no regression while its samples show the faster one too.
+in_l1='^bandwidth/read/agent=gpu/memory=device/hint=none/size=0.32L2 '
+edit real0.csv "is(\"$in_l1\") { scale(0.9) }" >new.csv
+expect_exit 1 memlens compare real0.csv new.csv
+edit real0.csv "is(\"$in_l1\") { scale(0.9); \$c[\"high\"] /= 0.9 }" >new.csv
+expect_exit 0 memlens compare real0.csv new.csv
+
 # Facts, each of which an accept file can expect.
 while IFS='|' read -r name answer allow; do
     both 1 "$name: $answer \\(expected" "$(fact "$name" "$answer")"
