@@ -1,8 +1,13 @@
-/* A file that is written piece by piece and is whole after every piece, whatever happens next. */
+/*
+ * A file that is written piece by piece and is whole after every piece, whatever happens next. A file that it replaces
+ * stays in place until the first piece is written, is then kept beside it, and comes back if a write fails.
+ */
 #ifndef TABLE_OUTPUT_H
 #define TABLE_OUTPUT_H
 
 #include <sys/types.h>
+
+#include <sys/stat.h>
 
 #include "support/error.h"
 #include "support/text.h"
@@ -13,12 +18,14 @@ struct output {
     int descriptor;
     off_t length;
     bool to_stdout, created;
+    struct stat identity;          /* of the file that was opened */
+    char *place, *draft, *earlier; /* while replacing: the file's real path, and two names beside it */
 };
 
 /* Fails if opening would destroy something. A device or pipe, such as /dev/null, is no obstacle. */
 int output_check_free(const char *path, struct error *error);
 
-/* NULL and "-" mean stdout. An existing file needs `force`, and keeps its contents until the first write. */
+/* NULL and "-" mean stdout. An existing file needs `force`. */
 int output_open(struct output *output, const char *path, bool force, struct error *error);
 
 /* Whether what is written to `path` would be mixed into this output, by whatever name. */

@@ -61,8 +61,13 @@ expect_equal "$status" 3
 # A disk that fills up halfway.
 limited() (
     ulimit -f $(($(wc -c <kept.csv) / 1024 + 2))
-    memlens run --agent cpu --memory pageable --size "$(seq -s, 4096 4196)" -o half.csv
+    memlens run --agent cpu --memory pageable --size "$(seq -s, 4096 4196)" "$@"
 )
-expect_exit 3 limited
+expect_exit 3 limited -o half.csv
 expect_match half.csv ',bandwidth/copy/.*,pass,$'
 expect_cut_between_rows half.csv
+cp kept.csv earlier.csv
+expect_exit 3 limited -o earlier.csv --force
+cmp kept.csv earlier.csv
+expect_match err "the earlier file is as it was, and what was written is in .*/$(echo earlier.csv.*)"
+expect_cut_between_rows earlier.csv.partial-*

@@ -38,6 +38,18 @@ report run.csv
 expect_exit 0 memlens report run.csv -o -
 cmp out page.html
 
+# A write that fails leaves the earlier page, and one that succeeds keeps its mode and the link to it.
+mkdir site
+cp page.html site/real.html
+chmod 640 site/real.html
+ln -s real.html site/page.html
+(ulimit -f 8 && expect_exit 3 memlens report run.csv -o site/page.html)
+expect_match err 'cannot write to site/page.html.*the earlier file is as it was'
+cmp page.html site/real.html
+expect_exit 0 memlens report run.csv -o site/page.html --filter ^abi
+expect_match site/real.html 'Only the cases that --filter'
+expect_equal "$(stat -c %a site/real.html) $(echo site/*)" '640 site/page.html site/real.html'
+
 # with_path FOLDER ARGUMENT...: a report that finds no programs but those in the folder.
 with_path() {
     local folder=$PWD/$1 runner=("${emulator[@]}")
