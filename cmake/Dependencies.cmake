@@ -11,3 +11,6 @@ foreach(name hwloc jansson)
     set_target_properties(${name}::${name} PROPERTIES IMPORTED_LOCATION ${${variable}_LIBRARY}
                                                       INTERFACE_INCLUDE_DIRECTORIES ${${variable}_INCLUDE_DIR})
 endforeach()
+
+# iconv is part of glibc, but a conda environment puts the header of GNU's libiconv before glibc's.
+find_library(ICONV_LIBRARY iconv)

@@ -17,3 +17,6 @@ add_library(memlens_table STATIC
 )
 memlens_layer(memlens_table)
 target_link_libraries(memlens_table PUBLIC memlens_catalogue m)
+if(ICONV_LIBRARY)
+    target_link_libraries(memlens_table PUBLIC ${ICONV_LIBRARY})
+endif()
