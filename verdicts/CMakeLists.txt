@@ -19,7 +19,11 @@ add_library(memlens_verdicts STATIC
     judge_status.c
     noise.c
     pairing.c
+    series.c
+    series_answers.c
+    series_figures.c
     settle.c
+    shifts.c
     sharing.c
     summarise.c
     together.c

@@ -187,9 +187,9 @@ static int judge_digest(struct comparison *comparison, struct error *error)
 {
     struct digest *digest = &comparison->digest;
 
-    if (digest_seal(digest, error) != 0)
+    if (!digest->is_view && digest_seal(digest, error) != 0)
         return -1;
-    comparison->cards = cards_of(digest, &comparison->card_count);
+    comparison->cards = digest->runs ? cards_of(digest, &comparison->card_count) : NULL;
     if (!comparison->cards)
         return error_set(error, "out of memory");
     if (decision_open(&comparison->decision, digest, comparison->card_count, &comparison->options, error) != 0 ||
@@ -221,6 +221,23 @@ int compare_runs(struct comparison *comparison, const struct run *old, const str
         digest_add_run(&comparison->digest, new, SIDE_NEW, error) != 0)
         return -1;
     return judge_digest(comparison, error);
+}
+
+int compare_digested(struct comparison *comparison, const struct digest *digest, const struct digest_run *runs,
+                     size_t count, const struct verdict_options *options, struct error *error)
+{
+    *comparison = (struct comparison){.options = *options, .digest = digest_view(digest, runs, count)};
+    return judge_digest(comparison, error);
+}
+
+int compare_digested_pair(struct comparison *comparison, const struct digest *digest, const struct digest_run *old,
+                          const struct digest_run *new, const struct verdict_options *options, struct error *error)
+{
+    struct digest_run runs[] = {*old, *new};
+
+    runs[0].side = SIDE_OLD;
+    runs[1].side = SIDE_NEW;
+    return compare_digested(comparison, digest, runs, COUNT_OF(runs), options, error);
 }
 
 void comparison_free(struct comparison *comparison)

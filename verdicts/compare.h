@@ -99,11 +99,16 @@ struct comparison {
 
 enum side { SIDE_OLD, SIDE_NEW };
 
-/* Each side is a file or a folder. comparison_free is due after either call, whatever it returns. */
+/* Each side is a file or a folder. comparison_free is due after any of these calls, whatever it returns. */
 int compare_paths(struct comparison *comparison, const char *old, const char *new,
                   const struct verdict_options *options, struct error *error);
 int compare_runs(struct comparison *comparison, const struct run *old, const struct run *new,
                  const struct verdict_options *options, struct error *error);
+/* For runs of a sealed digest, which must outlive the comparison: each on its own side, or one against one. */
+int compare_digested(struct comparison *comparison, const struct digest *digest, const struct digest_run *runs,
+                     size_t count, const struct verdict_options *options, struct error *error);
+int compare_digested_pair(struct comparison *comparison, const struct digest *digest, const struct digest_run *old,
+                          const struct digest_run *new, const struct verdict_options *options, struct error *error);
 void comparison_free(struct comparison *comparison);
 
 /* "newly failing", "regression", "fixed" and so on. */

@@ -192,3 +192,24 @@ void describe_place(const struct card_verdict *verdict, struct text *out)
     if (*verdict->pci_address)
         text_printf(out, ", %s", verdict->pci_address);
 }
+
+void describe_readings(const struct card_verdict *verdict, struct text *out)
+{
+    if (!isnan(verdict->pin_share))
+        text_printf(out, "memory at %.0f%% of the pin rate, ", 100 * verdict->pin_share);
+    if (!isnan(verdict->link_share))
+        text_printf(out, "link at %.0f%% of its rate, ", 100 * verdict->link_share);
+    text_append(out, same_string(verdict->basis, "reference") ? "limits from the model's reference run"
+                                                              : "limits from physics alone");
+}
+
+void describe_counts(const struct decision *decision, struct text *out)
+{
+    static const char *const words[ACTION_COUNT] = {"To drain", "To rerun", "Failing only as most do", "Replaced"};
+
+    text_printf(out, "Cards that are fine: %zu of %zu.",
+                decision->actions[ACTION_NONE] + decision->actions[ACTION_REPLACED], decision->card_count);
+    for (enum action action = 0; action < ACTION_NONE; action++)
+        if (decision->actions[action])
+            text_printf(out, " %s: %zu.", words[action], decision->actions[action]);
+}

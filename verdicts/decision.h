@@ -108,5 +108,9 @@ void describe_cause(const struct cause *cause, struct text *out);
 void describe_shared(const struct shared_change *change, struct text *out);
 /* "node3, device 1, 0000:3B:00.0", as far as that is known. */
 void describe_place(const struct card_verdict *verdict, struct text *out);
+/* What health read of the card, and where its limits come from. */
+void describe_readings(const struct card_verdict *verdict, struct text *out);
+/* How many cards are fine, and how many need each action, in whole sentences. */
+void describe_counts(const struct decision *decision, struct text *out);
 
 #endif

@@ -200,6 +200,8 @@ static int take_row(void *context, const struct row *row, const struct row_place
         *number = digest->run_count - 1;
     if (*number == NO_NAME || !add_row(digest, &digest->runs[*number], row))
         return error_at(error, place->path, place->line, "out of memory");
+    if (digest->listen)
+        digest->listen(digest->listener, row, *number);
     return 0;
 }
 
@@ -322,12 +324,23 @@ int digest_seal(struct digest *digest, struct error *error)
     return 0;
 }
 
+struct digest digest_view(const struct digest *whole, const struct digest_run *runs, size_t count)
+{
+    struct digest view = {whole->filter, .cells = whole->cells, .cell_count = whole->cell_count,
+                          .runs = calloc(count, sizeof *runs), .is_view = true};
+
+    for (; view.runs && view.run_count < count; view.run_count++)
+        view.runs[view.run_count] = runs[view.run_count];
+    return view;
+}
+
 void digest_free(struct digest *digest)
 {
-    for (size_t i = 0; i < digest->run_count; i++)
+    for (size_t i = 0; !digest->is_view && i < digest->run_count; i++)
         free(digest->runs[i].entries);
     free(digest->runs);
-    free(digest->cells);
+    if (!digest->is_view)
+        free(digest->cells);
     free(digest->wanted);
     names_free(&digest->cell_names);
     names_free(&digest->strings);

@@ -58,12 +58,16 @@ struct digest_run {
 /* Starts as {0}, or with a filter that case ids must match; facts always pass. Add to it, seal it, then read it. */
 struct digest {
     const struct filter *filter;
+    void (*listen)(void *listener, const struct row *row,
+                   size_t run); /* if set, hears each row that digest_read takes */
+    void *listener;
     struct digest_cell *cells; /* once sealed, sorted by case id and metric, as each run's entries are */
     size_t cell_count;
     struct digest_run *runs;
     size_t run_count;
     struct names cell_names, strings;
     bool *wanted; /* by cell, until sealed */
+    bool is_view;
 };
 
 /* `side` labels the runs. Among several files, one that cannot be read becomes a damaged run. */
@@ -72,6 +76,11 @@ int digest_add_run(struct digest *digest, const struct run *run, int side, struc
 /* For rows as they are measured, one run after the other. False when out of memory. */
 bool digest_add_row(struct digest *digest, const struct row *row, const char *path, int side);
 int digest_seal(struct digest *digest, struct error *error);
+/*
+ * A sealed digest of some runs of a sealed one, which must outlive it. The runs are copied, each with the side that it
+ * has. It holds none when out of memory.
+ */
+struct digest digest_view(const struct digest *whole, const struct digest_run *runs, size_t count);
 void digest_free(struct digest *digest);
 
 /* NULL if the run has no row for the cell. */

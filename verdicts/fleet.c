@@ -142,14 +142,11 @@ static void conclude(struct fleet *fleet)
     }
 }
 
-int fleet_survey(struct fleet *fleet, const char *const *paths, size_t path_count,
-                 const struct verdict_options *options, struct error *error)
+static int survey(struct fleet *fleet, const struct verdict_options *options, struct error *error)
 {
     size_t card_count = 0;
 
-    *fleet = (struct fleet){.options = *options, .digest.filter = options->filter};
-    if (digest_read(&fleet->digest, paths, path_count, 0, error) != 0 || digest_seal(&fleet->digest, error) != 0 ||
-        cohorts_open(&fleet->cohorts, &fleet->digest, false, error) != 0)
+    if (cohorts_open(&fleet->cohorts, &fleet->digest, false, error) != 0)
         return -1;
     fleet->cards = cards_of(&fleet->digest, &card_count);
 
@@ -163,6 +160,24 @@ int fleet_survey(struct fleet *fleet, const char *const *paths, size_t path_coun
         return error_set(error, "out of memory");
     conclude(fleet);
     return decision_close(&fleet->decision, true, error);
+}
+
+int fleet_survey(struct fleet *fleet, const char *const *paths, size_t path_count,
+                 const struct verdict_options *options, struct error *error)
+{
+    *fleet = (struct fleet){.options = *options, .digest.filter = options->filter};
+    if (digest_read(&fleet->digest, paths, path_count, 0, error) != 0 || digest_seal(&fleet->digest, error) != 0)
+        return -1;
+    return survey(fleet, options, error);
+}
+
+int fleet_survey_digested(struct fleet *fleet, const struct digest *digest, const struct verdict_options *options,
+                          struct error *error)
+{
+    *fleet = (struct fleet){.options = *options, .digest = digest_view(digest, digest->runs, digest->run_count)};
+    for (size_t i = 0; i < fleet->digest.run_count; i++)
+        fleet->digest.runs[i].side = 0;
+    return fleet->digest.runs ? survey(fleet, options, error) : error_set(error, "out of memory");
 }
 
 void fleet_free(struct fleet *fleet)

@@ -57,6 +57,9 @@ struct fleet {
 /* fleet_free is due, whatever it returns. */
 int fleet_survey(struct fleet *fleet, const char *const *paths, size_t path_count,
                  const struct verdict_options *options, struct error *error);
+/* The same for a sealed digest, which must outlive the fleet. */
+int fleet_survey_digested(struct fleet *fleet, const struct digest *digest, const struct verdict_options *options,
+                          struct error *error);
 void fleet_free(struct fleet *fleet);
 
 /* The two halves of a survey of one group. Each returns false when out of memory. */

@@ -24,8 +24,6 @@ const struct noise_floor noise_floors[NOISE_CLASS_COUNT] = {
 
 /* How much further CPU timings may differ between two models of CPU. */
 #define OTHER_CPU_FACTOR 2.5
-/* About the critical value of one default run against another. */
-#define USUAL_CRITICAL 4.2
 #define LARGE_FACTOR 1.25
 
 bool depends_on_host(enum noise_class noise)

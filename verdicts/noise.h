@@ -43,6 +43,9 @@ struct noise_floor {
 
 extern const struct noise_floor noise_floors[NOISE_CLASS_COUNT];
 
+/* About the critical value of one default run against another. */
+#define USUAL_CRITICAL 4.2
+
 /* Two cards of one model differ by more than two runs of one card: an allowance, as a multiple of the floor. */
 #define OTHER_CARD_FACTOR 2.0
 /* The least such allowance for a kernel that the catalogue calls uneven. */

@@ -50,21 +50,6 @@ void append_causes(struct text *out, const struct card_verdict *card, enum concl
         text_printf(out, "; and %zu more", count - most);
 }
 
-static void print_counts(struct page *page, const struct decision *decision)
-{
-    static const char *const words[ACTION_COUNT] = {"To drain", "To rerun", "Failing only as most do", "Replaced"};
-    struct text line = {0};
-
-    text_printf(&line, "Cards that are fine: %zu of %zu.",
-                decision->actions[ACTION_NONE] + decision->actions[ACTION_REPLACED], decision->card_count);
-    for (enum action action = 0; action < ACTION_NONE; action++)
-        if (decision->actions[action])
-            text_printf(&line, " %s: %zu.", words[action], decision->actions[action]);
-    page_line(page, "%s", text_string(&line));
-    page->out.failed |= line.failed;
-    text_free(&line);
-}
-
 /* A card's own causes, each on a line, under its name. */
 static void print_card(struct page *page, const struct card_verdict *card, size_t most, struct text *words)
 {
@@ -88,7 +73,8 @@ void print_decision(struct page *page, const struct decision *decision, const st
     size_t limit = row_limit(judging, 10), card_limit = row_limit(judging, 25), listed = 0;
     struct text words = {0};
 
-    print_counts(page, decision);
+    describe_counts(decision, &words);
+    page_line(page, "%s", text_string(&words));
     for (size_t i = 0; i < decision->shared_count && i < limit; i++) {
         text_clear(&words);
         describe_shared(&decision->shared[i], &words);

@@ -8,16 +8,6 @@
 static const char *const headings[] = {
     [CONCLUSION_FINE] = "PASS", [CONCLUSION_NO_VERDICT] = "NO VERDICT", [CONCLUSION_FINDING] = "FAIL"};
 
-static void append_readings(struct text *out, const struct card_verdict *card)
-{
-    if (!isnan(card->pin_share))
-        text_printf(out, "memory at %.0f%% of the pin rate, ", 100 * card->pin_share);
-    if (!isnan(card->link_share))
-        text_printf(out, "link at %.0f%% of its rate, ", 100 * card->link_share);
-    text_append(out, same_string(card->basis, "reference") ? "limits from the model's reference run"
-                                                           : "limits from physics alone");
-}
-
 static void print_text(const struct card_verdict *card, struct text *line)
 {
     const struct origin *origin = card->card->origin;
@@ -31,7 +21,7 @@ static void print_text(const struct card_verdict *card, struct text *line)
         append_causes(line, card, CONCLUSION_NO_VERDICT, 4);
     if (*origin->gpu) {
         text_append(line, card->conclusion != CONCLUSION_FINE ? "; " : "");
-        append_readings(line, card);
+        describe_readings(card, line);
     }
     if (card->conclusion == CONCLUSION_FINE && card->cause_count) {
         text_append(line, "; ");
@@ -50,7 +40,7 @@ static void print_markdown(const struct card_verdict *card, struct page *page, s
 
     for (size_t i = 0; i < COUNT_OF(names); i++)
         page_cell(page, "%s", names[i]);
-    append_readings(words, card);
+    describe_readings(card, words);
     page_cell(page, "%s", text_string(words));
     text_clear(words);
     append_causes(words, card, CONCLUSION_FINE, 4);
