@@ -1,11 +1,11 @@
-# The GPU's bandwidth for each kind of memory and each hint.
+# What hints do to a hot set in each kind of memory.
 if (!exists("figure")) { figure = "memory-hints" }
 load "layout/data.gp"
 
-heading = "GPU bandwidth by kind of memory and hint (GB/s)"
-explanation = "Medians, ± the farther end of their 95% intervals. Coloured where a hint differs from none by more than noise."
-colour_title = "hint / none"
-value_words(r) = number(Value[r])
-interval_words(r) = sprintf("±%.1f%%", 100 * most(High[r] - Value[r], Value[r] - Low[r]) / Value[r])
+heading = "What hints do to reused data, by kind of memory"
+explanation = "Speed-ups are against no hint at the default set-aside. Blue: a clear gain, or data that stayed. Orange: a clear loss."
+colour_title = ""
+value_words(r) = sprintf("%.2f", Value[r])
+interval_words(r) = sprintf("%.2f–%.2f", Low[r], High[r])
 
 load "layout/heat.gp"

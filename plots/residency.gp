@@ -5,7 +5,7 @@ load "layout/data.gp"
 heading = "How much of the hot set stays in L2"
 explanation = "After other traffic has gone through the cache. Medians with 95% intervals."
 x_title = "Hot set"
-y_title = "Resident in L2 (share of the hot set)"
+y_title = "Share still in L2"
 x_is_size = 1
 array y_include[2] = [0, 1]
 

@@ -4,8 +4,8 @@ load "layout/data.gp"
 
 heading = "Does a fraction keep that fraction?"
 explanation = "Two kernels in turn. The grey diagonal is what was asked for. Medians with 95% intervals."
-x_title = "Share asked to persist (hitRatio, or the property's fraction)"
-y_title = "Resident in L2 (share of the hot set)"
+x_title = "Share asked to persist (hitRatio or fraction)"
+y_title = "Share still in L2"
 guide_at = 0
 guide_slope = 1
 array x_include[2] = [0, 1]

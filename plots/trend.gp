@@ -1,13 +1,9 @@
-# Three or more runs, each against the first.
+# The cells of a series that moved.
 if (!exists("figure")) { figure = "trend" }
 load "layout/data.gp"
 
 heading = "Change since the first run"
-explanation = "Geometric mean over each group's cells. Bars span the middle 80% of the cells."
-x_title = "Run"
+explanation = "The median over the cells of each plot. A dashed line marks where a lasting change began."
 y_title = "Change (%)"
-x_step_least = 1
-guide_at = 0
-array y_include[2] = [-2, 2]
 
-load "layout/curves.gp"
+load "layout/nights.gp"

@@ -1,26 +1,35 @@
 add_library(memlens_report STATIC
+    bandwidths.c
+    comparison.c
     conformance.c
     curves.c
+    decision.c
     effect.c
+    figure_data.c
     figures.c
     files.c
+    fill_cards.c
+    fill_effects.c
     fill_hints.c
     fill_maps.c
     fill_speeds.c
+    fill_strips.c
     fill_trend.c
     findings.c
     findings_measured.c
     folder.c
     gnuplot.c
+    history.c
     html.c
+    input.c
+    media.c
     other.c
     page.c
     parts.c
-    rows.c
-    figure_data.c
+    question.c
     report.c
+    rows.c
     tables.c
-    verdicts.c
     words.c
 )
 memlens_layer(memlens_report)

@@ -133,7 +133,7 @@ static void write_unmeasured(struct text *out, struct report *report, struct row
 
 void write_conformance(struct text *out, struct report *report)
 {
-    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+    for (const struct subject *subject = report->subjects; subject < report->end; subject++) {
         struct rows all = rows_of(report, subject->run);
         struct rows listed = rows_if(report, all, is_listed), skipped = rows_if(report, all, was_not_measured);
 

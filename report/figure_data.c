@@ -11,7 +11,7 @@ static size_t characters_for(const char *kind)
 {
     if (same_string(kind, "note") || same_string(kind, "machine"))
         return 125;
-    if (same_string(kind, "key"))
+    if (same_string(kind, "key") || same_string(kind, "panel"))
         return 110;
     return same_string(kind, "column") ? 12 : 64;
 }
@@ -40,19 +40,28 @@ static void append_harmless(struct text *out, const char *text, size_t most)
         if (is_harmless(bytes, length))
             text_append_bytes(out, bytes, length);
         else
-            text_append(out, "?");
+            text_append(out, *bytes == '\'' ? "’" : "?");
         bytes += length ? length : 1;
     }
 }
 
 void data_add(struct figure_data *data, struct record record)
 {
-    if (!data->text.length)
-        text_append(&data->text, FIGURE_DATA_HEADER);
-    text_printf(&data->text, "%s\t%zu\t%zu\t%.15g\t%.9g\t%.9g\t%.9g\t%.9g\t%d\t\"", record.kind, record.panel,
-                record.style, record.x, record.y, record.value, record.low, record.high, record.flagged);
-    append_harmless(&data->text, record.text ? record.text : "", characters_for(record.kind));
-    text_append(&data->text, "\"\n");
+    struct text words = {0};
+
+    append_harmless(&words, record.text ? record.text : "", characters_for(record.kind));
+    record.text = report_keep(data->report, &words);
+    if (MAKE_ROOM(data->records, data->record_count))
+        data->records[data->record_count++] = record;
+    else
+        data->report->failed = true;
+}
+
+void record_write(struct text *out, const struct record *record)
+{
+    text_printf(out, "%s\t%zu\t%zu\t%.15g\t%.9g\t%.9g\t%.9g\t%.9g\t%d\t\"%s\"\n", record->kind, record->panel,
+                record->style, record->x, record->y, record->value, record->low, record->high, record->flagged,
+                record->text);
 }
 
 void data_add_row(struct figure_data *data, struct record record, const struct row *row)
@@ -68,6 +77,15 @@ void data_add_row(struct figure_data *data, struct record record, const struct r
     data_add(data, record);
 }
 
+void data_add_cell(struct figure_data *data, size_t column, size_t line, double shade, const struct row *row)
+{
+    struct record place = {"shade", .x = (double)column, .y = (double)line, .value = shade};
+
+    data_add(data, place);
+    place.kind = "cell";
+    data_add_row(data, place, row);
+}
+
 void data_note(struct figure_data *data, const char *format, ...)
 {
     char note[1024];
@@ -79,16 +97,21 @@ void data_note(struct figure_data *data, const char *format, ...)
     data_add(data, (struct record){"note", .text = note});
 }
 
+void data_vital_note(struct figure_data *data, const char *note)
+{
+    data_add(data, (struct record){"note", .flagged = true, .text = note});
+}
+
 size_t data_run_style(const struct figure_data *data, const struct subject *subject)
 {
-    return (size_t)(subject - data->report->shown) + 1;
+    return (size_t)(subject - data->report->subjects) + 1;
 }
 
 void data_add_run_keys(struct figure_data *data)
 {
     const struct report *report = data->report;
 
-    for (const struct subject *subject = report->shown; report->count > 1 && subject < report->end; subject++)
+    for (const struct subject *subject = report->subjects; report->count > 1 && subject < report->end; subject++)
         data_add(data, (struct record){"key", .style = data_run_style(data, subject), .text = subject->label});
 }
 
@@ -96,11 +119,11 @@ void data_add_fact_rules(struct figure_data *data, const char *kind, const char 
 {
     struct report *report = data->report;
 
-    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+    for (const struct subject *subject = report->subjects; subject < report->end; subject++) {
         double value = fact_number(subject->run, fact);
         bool said = isnan(value), on_all = true;
 
-        for (const struct subject *other = report->shown; other < report->end; other++) {
+        for (const struct subject *other = report->subjects; other < report->end; other++) {
             said |= other < subject && fact_number(other->run, fact) == value;
             on_all &= fact_number(other->run, fact) == value;
         }
@@ -122,7 +145,7 @@ void data_note_cpus(struct figure_data *data)
     struct report *report = data->report;
     const char *said = "";
 
-    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+    for (const struct subject *subject = report->subjects; subject < report->end; subject++) {
         const char *cpu = fact_text(subject->run, "cpu");
 
         if ((data->subject && subject != data->subject) || !*subject->run->origin.gpu || !*cpu ||
@@ -154,7 +177,7 @@ static void add_doubts(struct figure_data *data)
                                  report_format(data->report, "%s for %zu value%s", doubts[i].cause, doubts[i].count,
                                                plural(doubts[i].count)));
     if (*causes)
-        data_note(data, "* In doubt: %s.", causes);
+        data_vital_note(data, report_format(data->report, "* In doubt: %s.", causes));
 }
 
 void data_finish(struct figure_data *data)
@@ -166,12 +189,16 @@ void data_finish(struct figure_data *data)
     if (only && report->count > 1)
         data_add(data, (struct record){"machine",
                                        .text = report_format(report, "%s (run %zu)", only->machine, only->number)});
+    else if (data->history)
+        data_add(data,
+                 (struct record){"machine", .text = report_join(report, data->history->place, report->in_common)});
     else
-        data_add(data, (struct record){"machine", .text = report->in_common});
+        data_add(data, (struct record){"machine",
+                                       .text = report->count == 1 ? report->subjects->machine : report->in_common});
     add_doubts(data);
-    for (const struct subject *subject = report->shown; subject < report->end; subject++)
+    for (const struct subject *subject = report->subjects; subject < report->end; subject++)
         if ((!only || subject == only) && !run_fact(subject->run, "complete"))
             unfinished = report_join(report, unfinished, report_format(report, "run %zu", subject->number));
     if (*unfinished)
-        data_note(data, "Unfinished: %s.", unfinished);
+        data_vital_note(data, report_format(report, "Unfinished: %s.", unfinished));
 }

@@ -9,6 +9,9 @@
 
 #define FIGURE_DATA_HEADER "kind\tpanel\tstyle\tx\ty\tvalue\tlow\thigh\tflagged\ttext\n"
 
+/* For what is fine, and should not catch the eye. */
+enum { PALE_STYLE = 8 };
+
 struct record {
     const char *kind;
     size_t panel, style; /* panels count from 1; style 0 is grey */
@@ -21,18 +24,29 @@ struct record {
 struct figure_data {
     struct report *report;
     const struct subject *subject; /* for a figure of one run */
-    struct text text;
+    const struct history *history; /* for a figure of one series */
+    struct record *records;
+    size_t record_count;
     size_t figures, throttled, shared, capped;
 };
 
 /* Text is cut to the length that the layout allows for the kind. */
 void data_add(struct figure_data *data, struct record record);
 
+/* Appends the record as a line of the file. */
+void record_write(struct text *out, const struct record *record);
+
 /* Adds the record with the row's value, interval and flags. */
 void data_add_row(struct figure_data *data, struct record record, const struct row *row);
 
+/* A cell of a heat map, coloured by the ratio `shade`. Both numbers count from 1. */
+void data_add_cell(struct figure_data *data, size_t column, size_t line, double shade, const struct row *row);
+
 /* A line of small print under the figure. */
 void data_note(struct figure_data *data, const char *format, ...) PRINTF_LIKE(2);
+
+/* One that even a slide keeps. */
+void data_vital_note(struct figure_data *data, const char *note);
 
 /* The style of a run, and the key that explains it where there are several. */
 size_t data_run_style(const struct figure_data *data, const struct subject *subject);

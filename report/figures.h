@@ -6,32 +6,52 @@
 
 enum chapter { CHAPTER_NONE, CHAPTER_CHANGES, CHAPTER_HINTS, CHAPTER_GPU, CHAPTER_CPU, CHAPTER_POINTERS };
 
+/* What a figure is drawn once for. A heat map cannot overlay runs, so each has its own. */
+enum scope { FOR_REPORT, FOR_EACH_RUN, FOR_EACH_HISTORY };
+
 struct figure_kind {
     const char *name;
     enum chapter chapter;
-    bool one_run; /* a heat map cannot overlay runs, so each has its own */
+    enum scope scope;
     void (*fill)(struct figure_data *data);
     const char *caption;
 };
 
 struct figure {
     const struct figure_kind *kind;
-    const struct subject *subject; /* if it shows one run */
-    const char *name;              /* of its files */
-    struct text data, svg;
+    const char *name;  /* of its files */
+    const char *label; /* if its kind has several, what sets it apart; or NULL */
+    struct record *records;
+    size_t record_count;
+    struct text picture;
     struct error failure; /* why gnuplot did not draw it, or "" */
 };
 
+/* The same figures are laid out anew for each. */
+enum medium { MEDIUM_PAGE, MEDIUM_PNG, MEDIUM_PDF, MEDIUM_PHONE, MEDIUM_COUNT };
+
+extern const struct medium_row {
+    const char *name, *suffix;
+    const char *start, *end; /* what a whole file has in its first and last lines */
+} media[MEDIUM_COUNT];
+
 struct figures {
+    enum medium medium;
     struct figure *items;
     size_t count;
 };
 
-/* The figures that the runs have data for, not yet drawn. */
+/* The figures that the runs have data for, for the page and not yet drawn. */
 struct figures figures_of(struct report *report);
+/* The same for another medium: one for one on a phone, and otherwise a slide for each panel. */
+struct figures figures_for(struct report *report, const struct figures *figures, enum medium medium);
 void figures_free(struct figures *figures);
 
+void fill_cards(struct figure_data *data);
+void fill_changes(struct figure_data *data);
+void fill_spread(struct figure_data *data);
 void fill_trend(struct figure_data *data);
+void fill_spellings(struct figure_data *data);
 void fill_speedup_grid(struct figure_data *data);
 void fill_speedup(struct figure_data *data);
 void fill_residency(struct figure_data *data);

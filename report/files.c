@@ -26,14 +26,14 @@ bool file_read(const char *path, size_t most, struct text *contents)
     return whole;
 }
 
-int file_write(const char *path, const char *contents, struct error *error)
+int file_write(const char *path, const char *contents, size_t length, struct error *error)
 {
     struct output output = {0};
     struct text piece = {0};
     struct error later;
     int status = output_open(&output, path, true, error);
 
-    text_append(&piece, contents);
+    text_append_bytes(&piece, contents, length);
     if (status == 0)
         status = output_write(&output, &piece, error);
     if (output_close(&output, status == 0 ? error : &later) != 0)

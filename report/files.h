@@ -9,7 +9,7 @@
 bool file_read(const char *path, size_t most, struct text *contents);
 
 /* "-" is standard output. */
-int file_write(const char *path, const char *contents, struct error *error);
+int file_write(const char *path, const char *contents, size_t length, struct error *error);
 
 /*
  * Fails if `path` holds results, or, without `force`, anything but an earlier version of what is to be written,

@@ -78,7 +78,7 @@ void fill_speedup(struct figure_data *data)
     struct curves curves = {data, .x_of = x_of_size};
 
     for (size_t i = 0; i < COUNT_OF(workloads); i++)
-        for (const struct subject *subject = report->shown; subject < report->end; subject++)
+        for (const struct subject *subject = report->subjects; subject < report->end; subject++)
             add_workload(&curves, subject, rows_measured(report, subject->run, "speedup", workloads[i]), true);
     curves_finish(&curves);
     data_add_fact_rules(data, "x-rule", "l2_bytes", "L2 size");
@@ -89,7 +89,7 @@ void fill_residency(struct figure_data *data)
     struct report *report = data->report;
     struct curves curves = {data, .x_of = x_of_size};
 
-    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+    for (const struct subject *subject = report->subjects; subject < report->end; subject++) {
         struct rows rows = rows_measured(report, subject->run, "resident", "group=persistence");
 
         add_workload(&curves, subject, rows_prefer(report, rows, "topic=alternate topic=mixed topic=gather"), false);
@@ -108,7 +108,7 @@ void fill_set_aside_cost(struct figure_data *data)
     struct report *report = data->report;
     struct curves curves = {data, .x_of = x_of_set_aside};
 
-    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+    for (const struct subject *subject = report->subjects; subject < report->end; subject++) {
         struct rows rows = rows_measured(report, subject->run, "bandwidth", "group=persistence topic=cost");
         struct groups sweeps = rows_sweeps(report, groups_largest(rows_group(report, rows, "size")), "set-aside");
 
@@ -150,7 +150,7 @@ static void add_share_sweeps(struct curves *curves, const struct subject *subjec
     for (size_t i = 0; i < sweeps.count; i++) {
         const struct row *row = sweeps.items[i].items[0];
         struct word property = row_axis(row, "property");
-        const char *name = *property.text ? report_format(report, "%s by %s", property.text, row->route)
+        const char *name = *property.text ? report_format(report, "%s, %s", property.text, route_words(row))
                                           : report_format(report, "%s window", row->route);
 
         curves_add(curves, subject, (struct curve){hot_set_words(report, row), name, 0, sweeps.items[i]});
@@ -170,7 +170,7 @@ void fill_hit_ratio(struct figure_data *data)
     struct curves curves = {data, .x_of = x_of_share};
     struct names fits = {0};
 
-    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+    for (const struct subject *subject = report->subjects; subject < report->end; subject++) {
         struct rows rows = share_rows(report, subject->run, "speedup", "topic=mixed property=");
         struct rows sweep = groups_largest(rows_sweeps(report, rows, "share"));
         double fit = sweep.count ? sweep.items[0]->set_aside / sweep.items[0]->bytes : NAN;
@@ -190,7 +190,7 @@ void fill_share(struct figure_data *data)
     struct report *report = data->report;
     struct curves curves = {data, .x_of = x_of_share};
 
-    for (const struct subject *subject = report->shown; subject < report->end; subject++)
+    for (const struct subject *subject = report->subjects; subject < report->end; subject++)
         add_share_sweeps(&curves, subject, share_rows(report, subject->run, "resident", "topic=alternate"));
     curves_finish(&curves);
 }

@@ -36,15 +36,6 @@ static size_t ticks_find(const struct ticks *ticks, double value)
     return 0;
 }
 
-static void add_cell(struct figure_data *data, size_t column, size_t line, double shade, const struct row *row)
-{
-    struct record place = {"shade", .x = (double)column, .y = (double)line, .value = shade};
-
-    data_add(data, place);
-    place.kind = "cell";
-    data_add_row(data, place, row);
-}
-
 static void note_left_out(struct figure_data *data, size_t count)
 {
     if (count)
@@ -101,25 +92,17 @@ void fill_speedup_grid(struct figure_data *data)
 
         /* Two requests can round to one set-aside. */
         if (column && line && !filled[column][line])
-            add_cell(data, column, set_asides.count + 1 - line, speedup_effect(row, margin) ? row->value : 1, row);
+            data_add_cell(data, column, set_asides.count + 1 - line, speedup_effect(row, margin) ? row->value : 1, row);
         filled[column][line] = true;
         left_out += !column || !line;
     }
-    data_note(data, "Workload: %s. Hot set in %s memory, hinted by %s.", workload_words(rows.items[0]),
-              rows.items[0]->memory, rows.items[0]->route);
+    data_note(data, "Workload: %s. Hot set in %s memory, hinted with %s.", workload_words(rows.items[0]),
+              rows.items[0]->memory, route_words(rows.items[0]));
     data_note(data,
               "A cell is coloured only if its whole interval is "
               "more than %.2g per cent away from 1.",
               100 * margin);
     note_left_out(data, left_out);
-}
-
-static const struct row *find_like(struct rows rows, const char *kernel, const char *hint)
-{
-    for (size_t i = 0; i < rows.count; i++)
-        if (same_string(rows.items[i]->kernel, kernel) && same_string(rows.items[i]->hint, hint))
-            return rows.items[i];
-    return NULL;
 }
 
 static void label_memory_columns(struct figure_data *data, struct groups columns)
@@ -136,13 +119,13 @@ static void label_memory_columns(struct figure_data *data, struct groups columns
 }
 
 /* Each kind is shown at the size for which it has the most kernels and hints. */
-static void fill_memory_map(struct figure_data *data, struct rows rows, size_t kinds_least)
+static void fill_memory_map(struct figure_data *data, struct rows rows)
 {
     struct report *report = data->report;
     struct groups kinds = rows_group(report, rows, "memory"), columns = rows_group(report, rows, "kernel hint");
     size_t left_out = 0;
 
-    if (kinds.count < kinds_least || rows_group(report, rows, "hint").count * kinds.count < 2)
+    if (kinds.count < 2)
         return;
     groups_order_as_catalogue(report, kinds, "memory");
     groups_order_as_catalogue(report, columns, "hint");
@@ -161,28 +144,15 @@ static void fill_memory_map(struct figure_data *data, struct rows rows, size_t k
                            "row", .y = (double)line + 1,
                            .text = report_join(report, kind.items[0]->memory, size_words(kind.items[0]->bytes).text)});
         for (size_t column = 0; column < columns.count; column++) {
-            const struct row *head = columns.items[column].items[0], *row = find_like(kind, head->kernel, head->hint);
-            const struct row *control = find_like(kind, head->kernel, "none");
+            const struct row *head = columns.items[column].items[0],
+                             *row = rows_find_hinted(kind, head->kernel, head->hint);
+            const struct row *control = rows_find_hinted(kind, head->kernel, "none");
 
             if (row)
-                add_cell(data, column + 1, line + 1,
-                         control && bandwidth_effect(row, control) ? row->value / control->value : 1, row);
+                data_add_cell(data, column + 1, line + 1,
+                              control && bandwidth_effect(row, control) ? row->value / control->value : 1, row);
         }
     }
-}
-
-void fill_memory_hints(struct figure_data *data)
-{
-    struct report *report = data->report;
-    struct rows rows = rows_measured(report, data->subject->run, "bandwidth", "group=bandwidth agent=gpu");
-    struct rows routed = rows_where(report, rows, "route=associate,annotated,ptx");
-    struct rows route = groups_largest(rows_group(report, rows_prefer(report, routed, "route=associate"), "route"));
-    const char *name = route.count ? route.items[0]->route : "";
-
-    rows = rows_where(report, rows, report_format(report, "route=,%s", name));
-    fill_memory_map(data, rows_prefer(report, rows, "kernel=read,write,copy cache=warm l1=use"), 1);
-    if (*name)
-        data_note(data, "Hints are given by %s.", name);
 }
 
 void fill_cpu_memory(struct figure_data *data)
@@ -192,7 +162,7 @@ void fill_cpu_memory(struct figure_data *data)
 
     rows = rows_prefer(report, rows, "kernel=read,write,copy threads=1");
     rows = groups_largest(rows_group(report, rows, "threads"));
-    fill_memory_map(data, rows, 2);
+    fill_memory_map(data, rows);
     if (rows.count)
         data_note(data, "Threads: %s.", row_axis(rows.items[0], "threads").text);
 }

@@ -65,7 +65,7 @@ static void fill_against_size(struct figure_data *data, const char *metric, cons
     struct report *report = data->report;
     struct curves curves = {data, .x_of = x_of_size};
 
-    for (const struct subject *subject = report->shown; subject < report->end; subject++)
+    for (const struct subject *subject = report->subjects; subject < report->end; subject++)
         add_size_sweeps(&curves, subject,
                         rows_prefer(report, rows_measured(report, subject->run, metric, query), usual));
     curves_finish(&curves);
@@ -121,7 +121,7 @@ static void fill_bars(struct figure_data *data, struct bars bars)
     struct report *report = data->report;
     struct names names = {0};
 
-    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+    for (const struct subject *subject = report->subjects; subject < report->end; subject++) {
         struct rows rows =
             rows_prefer(report, rows_measured(report, subject->run, bars.metric, bars.query), bars.usual);
         struct groups groups = rows_group(report, rows, "kernel memory hint route set-aside node threads cache l1");
@@ -169,7 +169,7 @@ void fill_query_latency(struct figure_data *data)
     struct report *report = data->report;
     struct names names = {0};
 
-    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+    for (const struct subject *subject = report->subjects; subject < report->end; subject++) {
         struct rows rows = rows_measured(report, subject->run, "latency", "group=latency topic=classify");
         struct groups groups =
             rows_group(report, rows_prefer(report, rows, "memory=device,pageable threads=1"), "subject memory threads");

@@ -1,81 +1,167 @@
-/* Three or more runs, each against the first, by the means that `compare` gives. */
+/* The cells of a series that moved, night by night, with each night's verdict. */
 #include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
 #include "lib/statistics.h"
 #include "report/figures.h"
 
-enum { PANELS_MOST = 9, LABELS_MOST = 12 };
+enum { PANELS_MOST = 6, TICKS_MOST = 5, DAY = 86400 };
 
-/* The mean, with the range of the middle 80% of its cells. */
-static void add_mean(struct figure_data *data, size_t panel, const struct subject *subject,
-                     const struct group_mean *mean)
+/* Dates need runs that are in order of time and on more than two days. */
+static bool goes_by_dates(const struct history *history)
 {
-    const struct comparison *comparison = &subject->comparison;
-    double *changes = report_allocate(data->report, comparison->finding_count, sizeof *changes);
-    size_t count = 0, length = strlen(mean->group);
-    unsigned marks = 0;
-
-    for (size_t i = 0; changes && i < comparison->finding_count; i++) {
-        const struct pair_finding *finding = &comparison->findings[i];
-        const struct digest_cell *cell = finding->cell;
-
-        if (finding->measured && same_string(cell->metric, mean->metric) && starts_with(cell->case_id, mean->group) &&
-            strcspn(cell->case_id, "/") == length) {
-            changes[count++] = 100 * finding->change;
-            marks |= (unsigned)(finding->old->marks | finding->new->marks);
-        }
-    }
-    if (!count || !isfinite(mean->change))
-        return;
-    sort_numbers(changes, count);
-    data->figures++;
-    data->throttled += marks & MARK_THROTTLED ? 1 : 0;
-    data->shared += marks & MARK_SHARED ? 1 : 0;
-    data_add(data, (struct record){"point", panel, 1, .x = (double)subject->number, .value = 100 * mean->change,
-                                   .low = changes[count / 10], .high = changes[count - 1 - count / 10],
-                                   .flagged = marks & (MARK_THROTTLED | MARK_SHARED)});
+    for (size_t i = 0; i < history->count; i++)
+        if (!*history->runs[i].date || (i && history->runs[i].started < history->runs[i - 1].started))
+            return false;
+    return history->runs[history->count - 1].started - history->runs->started >= 2L * DAY - DAY / 2;
 }
 
-static void add_panel(struct figure_data *data, size_t panel, const struct group_mean *first)
+struct trend {
+    struct figure_data *data;
+    const struct series *series;
+    bool by_dates;
+    struct names titles;
+};
+
+/* In days since the first run, or the run's number. */
+static double x_of(const struct trend *trend, size_t night)
 {
-    struct report *report = data->report;
+    const struct dated_run *runs = trend->data->history->runs;
 
-    data_add(data, (struct record){"panel", panel, .text = report_format(report, "%s group", first->group)});
-    data_add(data, (struct record){"subtitle", panel,
-                                   .text = report_format(report, "%s%s, %s is better", first->metric,
-                                                         first->in_points ? " in points" : "",
-                                                         same_string(first->metric, "latency") ? "lower" : "higher")});
-    data_add(data, (struct record){"line", panel, 1, .text = ""});
-    data_add(data, (struct record){"point", panel, 1, .x = 1});
-    for (const struct subject *subject = report->subjects + 1; subject < report->end; subject++) {
-        for (size_t i = 0; i < subject->comparison.mean_count; i++) {
-            const struct group_mean *mean = &subject->comparison.means[i];
+    return trend->by_dates ? (double)(runs[night].started - runs->started) / DAY : (double)night + 1;
+}
 
-            if (same_string(mean->group, first->group) && same_string(mean->metric, first->metric))
-                add_mean(data, panel, subject, mean);
+static const char *name_of(const struct trend *trend, size_t night)
+{
+    return trend->by_dates ? trend->data->history->runs[night].date
+                           : report_format(trend->data->report, "run %zu", night + 1);
+}
+
+/* The median over the cells of each one's change since its first figure. */
+static void add_points(struct trend *trend, size_t panel, const uint32_t *cells, size_t count)
+{
+    size_t nights = trend->series->night_count;
+    double *levels = calloc(count * nights + nights + count, sizeof *levels),
+           *scratch = levels ? levels + count * nights : NULL;
+    enum noise_class noise = trend->series->digest->cells[*cells].noise;
+
+    trend->data->report->failed |= !levels;
+    for (size_t i = 0; levels && i < count; i++) {
+        double *own = levels + i * nights, start = NAN;
+
+        series_levels(trend->series, cells[i], own, scratch);
+        for (size_t night = 0; night < nights; night++) {
+            start = isnan(start) ? own[night] : start;
+            own[night] -= start;
         }
+    }
+    for (size_t night = 0; levels && night < nights; night++) {
+        size_t known = 0;
+
+        for (size_t i = 0; i < count; i++)
+            if (!isnan(levels[i * nights + night]))
+                scratch[known++] = levels[i * nights + night];
+        if (!known)
+            continue;
+        trend->data->figures++;
+        data_add(trend->data, (struct record){"point", panel, 1, .x = x_of(trend, night),
+                                              .value = 100 * change_of(noise, median_in_place(scratch, known))});
+    }
+    free(levels);
+}
+
+static void add_panel(struct trend *trend, const char *title, const uint32_t *cells, size_t count)
+{
+    const struct series *series = trend->series;
+    struct figure_data *data = trend->data;
+    size_t known = trend->titles.count;
+
+    if (!count || known == PANELS_MOST || names_add(&trend->titles, title) != known)
+        return;
+
+    const struct digest_cell *cell = &series->digest->cells[*cells];
+
+    data_add(data, (struct record){"panel", known + 1, .text = title});
+    data_add(data,
+             (struct record){"subtitle", known + 1,
+                             .text = report_format(data->report, "%zu cell%s%s, %s is better", count, plural(count),
+                                                   cell->noise == NOISE_RESIDENT ? ", in points" : "",
+                                                   better_names[cell->better])});
+    add_points(trend, known + 1, cells, count);
+    for (const struct move *move = series->moves; move < series->moves + series->move_count; move++)
+        if (move->span == SPAN_LASTING && same_string(move->title, title))
+            data_add(data, (struct record){"step", known + 1, .x = x_of(trend, move->first),
+                                           .text = name_of(trend, move->first)});
+}
+
+static void add_class(struct trend *trend, enum noise_class noise)
+{
+    const struct digest *digest = trend->series->digest;
+    uint32_t *cells = report_allocate(trend->data->report, digest->cell_count, sizeof *cells);
+    size_t count = 0;
+
+    for (size_t i = 0; cells && i < digest->cell_count; i++) {
+        const struct entry *entry = digest_entry(trend->series->nights->run, i);
+
+        if (digest->cells[i].noise == noise && cell_is_judged(&digest->cells[i]) && entry && !isnan(entry->level) &&
+            !(entry->marks & MARK_EMULATED))
+            cells[count++] = (uint32_t)i;
+    }
+    add_panel(trend, noise_floors[noise].title, cells, count);
+}
+
+static void add_nights(struct trend *trend)
+{
+    static const struct {
+        size_t style;
+        const char *words;
+    } looks[] = {[CONCLUSION_FINE] = {PALE_STYLE, "pass"},
+                 [CONCLUSION_NO_VERDICT] = {5, "no verdict"},
+                 [CONCLUSION_FINDING] = {2, "fail"}};
+    size_t nights = trend->series->night_count, ticks = nights < TICKS_MOST ? nights : TICKS_MOST,
+           counts[COUNT_OF(looks)] = {0};
+
+    for (size_t start = 1, end = 1; start < nights; start = end) {
+        enum conclusion conclusion = trend->series->nights[start].conclusion;
+
+        while (end < nights && trend->series->nights[end].conclusion == conclusion)
+            end++;
+        counts[conclusion] += end - start;
+        data_add(trend->data, (struct record){"nights", .style = looks[conclusion].style, .value = conclusion,
+                                              .low = x_of(trend, start), .high = x_of(trend, end - 1)});
+    }
+    for (size_t i = 0; i < COUNT_OF(looks); i++)
+        if (counts[i])
+            data_add(trend->data,
+                     (struct record){"key", .style = looks[i].style,
+                                     .text = report_format(trend->data->report, "%s: %zu", looks[i].words, counts[i])});
+    for (size_t i = 0; i < ticks; i++) {
+        size_t night = i * (nights - 1) / (ticks - 1);
+
+        data_add(trend->data, (struct record){"column", .x = x_of(trend, night), .text = name_of(trend, night)});
     }
 }
 
 void fill_trend(struct figure_data *data)
 {
+    static const enum noise_class main_classes[] = {NOISE_DRAM_BANDWIDTH, NOISE_LINK_BANDWIDTH, NOISE_CPU_LATENCY,
+                                                    NOISE_CPU_BANDWIDTH};
     struct report *report = data->report;
-    struct names panels = {0};
+    const struct series *series = &data->history->series;
+    struct trend trend = {data, series, .by_dates = goes_by_dates(data->history)};
 
-    if (report->count < 3)
+    if (series->night_count < 2)
         return;
-    for (const struct subject *subject = report->subjects + 1; subject < report->end; subject++) {
-        for (size_t i = 0; i < subject->comparison.mean_count && panels.count < PANELS_MOST; i++) {
-            const struct group_mean *mean = &subject->comparison.means[i];
-            size_t known = panels.count;
-
-            if (!same_string(mean->metric, "speedup") && names_add_pair(&panels, mean->group, mean->metric) == known)
-                add_panel(data, panels.count, mean);
-        }
-    }
-    names_free(&panels);
-    for (const struct subject *subject = report->subjects; subject < report->end; subject++)
-        if (report->count <= LABELS_MOST || subject->number == 1 || subject->number == report->count)
-            data_note(data, "%s", subject->label);
+    /* The losses that last come first, then the other losses, then the gains. */
+    for (int rank = 0; rank < 3; rank++)
+        for (const struct move *move = series->moves; move < series->moves + series->move_count; move++)
+            if (move->sort == MOVE_FIGURES && rank == (!move->worse ? 2 : move->span == SPAN_BRIEF))
+                add_panel(&trend, move->title, move->cells, move->cell_count);
+    if (!trend.titles.count && report->history_count == 1)
+        for (size_t i = 0; i < COUNT_OF(main_classes); i++)
+            add_class(&trend, main_classes[i]);
+    add_nights(&trend);
+    for (const struct subject *subject = report->subjects; report->count > 1 && subject < report->end; subject++)
+        data_note(data, "%s", subject->label);
+    names_free(&trend.titles);
 }

@@ -160,25 +160,64 @@ static const char *run_remark(struct report *report, const struct run *run, stru
     return remark;
 }
 
+static void write_run_findings(struct text *out, struct report *report, const struct run *run, struct rows rows)
+{
+    write_cautions(out, run, rows);
+    write_trouble(out, report, rows, STATUS_FAIL, "result failed.", "results failed.");
+    write_trouble(out, report, rows, STATUS_ERROR, "case ended in an error.", "cases ended in an error.");
+    write_trouble(out, report, rows, STATUS_WARN, "expectation was not met.", "expectations were not met.");
+    write_defects(out, report, rows_where(report, rows, "status=known"));
+    write_tally(out, report, run, rows);
+    write_measured_findings(out, report, run);
+}
+
+/* A decision on folders has these among its cards. */
+static void write_unreadable(struct text *out, const struct report *report)
+{
+    const struct digest *digest = &report->input->digest;
+    size_t count = digest->run_count - report->input->run_count, listed = 0;
+
+    if (!count || report->question == QUESTION_FLEET || (report_decision(report) && report->input->path_count == 2))
+        return;
+    open_finding(out, STATUS_WARN, "unreadable");
+    html_element(out, "strong", "%zu run%s left out.", count, count == 1 ? " is" : "s are");
+    text_append(out, "<ul>");
+    for (size_t i = 0; i < digest->run_count; i++)
+        if (digest->runs[i].damage && listed++ < EXAMPLES_MOST)
+            html_element(out, "li", "%s", digest->runs[i].damage);
+    text_append(out, "</ul>");
+    close_finding(out);
+}
+
 void write_findings(struct text *out, struct report *report)
 {
-    if (report->count > 1) {
-        text_append(out, "<ul class=findings>\n");
-        write_verdict_finding(out, report);
-        text_append(out, "</ul>\n");
+    text_append(out, "<ul class=findings>\n");
+    write_unreadable(out, report);
+    if (report_decision(report))
+        write_decision_findings(out, report);
+    if (report->question == QUESTION_UPGRADE)
+        write_differences_finding(out, report);
+    if (report->question == QUESTION_SERIES)
+        write_history_findings(out, report);
+    if (report->question == QUESTION_RUN) {
+        write_health_finding(out, report);
+        write_run_findings(out, report, report->subjects->run, rows_of(report, report->subjects->run));
     }
-    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+    text_append(out, "</ul>\n");
+}
+
+void write_findings_of_runs(struct text *out, struct report *report)
+{
+    for (const struct subject *subject = report->subjects; report->question != QUESTION_RUN && subject < report->end;
+         subject++) {
         struct rows rows = rows_of(report, subject->run);
 
+        if (report->count == 1)
+            html_element(out, "p class=remark", "From here on, the page is about run %zu alone: %s.", subject->number,
+                         subject->machine);
         open_run_part(out, report, subject, run_remark(report, subject->run, rows));
         text_append(out, "<ul class=findings>\n");
-        write_cautions(out, subject->run, rows);
-        write_trouble(out, report, rows, STATUS_FAIL, "result failed.", "results failed.");
-        write_trouble(out, report, rows, STATUS_ERROR, "case ended in an error.", "cases ended in an error.");
-        write_trouble(out, report, rows, STATUS_WARN, "expectation was not met.", "expectations were not met.");
-        write_defects(out, report, rows_where(report, rows, "status=known"));
-        write_tally(out, report, subject->run, rows);
-        write_measured_findings(out, report, subject->run);
+        write_run_findings(out, report, subject->run, rows);
         text_append(out, "</ul>\n");
         close_run_part(out, report);
     }

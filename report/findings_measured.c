@@ -39,7 +39,7 @@ static void write_speedup(struct text *out, struct report *report, const struct 
                          : row_matches(row, "on=both")  ? "the hot set and streaming on the traffic"
                                                         : "the hot set";
     const char *way = row_matches(row, "share=")
-                          ? report_format(report, "%s on %s by %s", row->hint, target, row->route)
+                          ? report_format(report, "%s on %s (%s)", row->hint, target, route_words(row))
                           : hint_words(report, row);
 
     html_element(out, "strong", "%.2f×", row->value);

@@ -45,7 +45,7 @@ static void read_output(const char *folder, const struct figure *figure, const c
 {
     char path[PATH_MAX + 128];
 
-    FORMAT_STRING(path, "%s/%s.%s", folder, figure->name, suffix);
+    FORMAT_STRING(path, "%s/%s%s", folder, figure->name, suffix);
     if (!file_read(path, 64 * MIB, contents))
         text_free(contents);
 }
@@ -60,30 +60,35 @@ static const char *last_line(struct text *log)
     return line ? line + 1 : text_string(log);
 }
 
+static bool holds(const struct text *picture, const char *mark)
+{
+    return memmem(text_string(picture), picture->length, mark, strlen(mark)) != NULL;
+}
+
 /* False if there is no gnuplot. */
-static bool finish(const char *folder, struct figure *figure, pid_t child)
+static bool finish(const char *folder, struct figure *figure, const struct medium_row *medium, pid_t child)
 {
     struct text log = {0};
     int status = 0;
 
-    /* If SIGCHLD is ignored the status is lost, and the SVG alone tells. */
+    /* If SIGCHLD is ignored the status is lost, and the picture alone tells. */
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
-    read_output(folder, figure, "log", &log);
+    read_output(folder, figure, ".log", &log);
     /* The loader exits with that status too, but says which library it lacks. */
     if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND && !log.length) {
         text_free(&log);
         return false;
     }
-    read_output(folder, figure, "svg", &figure->svg);
+    read_output(folder, figure, medium->suffix, &figure->picture);
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
         error_set(&figure->failure, "gnuplot took more than %d s", SECONDS_MOST);
     else if (WIFSIGNALED(status))
         error_set(&figure->failure, "gnuplot was ended by a signal: %s", strsignal(WTERMSIG(status)));
-    else if (status || !strstr(text_string(&figure->svg), "<svg") || !strstr(text_string(&figure->svg), "</svg>"))
+    else if (status || !holds(&figure->picture, medium->start) || !holds(&figure->picture, medium->end))
         error_set(&figure->failure, "gnuplot failed: %s", log.length ? last_line(&log) : "it gave no reason");
     if (*figure->failure.message)
-        text_free(&figure->svg);
+        text_free(&figure->picture);
     utf8_make_printable(figure->failure.message);
     text_free(&log);
     return true;
@@ -91,21 +96,17 @@ static bool finish(const char *folder, struct figure *figure, pid_t child)
 
 static bool draw_in(const char *folder, struct figures *figures)
 {
+    pid_t children[AT_ONCE];
     bool found = true;
 
-    for (size_t first = 0; found && first < figures->count; first += AT_ONCE) {
-        size_t count = figures->count - first < AT_ONCE ? figures->count - first : AT_ONCE;
-        struct figure *batch = &figures->items[first];
-        pid_t children[AT_ONCE];
+    for (size_t next = 0; next < figures->count + AT_ONCE; next++) {
+        pid_t *child = &children[next % AT_ONCE];
 
-        for (size_t i = 0; i < count; i++) {
-            children[i] = start(folder, &batch[i]);
-            if (children[i] < 0)
-                error_from_errno(&batch[i].failure, "cannot start gnuplot");
-        }
-        for (size_t i = 0; i < count; i++)
-            if (children[i] > 0 && !finish(folder, &batch[i], children[i]))
-                found = false;
+        if (next >= AT_ONCE && *child > 0)
+            found &= finish(folder, &figures->items[next - AT_ONCE], &media[figures->medium], *child);
+        *child = found && next < figures->count ? start(folder, &figures->items[next]) : 0;
+        if (*child < 0)
+            error_from_errno(&figures->items[next].failure, "cannot start gnuplot");
     }
     return found;
 }

@@ -39,7 +39,7 @@ static void write_line(struct text *out, const struct row *row)
 
 void write_other_measurements(struct text *out, struct report *report)
 {
-    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+    for (const struct subject *subject = report->subjects; subject < report->end; subject++) {
         struct rows rows = rows_if(report, rows_of(report, subject->run), has_no_figure);
 
         if (!rows.count)

@@ -9,6 +9,11 @@
 void open_finding(struct text *out, enum status tone, const char *badge);
 void close_finding(struct text *out);
 
+/* PASS, FAIL or NO VERDICT: as a badge, or as that of an item that it opens. */
+void write_conclusion(struct text *out, enum conclusion conclusion);
+void open_conclusion(struct text *out, enum conclusion conclusion);
+const char *conclusion_word(enum conclusion conclusion);
+
 /* Folds one run's part of a section, if there are several runs; the last is open. */
 void open_run_part(struct text *out, const struct report *report, const struct subject *subject, const char *remark);
 void close_run_part(struct text *out, const struct report *report);

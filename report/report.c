@@ -37,6 +37,15 @@ const char *report_join(struct report *report, const char *first, const char *se
     return report_format(report, "%s%s%s", first, *first && *second ? ", " : "", second);
 }
 
+const char *report_keep(struct report *report, struct text *words)
+{
+    const char *kept = report_format(report, "%s", text_string(words));
+
+    report->failed |= words->failed;
+    text_free(words);
+    return kept;
+}
+
 double fact_number(const struct run *run, const char *name)
 {
     const struct row *row = run_fact(run, name);
@@ -54,15 +63,15 @@ const char *fact_text(const struct run *run, const char *name)
 /* Those before TRAIT_HOST are named whenever they differ, and the rest only to tell two runs apart. */
 enum trait { TRAIT_MODEL, TRAIT_DRIVER, TRAIT_TOOLKIT, TRAIT_ARCH, TRAIT_HOST, TRAIT_CARD, TRAIT_TIME, TRAIT_COUNT };
 
-static const char *trait_words(struct report *report, const struct run *run, enum trait trait)
+static const char *trait_words(struct report *report, const struct digest_run *run, enum trait trait)
 {
     const struct origin *origin = &run->origin;
-    const char *started = fact_text(run, "started");
+    const char *fact = digest_fact(&report->input->digest, run, trait == TRAIT_MODEL ? "cpu" : "started");
 
     switch (trait) {
     case TRAIT_MODEL:
         if (!*origin->gpu)
-            return *fact_text(run, "cpu") ? fact_text(run, "cpu") : "no GPU";
+            return *fact ? fact : "no GPU";
         return origin->gpu + (starts_with(origin->gpu, "NVIDIA ") ? strlen("NVIDIA ") : 0);
     case TRAIT_DRIVER:
         return *origin->driver ? report_format(report, "driver %s", origin->driver) : "";
@@ -76,20 +85,18 @@ static const char *trait_words(struct report *report, const struct run *run, enu
         return starts_with(origin->gpu_uuid, "GPU-") ? report_format(report, "%.12s", origin->gpu_uuid)
                                                      : origin->gpu_uuid;
     default:
-        return *started ? started : origin->run;
+        return *fact ? fact : origin->run;
     }
 }
 
 /* Adds the trait to every label if it says something new. */
 static void apply_trait(struct report *report, enum trait trait)
 {
-    const char **words = report_allocate(report, report->count, sizeof *words);
+    const char *words[RUNS_SHOWN_MOST];
     bool differs = false, separates = false;
 
-    if (!words)
-        return;
     for (size_t i = 0; i < report->count; i++) {
-        words[i] = trait_words(report, report->subjects[i].run, trait);
+        words[i] = trait_words(report, report->subjects[i].digested, trait);
         differs |= !same_string(words[i], words[0]);
         for (size_t j = 0; j < i && !separates; j++)
             separates =
@@ -103,54 +110,69 @@ static void apply_trait(struct report *report, enum trait trait)
         if (trait < TRAIT_HOST ? differs : separates)
             subject->label = report_join(report, subject->label, words[i]);
     }
-    if (trait < TRAIT_ARCH && !differs)
-        report->in_common = report_join(report, report->in_common, words[0]);
 }
 
-/* Row order means nothing, so the runs of one file are put in order of time. */
-static void order_within_files(struct subject *subjects, size_t count)
+static void find_in_common(struct report *report)
 {
-    for (size_t i = 1; i < count; i++) {
-        const struct run *run = subjects[i].run;
-        size_t at = i;
+    const struct input *input = report->input;
 
-        for (; at > 0 && same_string(subjects[at - 1].run->path, run->path) &&
-               strcmp(subjects[at - 1].run->origin.run, run->origin.run) > 0;
-             at--)
-            subjects[at].run = subjects[at - 1].run;
-        subjects[at].run = run;
+    for (enum trait trait = 0; trait < TRAIT_ARCH; trait++) {
+        const char *words = trait_words(report, input->runs->run, trait);
+        size_t alike = 1;
+
+        while (alike < input->run_count && same_string(trait_words(report, input->runs[alike].run, trait), words))
+            alike++;
+        if (alike == input->run_count)
+            report->in_common = report_join(report, report->in_common, words);
     }
 }
 
-int report_open(struct report *report, const struct runs *runs, const struct verdict_options *options,
-                struct error *error)
+/* Among many cards, no run stands for the rest. */
+static void choose_subjects(struct report *report)
 {
-    *report = (struct report){.options = options, .in_common = ""};
-    report->subjects = report_allocate(report, runs->count, sizeof *report->subjects);
-    if (!report->subjects)
-        return error_set(error, "out of memory");
-    report->count = runs->count;
+    const struct input *input = report->input;
+    bool of_many_cards = report->question == QUESTION_FLEET || report->history_count > 1 ||
+                         (report->question == QUESTION_UPGRADE && input->run_count > 2);
+
+    for (size_t i = 0; !of_many_cards && i < input->run_count; i++) {
+        const struct run *rows = input_rows(input, input->runs[i].run);
+
+        if (rows)
+            report->subjects[report->count++] = (struct subject){rows, input->runs[i].run, i + 1, "", ""};
+    }
     report->end = report->subjects + report->count;
-    report->shown = report->count > RUNS_SHOWN_MOST ? report->end - RUNS_SHOWN_MOST : report->subjects;
-    for (size_t i = 0; i < report->count; i++)
-        report->subjects[i] = (struct subject){&runs->items[i], i + 1, .label = "", .machine = ""};
-    order_within_files(report->subjects, report->count);
     for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
         apply_trait(report, trait);
-    for (struct subject *subject = report->subjects; subject < report->end; subject++) {
+    for (struct subject *subject = report->subjects; subject < report->end; subject++)
         subject->label =
             report_format(report, "Run %zu%s%s", subject->number, *subject->label ? ": " : "", subject->label);
-        if (subject->number > 1 &&
-            compare_runs(&subject->comparison, report->subjects->run, subject->run, options, error) != 0)
-            return -1;
-    }
+}
+
+int report_open(struct report *report, const struct input *input, enum question question,
+                const struct verdict_options *options, struct error *error)
+{
+    *report = (struct report){input, options, question, .in_common = ""};
+    if (report_judge(report, error) != 0)
+        return -1;
+    find_in_common(report);
+    choose_subjects(report);
     return 0;
 }
 
 void report_close(struct report *report)
 {
-    for (size_t i = 0; i < report->count; i++)
-        comparison_free(&report->subjects[i].comparison);
+    health_free(&report->health);
+    comparison_free(&report->comparison);
+    fleet_free(&report->fleet);
+    for (size_t i = 0; i < report->history_count; i++)
+        series_free(&report->histories[i].series);
     arena_free(&report->arena);
     *report = (struct report){0};
+}
+
+const struct decision *report_decision(const struct report *report)
+{
+    if (report->question == QUESTION_FLEET)
+        return &report->fleet.decision;
+    return report->question == QUESTION_UPGRADE ? &report->comparison.decision : NULL;
 }

@@ -1,36 +1,66 @@
-/* The runs that a report is about, what to call them, and how they compare. */
+/* What a report asks of its runs, the verdicts that answer it, and the runs that it shows in full. */
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
+#include "report/input.h"
 #include "support/text.h"
-#include "verdicts/compare.h"
+#include "verdicts/fleet.h"
+#include "verdicts/health.h"
+#include "verdicts/series.h"
 
-/* As many as stay apart in one plot. */
-enum { RUNS_SHOWN_MOST = 6 };
+enum question { QUESTION_UPGRADE, QUESTION_FLEET, QUESTION_SERIES, QUESTION_RUN, QUESTION_UNTOLD };
 
+/* A run that gets findings, figures and tables of its own. */
 struct subject {
     const struct run *run;
-    size_t number;                /* from 1 */
-    const char *label;            /* its number, and what sets it apart from the others */
-    const char *machine;          /* its GPU, driver and toolkit, or its CPU */
-    struct comparison comparison; /* against the first run; empty for that one */
+    const struct digest_run *digested;
+    size_t number;       /* from 1 */
+    const char *label;   /* its number, and what sets it apart from the others */
+    const char *machine; /* its GPU, driver and toolkit, or its CPU */
 };
 
-/* Running out of memory sets `failed` and yields empty strings and lists, so callers check once, at the end. */
-struct report {
-    struct subject *subjects;
+/* One machine's runs. */
+struct history {
+    struct series series;
+    struct dated_run *runs; /* one for each night */
     size_t count;
-    const struct subject *shown, *end; /* the last runs, which get findings, figures and tables */
-    const char *in_common;             /* what the runs' machines share */
+    const char *place; /* its host and card, if the report has several histories; or "" */
+};
+
+/*
+ * It must not move. Running out of memory sets `failed` and yields empty strings and lists, so callers check once, at
+ * the end.
+ */
+struct report {
+    const struct input *input;
     const struct verdict_options *options;
+    enum question question;
+
+    /* The answer: one of these, by the question. */
+    struct health health;
+    struct comparison comparison;
+    struct fleet fleet;
+    struct history *histories;
+    size_t history_count;
+
+    struct subject subjects[RUNS_SHOWN_MOST];
+    const struct subject *end;
+    size_t count;
+    const char *in_common; /* what the machines share */
     struct arena arena;
     bool failed;
 };
 
-/* The runs and options must outlive the report. report_close is due whatever this returns. */
-int report_open(struct report *report, const struct runs *runs, const struct verdict_options *options,
-                struct error *error);
+/* The input and options must outlive the report. report_close is due whatever this returns. */
+int report_open(struct report *report, const struct input *input, enum question question,
+                const struct verdict_options *options, struct error *error);
 void report_close(struct report *report);
+
+/* The part of report_open that finds the question, if it is untold, and has it judged. */
+int report_judge(struct report *report, struct error *error);
+
+/* Of an upgrade or a fleet; otherwise NULL. */
+const struct decision *report_decision(const struct report *report);
 
 /* Both last as long as the report. */
 void *report_allocate(struct report *report, size_t count, size_t item_bytes);
@@ -38,6 +68,9 @@ const char *report_format(struct report *report, const char *format, ...) PRINTF
 
 /* "first, second", or the one that is not empty. */
 const char *report_join(struct report *report, const char *first, const char *second);
+
+/* Keeps the words as long as the report, and frees the text. */
+const char *report_keep(struct report *report, struct text *words);
 
 /* A fact's positive number, or NAN; its words, or "". */
 double fact_number(const struct run *run, const char *name);

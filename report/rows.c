@@ -247,3 +247,11 @@ void rows_sort(struct rows rows)
     if (rows.count)
         qsort((void *)rows.items, rows.count, sizeof(const struct row *), by_size_and_set_aside);
 }
+
+const struct row *rows_find_hinted(struct rows rows, const char *kernel, const char *hint)
+{
+    for (size_t i = 0; i < rows.count; i++)
+        if (same_string(rows.items[i]->kernel, kernel) && same_string(rows.items[i]->hint, hint))
+            return rows.items[i];
+    return NULL;
+}

@@ -52,6 +52,9 @@ struct groups rows_sweeps(struct report *report, struct rows rows, const char *a
 /* The group with the most rows; of equals, the one with the largest arrays. Empty if there is none. */
 struct rows groups_largest(struct groups groups);
 
+/* The first with this kernel and hint, or NULL. */
+const struct row *rows_find_hinted(struct rows rows, const char *kernel, const char *hint);
+
 /* Sorts by size, then set-aside. */
 void rows_sort(struct rows rows);
 

@@ -12,7 +12,7 @@ static const char *const queries[] = {"runtime", "singular", "plural", "memlens"
 static void write_answers(struct text *out, struct report *report, const char *const *answers, enum status worst,
                           bool mark)
 {
-    size_t count = (size_t)(report->end - report->shown);
+    size_t count = (size_t)(report->end - report->subjects);
     bool agree = true;
 
     for (size_t i = 1; i < count; i++)
@@ -32,7 +32,7 @@ static void write_answers(struct text *out, struct report *report, const char *c
             if (!same_answer(answers[i], answers[j]))
                 continue;
             said |= j < i;
-            numbers = report_join(report, numbers, report_format(report, "%zu", report->shown[j].number));
+            numbers = report_join(report, numbers, report_format(report, "%zu", report->subjects[j].number));
         }
         if (said)
             continue;
@@ -63,14 +63,14 @@ static void write_query(struct text *out, struct report *report, const char *cas
     const char *answers[RUNS_SHOWN_MOST] = {""};
     enum status worst = STATUS_PASS;
 
-    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+    for (const struct subject *subject = report->subjects; subject < report->end; subject++) {
         const struct row *row = run_find(subject->run, case_id, query);
 
         if (!row)
             row = run_find(subject->run, case_id, "result");
         if (row && worst_of_query(subject->run, row) > worst)
             worst = worst_of_query(subject->run, row);
-        answers[subject - report->shown] = !row ? "not asked" : *row->text ? row->text : status_names[row->status];
+        answers[subject - report->subjects] = !row ? "not asked" : *row->text ? row->text : status_names[row->status];
     }
     write_answers(out, report, answers, worst, true);
 }
@@ -85,7 +85,7 @@ void write_pointers(struct text *out, struct report *report)
 {
     struct names cases = {0};
 
-    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
+    for (const struct subject *subject = report->subjects; subject < report->end; subject++) {
         struct rows rows = rows_if(report, rows_of(report, subject->run), is_pointer_answer);
 
         for (size_t i = 0; i < rows.count; i++)
@@ -137,8 +137,8 @@ static void write_fact(struct text *out, struct report *report, const char *name
     const char *answers[RUNS_SHOWN_MOST] = {""};
     bool known = false;
 
-    for (const struct subject *subject = report->shown; subject < report->end; subject++) {
-        answers[subject - report->shown] = fact_words(report, subject->run, name);
+    for (const struct subject *subject = report->subjects; subject < report->end; subject++) {
+        answers[subject - report->subjects] = fact_words(report, subject->run, name);
         known |= run_fact(subject->run, name) != NULL;
     }
     if (!known)
@@ -172,9 +172,11 @@ void write_machines(struct text *out, struct report *report)
     struct names facts = {0};
     char name[32];
 
+    if (!report->count)
+        return;
     for (const char *list = FACT_ORDER; list_next(&list, ' ', name, sizeof name);)
         report->failed |= names_add(&facts, name) == NO_NAME;
-    for (const struct subject *subject = report->shown; subject < report->end; subject++)
+    for (const struct subject *subject = report->subjects; subject < report->end; subject++)
         for (const struct row *row = subject->run->rows; row < subject->run->rows + subject->run->row_count; row++)
             if (starts_with(row->case_id, "fact/"))
                 report->failed |= names_add(&facts, row->case_id + strlen("fact/")) == NO_NAME;

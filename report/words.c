@@ -1,6 +1,7 @@
 #include "report/words.h"
 
 #include <math.h>
+#include <string.h>
 
 int size_digits(double amount)
 {
@@ -43,22 +44,31 @@ const char *workload_words(const struct row *row)
     return "another workload";
 }
 
+const char *route_words(const struct row *row)
+{
+    size_t index = term_index(&all_routes, row->route);
+
+    return index < all_routes.count ? term_at(&all_routes, index)->help : row->route;
+}
+
 const char *hint_words(struct report *report, const struct row *row)
 {
     struct word share = row_axis(row, "share"), property = row_axis(row, "property");
     const char *what =
         report_format(report, "%s %s", row->hint, row_matches(row, "on=traffic") ? "traffic" : "hot set");
 
+    const char *route = route_words(row) + (starts_with(route_words(row), "cuda::") ? strlen("cuda::") : 0);
+
     if (row_matches(row, "hint=none"))
         return "no hint";
     if (row_matches(row, "on=both"))
         what = report_format(report, "%s + streaming", row->hint);
     if (*property.text)
-        return report_format(report, "%s %s by %s", property.text, share.text, row->route);
+        return report_format(report, "%s %s, %s", property.text, share.text, route);
     if (*share.text)
         return report_format(report, "%s window, hitRatio %s",
                              row_matches(row, "hint=persisting on=hot") ? row->route : what, share.text);
-    return row_matches(row, "route=associate") ? what : report_format(report, "%s by %s", what, row->route);
+    return row_matches(row, "route=associate") ? what : report_format(report, "%s with %s", what, route);
 }
 
 /* One pass for each listed word keeps the order of equals, and the time linear in the groups. */
@@ -87,7 +97,10 @@ void groups_order_as_catalogue(struct report *report, struct groups groups, cons
     if (same_string(axis, "memory"))
         memory_kinds_by_place(&list);
     else
-        terms_append(same_string(axis, "hint") ? &all_hints : &all_kernels, NULL, &list);
+        terms_append(same_string(axis, "hint")    ? &all_hints
+                     : same_string(axis, "route") ? &all_routes
+                                                  : &all_kernels,
+                     NULL, &list);
     groups_order(groups, axis, text_string(&list));
     report->failed |= list.failed;
     text_free(&list);

@@ -16,13 +16,16 @@ struct word number_words(double number);
 /* "two kernels in turn", for a row of the persistence group. */
 const char *workload_words(const struct row *row);
 
+/* How a programmer gives the row's hint: "cuda::annotated_ptr", "a window on the stream". */
+const char *route_words(const struct row *row);
+
 /* The hint and what it is on, with a route and share that are not the usual ones: "streaming traffic". */
 const char *hint_words(struct report *report, const struct row *row);
 
 /* Puts groups in the order that the comma list has for their value of `axis`. */
 void groups_order(struct groups groups, const char *axis, const char *list);
 
-/* The same in the catalogue's order, for kernel, hint or memory. Memory goes from the nearest to the GPU. */
+/* The same in the catalogue's order, for kernel, hint, route or memory. Memory goes from the nearest to the GPU. */
 void groups_order_as_catalogue(struct report *report, struct groups groups, const char *axis);
 
 #endif

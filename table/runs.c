@@ -40,12 +40,14 @@ static bool start_run(struct runs *runs, const struct row *row, const char *path
     return run->path && origin_keep(&run->origin, &runs->strings);
 }
 
-static int add_row(void *context, const struct row *row, const struct row_place *place, struct error *error)
+bool runs_add_row(struct runs *runs, size_t number, const struct row *row, const char *path)
 {
-    struct runs *runs = context;
+    return (number < runs->count || start_run(runs, row, path)) && keep_row(runs, &runs->items[number], row);
+}
 
-    if ((place->run_number == runs->count && !start_run(runs, row, place->path)) ||
-        !keep_row(runs, &runs->items[place->run_number], row))
+static int add_row(void *runs, const struct row *row, const struct row_place *place, struct error *error)
+{
+    if (!runs_add_row(runs, place->run_number, row, place->path))
         return error_set(error, "%s:%zu: out of memory", place->path, place->line);
     return 0;
 }
@@ -58,6 +60,12 @@ static int by_case_and_metric(const void *left, const void *right)
     return order ? order : strcmp(a->metric, b->metric);
 }
 
+void runs_sort_rows(struct runs *runs)
+{
+    for (size_t i = 0; i < runs->count; i++)
+        qsort(runs->items[i].rows, runs->items[i].row_count, sizeof(struct row), by_case_and_metric);
+}
+
 int runs_load(struct runs *runs, const char *const *paths, size_t path_count, struct error *error)
 {
     *runs = (struct runs){0};
@@ -65,8 +73,7 @@ int runs_load(struct runs *runs, const char *const *paths, size_t path_count, st
         runs_free(runs);
         return -1;
     }
-    for (size_t i = 0; i < runs->count; i++)
-        qsort(runs->items[i].rows, runs->items[i].row_count, sizeof(struct row), by_case_and_metric);
+    runs_sort_rows(runs);
     return runs->count ? 0 : error_set(error, "no results file was given");
 }
 

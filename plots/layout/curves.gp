@@ -1,16 +1,23 @@
 # Lines with their intervals, in panels that share both axes.
+load "layout/margins.gp"
 panels = count("panel")
-columns = panels == 1 ? 1 : panels == 2 || panels == 4 ? 2 : 3
+columns = panels == 1 || phone ? 1 : panels == 2 || panels == 4 ? 2 : 3
 panel_rows = (panels + columns - 1) / columns
 title_height = count("subtitle") ? 42 : 26
-plot_height = columns == 1 ? 320 : columns == 2 || panel_rows == 1 ? 230 : 160
-row_height = title_height + plot_height + 30
-body_height = panel_rows * row_height + 24
-column_width = (width - 46.0) / columns
-plot_width = column_width - 66
+below = phone || slide ? 50 : 30
+plot_height = slide ? most(60, room - title_height - below) : phone ? 190 : columns == 1 ? 320 : \
+    columns == 2 || panel_rows == 1 ? 230 : 160
+row_height = title_height + plot_height + below
+body_height = panel_rows * row_height + (phone || slide ? 0 : 24)
+indent = phone ? 14 : slide ? 32 : 46
+column_width = real(width - indent) / columns
+plot_width = column_width - (phone ? 56 : 66)
 load "layout/frame.gp"
-set label x_title at screen px(width / 2 + 36), py(body_top + body_height - 16) center font regular(13)
-set label y_title at screen px(20), py(body_top + (body_height - 24) / 2) center rotate by 90 font regular(13)
+# Panels that lie side by side share the titles of their axes.
+if (!phone && !slide) {
+    set label x_title at screen px(width / 2 + 36), py(body_top + body_height - 16) center font regular(13)
+    set label y_title at screen px(20), py(body_top + (body_height - 24) / 2) center rotate by 90 font regular(13)
+}
 
 x_low = 1e30; x_high = -1e30; y_low = 1e30; y_high = -1e30
 do for [r = 1:records] {
@@ -24,11 +31,6 @@ do for [r = 1:records] {
 if (exists("x_include")) { x_low = least(x_low, x_include[1]); x_high = most(x_high, x_include[2]) }
 if (exists("y_include")) { y_low = least(y_low, y_include[1]); y_high = most(y_high, y_include[2]) }
 if (!exists("x_unit")) { x_unit = 1.0 }
-
-# A round step that gives at most `ticks` ticks over a span.
-decade(v) = 10.0**floor(log10(v))
-round_up(v) = decade(v) * (v / decade(v) <= 1 ? 1 : v / decade(v) <= 2 ? 2 : v / decade(v) <= 5 ? 5 : 10)
-step_for(span, ticks) = round_up(most(span, 1e-6) / real(ticks))
 
 if (x_is_size) {
     set logscale x 2
@@ -45,21 +47,21 @@ if (x_is_size) {
 } else {
     span = most(x_high - x_low, 1e-6) / x_unit
     set xrange [x_low / x_unit - 0.03 * span:x_high / x_unit + 0.03 * span]
-    set xtics most(exists("x_step_least") ? x_step_least : 0, step_for(span, columns == 1 ? 10 : 6))
+    set xtics most(exists("x_step_least") ? x_step_least : 0, step_for(span, plot_width > 400 ? 10 : 6))
 }
 if (y_is_logarithmic) {
     set logscale y
     set yrange [y_low / 1.3:y_high * 1.3]
     set ytics ("" 1e-9)
     do for [p = -6:12] {
-        do for [m in y_high / y_low > 300 ? "1" : y_high / y_low > 12 ? "1 2 5" : "1 1.5 2 3 5 7"] {
+        do for [m in y_high / y_low > plot_height ? "1" : y_high / y_low > plot_height / 25.0 ? "1 2 5" : "1 1.5 2 3 5 7"] {
             set ytics add (sprintf("%g", m * 10.0**p) m * 10.0**p)
         }
     }
 } else {
     span = most(y_high - y_low, 1e-6)
     set yrange [y_low - 0.04 * span:y_high + 0.06 * span]
-    set ytics step_for(span, plot_height > 200 ? 8 : 6)
+    set ytics step_for(span, plot_height > 200 ? 8 : plot_height > 140 ? 6 : 4)
 }
 set grid xtics ytics lt 1 lc rgb "#ECEEF0"
 
@@ -67,10 +69,14 @@ set grid xtics ytics lt 1 lc rgb "#ECEEF0"
 array First[records]; array Last[records]
 set multiplot
 do for [p = 1:panels] {
-    left = 46 + column_width * ((p - 1) % columns) + 46; right = left + plot_width
+    left = indent + column_width * ((p - 1) % columns) + 46; right = left + plot_width
     top = body_top + row_height * ((p - 1) / columns) + title_height
     set lmargin at screen px(left); set rmargin at screen px(right)
     set tmargin at screen py(top); set bmargin at screen py(top + plot_height)
+    if (phone || slide) {
+        set label x_title at screen px((left + right) / 2 - 10), py(top + plot_height + 34) center font regular(12)
+        set label y_title at screen px(edge + 6), py(top + plot_height / 2) center rotate by 90 font regular(12)
+    }
     lines = 0
     do for [r = 1:records] {
         if (Panel[r] == p && Kind[r] eq "line") { lines = lines + 1; First[lines] = r + 1; Last[lines] = r }

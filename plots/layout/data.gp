@@ -18,11 +18,12 @@ number(v) = sprintf(v >= 99.95 ? "%.0f" : v >= 9.995 ? "%.1f" : v >= 0.1 ? "%.2f
 KiB = 1024.0; MiB = KiB**2
 
 # Okabe and Ito's colours, which stay apart under colour blindness, each with a marker of its own.
-array Colours[8] = ["#666666", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#222222"]
-array Markers[8] = [1, 7, 4, 9, 12, 11, 6, 2]
+# The ninth is pale, for what is fine.
+array Colours[9] = ["#666666", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#222222", "#CFE3F1"]
+array Markers[9] = [1, 7, 4, 9, 12, 11, 6, 2, 7]
 # Open markers are larger, so that a line which lies under another still shows.
-array Sizes[8] = [0.7, 0.7, 0.9, 0.9, 1.15, 0.75, 1.15, 0.8]
-do for [s = 0:7] {
+array Sizes[9] = [0.7, 0.7, 0.9, 0.9, 1.15, 0.75, 1.15, 0.8, 0.7]
+do for [s = 0:8] {
     set linetype 10 + s lc rgb Colours[s + 1]
     set style line 10 + s lc rgb Colours[s + 1] lw 1.8 pt Markers[s + 1] ps Sizes[s + 1]
 }
@@ -30,11 +31,23 @@ quiet = "#555B63"
 regular(size) = sprintf("sans-serif,%d", size)
 bold(size) = sprintf("sans-serif Bold,%d", size)
 
+# Text in lines of at most n letters, broken at spaces where there are any.
+space_before(s, n) = n < 2 ? 0 : s[n:n] eq " " ? n : space_before(s, n - 1)
+first_line(s, n) = strlen(s) <= n ? s : space_before(s, n + 1) ? s[1:space_before(s, n + 1) - 1] : s[1:n]
+later_lines(s, n) = s[(space_before(s, n + 1) ? space_before(s, n + 1) : n) + 1:*]
+lines_in(s, n) = strlen(s) <= n ? s ne "" : 1 + lines_in(later_lines(s, n), n)
+line_of(s, n, k) = k == 1 ? first_line(s, n) : line_of(later_lines(s, n), n, k - 1)
+
+# A slide is laid out as if it were small, and then magnified, so that its letters are large.
+medium = Kind[1] eq "medium" ? Text[1] : "svg"
+phone = medium eq "phone"; slide = medium eq "png" || medium eq "pdf"
+slide_height = 360
+
 # In pixels. A figure's script may change these, and sets the words.
-width = 900
-letter = 7.0
+width = phone ? 366 : slide ? 640 : 900
+edge = phone ? 2 : 16
 heading = ""; explanation = ""; x_title = ""; y_title = ""
-key_is_bar = 0; x_is_size = 0; y_is_logarithmic = 0; guide_slope = 0; guide_at = NaN
+key_mark = "line"; x_is_size = 0; y_is_logarithmic = 0; guide_slope = 0; guide_at = NaN
 
 set border 3 lc rgb "#8A9099"
 set tics nomirror out scale 0.5 textcolor rgb "#1C1E21"

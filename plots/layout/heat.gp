@@ -1,8 +1,16 @@
 # A table of numbers, coloured by a ratio: blue above 1, orange below, and alike for a factor and its inverse.
 # The figure's script sets `colour_title`, and how a cell is written: value_words(r) and interval_words(r).
 columns = count("column"); spans = count("span")
-row_height = most(34, 130 / count("row")); above = spans ? 26 : 6; below = spans ? 62 : 52; plot_right = width - 86
+row_height = most(phone ? 26 : 34, (phone ? 0 : 130) / count("row"))
+above = spans ? 26 : phone ? 16 : 6; below = (phone || columns > 12 ? 46 : 30) + (x_title eq "" ? 0 : 18)
+# On a phone, long labels go above their rows, and a table that is still too wide scrolls.
+labels_above = 0
+do for [r = 1:records] { labels_above = labels_above || (phone && Kind[r] eq "row" && strlen(Text[r]) > 16) }
+if (phone) { width = most(width, (labels_above ? 14 : 100) + 24 * columns) }
+coloured_bar = !phone && colour_title ne ""
+plot_right = width - (coloured_bar ? 86 : edge)
 load "layout/rows.gp"
+with_intervals = !phone && !slide
 cell_width = (plot_right - plot_left) / columns
 
 octaves(ratio) = most(-1, least(1, log(ratio) / log(2)))
@@ -14,12 +22,15 @@ bar_height = least(260, rows * row_height)
 if (bar_height < 140) { set cbtics ("≤ 0.5" -1, "1" 0, "≥ 2" 1) }
 set colorbox user origin screen px(plot_right + 14), py(plot_top + bar_height) \
     size screen px(12), bar_height / real(height) noborder
+if (!coloured_bar) { unset colorbox; colour_title = "" }
 set label colour_title at screen px(width - 12), py(plot_top + bar_height / 2) center rotate by 90 font regular(11)
 
+upright = 1
+do for [r = 1:records] { upright = upright && (Kind[r] ne "column" || 5.9 * strlen(Text[r]) <= cell_width) }
 do for [r = 1:records] {
-    if (Kind[r] eq "column" && cell_width >= 62) { set label Text[r] at first X[r], screen py(plot_bottom + 14) center }
-    if (Kind[r] eq "column" && cell_width < 62) {
-        set label Text[r] at first X[r], screen py(plot_bottom + 8) right rotate by 40
+    if (Kind[r] eq "column" && upright) { set label Text[r] at first X[r], screen py(plot_bottom + 14) center }
+    if (Kind[r] eq "column" && !upright) {
+        set label Text[r] at first X[r], screen py(plot_bottom + 8) right rotate by 40 font regular(phone ? 11 : 12)
     }
     if (Kind[r] eq "span") {
         set label Text[r] at first (Low[r] + High[r]) / 2, screen py(plot_top - 12) center font bold(12)
@@ -28,14 +39,16 @@ do for [r = 1:records] {
     # A cell follows its shade.
     if (Kind[r] eq "cell") {
         ink = abs(octaves(Value[r - 1])) > 0.75 ? "white" : "black"
-        set label value_words(r) . (Flagged[r] ? "*" : "") at X[r], Y[r] - 6.0 / row_height center textcolor rgb ink front \
-            font regular(cell_width < 50 ? 10 : 13)
-        set label interval_words(r) at X[r], Y[r] + 8.5 / row_height center textcolor rgb ink front \
-            font regular(cell_width < 62 ? 8 : 9)
+        set label value_words(r) . (Flagged[r] ? "*" : "") at X[r], Y[r] + lowered - 6.0 * with_intervals / row_height \
+            center textcolor rgb ink front font regular(cell_width < 34 ? 10 : cell_width < 50 || slide ? 12 : 13)
+        if (with_intervals) {
+            set label interval_words(r) at X[r], Y[r] + 8.5 / row_height center textcolor rgb ink front \
+                font regular(cell_width < 62 ? 8 : 9)
+        }
     }
 }
 unset border; unset xtics
 set xrange [0.5:columns + 0.5]
-plot data skip 1 using (is("shade") ? $4 : NaN):5:(0.5 - 1 / cell_width):(0.5 - 1.0 / row_height):(is("shade") ? octaves($6) : 0) \
-    with boxxyerror fill solid noborder lc palette
+plot data skip 1 using (is("shade") ? $4 : NaN):($5 + lowered):(0.5 - 1 / cell_width):(0.5 - lowered - 1.0 / row_height): \
+    (is("shade") ? octaves($6) : 0) with boxxyerror fill solid noborder lc palette
 unset output

@@ -2,23 +2,26 @@
  * Writes made-up runs with the shape and noise of real ones, for tests and benchmarks of compare and fleet.
  *
  * usage: simulate FOLDER [cards=1] [repeats=1] [cells=1200] [seed=1] [slow=0] [loss=0.05] [noise=1] [driver=1.0]
- *                        [hosts=0]
+ *                        [hosts=0] [nights=0] [step=0] [bad=0]
  *
  * Card N is on host nodeN and is the same card for every seed; the seed chooses the runs. The `slow` cards, spread
  * evenly and named on standard output, lose `loss` in every timing on the GPU. `noise` scales all scatter. With
  * `hosts`, the cards are dealt out over that many hosts, and have cells that scatter as those on real hosts do.
+ * `nights` are repeats a day apart, from 2026-01-01. From night `step` on, the driver is newer and the bandwidth of
+ * device memory has lost `loss`; on night `bad` alone, every timing on the GPU has lost twice that.
  */
 #include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 
 #include "lib/statistics.h"
 #include "table/csv.h"
 
 struct settings {
-    double cards, repeats, cells, seed, slow, loss, noise, hosts;
+    double cards, repeats, cells, seed, slow, loss, noise, hosts, nights, step, bad;
     const char *driver;
 };
 
@@ -194,17 +197,28 @@ static bool write_run(const struct settings *settings, const char *folder, int c
                             .run_state =
                                 ((uint64_t)settings->seed << 44) + ((uint64_t)card << 16) + (uint64_t)repeat + 1};
 
-    FORMAT_STRING(run, "20000101T000000Z-%.0f-%d-%d", settings->seed, card, repeat);
+    bool stepped = settings->step >= 1 && repeat >= (int)settings->step;
+    double speed = slow ? 1 - settings->loss : repeat == (int)settings->bad ? 1 - 2 * settings->loss : 1;
+    struct tm day = {.tm_year = 126, .tm_mday = settings->nights >= 1 ? repeat : 1};
+
+    timegm(&day);
+    FORMAT_STRING(run, "%d%02d%02dT020000Z-%.0f-%d-%d", 1900 + day.tm_year, day.tm_mon + 1, day.tm_mday, settings->seed,
+                  card, repeat);
     FORMAT_STRING(host, "node%d", host_number);
     FORMAT_STRING(uuid, "GPU-%08d-0000-0000-0000-000000000000", card);
-    writer.blank.origin = (struct origin){run, host, "x86_64", "Simulated GPU", uuid, settings->driver, "cuda-0.0.0"};
+    writer.blank.origin =
+        (struct origin){run, host, "x86_64", "Simulated GPU", uuid, stepped ? "2.0" : settings->driver, "cuda-0.0.0"};
     csv_append_header(&writer.out);
     put_words(&writer, CLASS_FACT, "fact/selection", "value", "--preset default", NAN);
     put_words(&writer, CLASS_FACT, "fact/version", "value", "0.1.0", NAN);
     put_words(&writer, CLASS_FACT, "fact/sm_clock", "value", "", 1980);
-    for (size_t i = 0; i < COUNT_OF(families); i++)
-        if (settings->hosts < 1 || same_string(families[i].memory, "device"))
-            put_family(&writer, &families[i], slow ? 1 - settings->loss : 1);
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        bool on_device = same_string(families[i].memory, "device");
+        bool steps = stepped && on_device && same_string(families[i].metric, "bandwidth");
+
+        if (settings->hosts < 1 || on_device)
+            put_family(&writer, &families[i], steps ? speed * (1 - settings->loss) : speed);
+    }
     for (size_t i = 0; settings->hosts >= 1 && i < COUNT_OF(host_families); i++)
         put_host_family(&writer, &host_families[i], (uint64_t)host_number << 40 | i);
     for (int i = 0; i < (int)settings->cells / 2; i++) {
@@ -233,7 +247,8 @@ static bool take_setting(struct settings *settings, const char *argument)
         double *value;
     } numbers[] = {{"cards=", &settings->cards}, {"repeats=", &settings->repeats}, {"cells=", &settings->cells},
                    {"seed=", &settings->seed},   {"slow=", &settings->slow},       {"loss=", &settings->loss},
-                   {"noise=", &settings->noise}, {"hosts=", &settings->hosts}};
+                   {"noise=", &settings->noise}, {"hosts=", &settings->hosts},     {"nights=", &settings->nights},
+                   {"step=", &settings->step},   {"bad=", &settings->bad}};
 
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         if (starts_with(argument, numbers[i].prefix)) {
@@ -249,7 +264,7 @@ static bool take_setting(struct settings *settings, const char *argument)
 
 int main(int argc, char **argv)
 {
-    struct settings settings = {1, 1, 1200, 1, 0, 0.05, 1, 0, "1.0"};
+    struct settings settings = {1, 1, 1200, 1, 0, 0.05, 1, 0, 0, 0, 0, "1.0"};
     bool understood = argc > 1;
 
     for (int i = 2; i < argc; i++)
@@ -267,7 +282,7 @@ int main(int argc, char **argv)
 
         if (slow)
             printf("node%d\n", card);
-        for (int repeat = 1; repeat <= (int)settings.repeats; repeat++)
+        for (int repeat = 1; repeat <= (int)fmax(settings.repeats, settings.nights); repeat++)
             if (!write_run(&settings, argv[1], card, repeat, slow))
                 return 1;
     }

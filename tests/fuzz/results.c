@@ -26,22 +26,26 @@ static void judge_runs(const struct runs *runs, const struct judging *judging)
 }
 
 /* Everything but the drawing. */
-static void report_on_runs(const struct runs *runs, const struct judging *judging)
+static void report_on_file(const char *path, enum question question, const struct judging *judging)
 {
-    struct report report;
+    struct input input;
+    struct report report = {0};
     struct error error;
 
-    if (report_open(&report, runs, &judging->options, &error) == 0) {
-        struct figures figures = figures_of(&report);
+    if (input_read(&input, &path, 1, NULL, &error) == 0 &&
+        report_open(&report, &input, question, &judging->options, &error) == 0) {
+        struct figures figures = figures_of(&report), slides = figures_for(&report, &figures, MEDIUM_PNG);
         struct text page = {0};
 
-        write_page(&page, &report, &figures, true);
+        write_page(&page, &report, &figures, &figures, true);
         if (strstr(text_string(&page), "<script"))
             abort();
         text_free(&page);
         figures_free(&figures);
+        figures_free(&slides);
     }
     report_close(&report);
+    input_free(&input);
 }
 
 static void print_for_programs(const struct decision *decision)
@@ -101,7 +105,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     if (runs_load(&runs, (const char *[]){path}, 1, &error) == 0) {
         judge_runs(&runs, &judging);
-        report_on_runs(&runs, &judging);
+        for (enum question question = QUESTION_FLEET; question <= QUESTION_UNTOLD; question++)
+            if (question != QUESTION_RUN)
+                report_on_file(path, question, &judging);
         runs_free(&runs);
         judge_file(path, &judging);
     }

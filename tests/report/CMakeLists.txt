@@ -1,3 +1,6 @@
-foreach(topic figures files findings hostile runs)
+foreach(topic figures files findings hostile runs slides)
     memlens_script_test(report.${topic} ${topic}.sh)
+endforeach()
+foreach(topic cards series)
+    memlens_script_test(report.${topic} ${topic}.sh $<TARGET_FILE:simulate>)
 endforeach()

@@ -9,7 +9,7 @@ report run.csv --figures one
 expect_equal "$(cat err)" ''
 for script in "$source_root"/plots/*.gp; do
     name=$(basename "$script" .gp)
-    [ "$name" != trend ] || continue
+    [[ ! $name =~ ^(trend|changes|cards|spread)$ ]] || continue # these are of several runs
     cmp "$script" "one/$name.gp"
     expect_match "one/$name.svg" 'Model, driver 500\.1\.1, cuda-13\.0\.88'
     expect_match page.html "<figure id=\"figure-$name\">"
@@ -28,7 +28,14 @@ expect_equal "$(record one/speedup-grid.dat cell 2 3) $(record one/speedup-grid.
 expect_equal "$(record one/speedup-grid.dat cell 4 3) $(record one/speedup-grid.dat shade 4 3)" '1.01 1'
 expect_match one/speedup-grid.svg '\(maximum\) 20'
 # A loss of 20% in device memory is clear. A gain of 4% is within the noise of host memory.
-expect_equal "$(record one/memory-hints.dat shade 2 1) $(record one/memory-hints.dat shade 2 2)" '0.8 1'
+expect_match page.html 'device, 1 GiB</th><td>copy</td><td class=number>1800</td><td class="number differs">1440<'
+expect_match page.html 'pinned, 64 MiB</th><td>copy</td><td class=number>50.0</td><td class=number>52.0<'
+# The speed-up and then the share that stayed, for each kind of memory and each spelling.
+expect_match one/memory-hints.dat $'^row\t.*\t2\t.*"pinned"'
+expect_equal "$(for x in 1 2; do record one/memory-hints.dat cell $x 2 && record one/memory-hints.dat shade $x 2; done | xargs)" \
+    '0.8 0.8 0.05 1'
+expect_match one/spellings.svg 'createpolicy in PTX'
+expect_equal "$(record one/spellings.dat cell 1 1) $(record one/spellings.dat cell 1 2)" '1.01 1.12'
 expect_equal "$(record one/bandwidth.dat point $((1 << 30)) 0)" 1800
 expect_match one/bandwidth.svg 'L2 size, 40 MiB'
 expect_match one/bandwidth.svg 'peak of device memory, 2000 GB/s'
@@ -69,7 +76,3 @@ else
     expect_match page.html 'CPU bandwidth by array size'
 fi
 expect_no_match page.html 'GPU bandwidth|Speed-up'
-
-for reference in "$source_root"/results/*.csv; do
-    [ ! -f "$reference" ] || report "$reference"
-done

@@ -61,8 +61,9 @@ expect_match words 'the file was cut or edited'
 change '$c["metric"] == "plural range"' '$c["status"] = "fail"; $c["detail"] = "got zero; source: the manual"' <run.csv |
     change '$c["case"] ~ /chase.size=4MiB/' '$c["status"] = "error"; $c["detail"] = "the worker crashed"' >failed.csv
 report failed.csv
-expect_equal "$(grep -A2 '^Findings$' words | tail -n 1)" \
+expect_equal "$(grep -A3 '^Findings$' words | tail -n 1)" \
     'fail1 result failed.classify/pointer/memory=device plural range: got zero'
+expect_match words '^FAILHealth of node.*classify/pointer'
 expect_match words '1 case ended in an error.*the worker crashed'
 expect_equal "$(grep -A2 '^Group|fail' words | tail -n 2 | xargs)" 'classify|1|0|0|0|4|0| latency|0|1|0|0|0|0|'
 expect_match words '^device\|device\|device\|fail device\|device\|$'
@@ -70,6 +71,13 @@ expect_match words '^device\|device\|device\|fail device\|device\|$'
 report run.csv --filter '^latency/'
 expect_match words 'takes 333 ns'
 expect_no_match words 'speed-up|A fraction is lost'
+
+# The page opens with what health says of the run.
+for reference in "$source_root"/results/*.csv; do
+    report "$reference"
+    expect_exit 0 memlens health "$reference"
+    expect_match words "^PASSHealth of .*: $(grep -o 'memory at .*reference' out | sed "s/'/.*/")"
+done
 
 # Row order means nothing.
 report run.csv

@@ -46,9 +46,19 @@ expect_exit $drawn memlens report run.csv third.csv '<script>`mark`.csv' -o page
 expect_harmless "a third run"
 expect_match page.html '<td>&lt;script&gt;`mark`\.csv'
 expect_match figures/trend.dat 'Run 3: Model\?mark\?\?b id=x'
+expect_match page.html 'gpu: <span>NVIDIA Model → NVIDIA Model`mark`&lt;b'
 expect_exit $drawn memlens report '<script>`mark`.csv' -o page.html --figures figures
 expect_harmless "a lone run"
 expect_match page.html '<title>memlens: Model`mark`&lt;b id=x&gt;&amp;z;%n%s'
+
+for card in 1 2 3; do
+    change 1 '$c["gpu_uuid"] = $c["run"] = "card'$card'"' <run.csv | poison host 1 >card$card.csv
+done
+for question in fleet series; do
+    expect_exit $drawn memlens report card?.csv --as $question -o page.html --figures figures
+    expect_harmless "a $question"
+done
+expect_match figures/cards.dat '^node.*script'
 
 # Absurd numbers and long words cost at most their own rows.
 for action in '$c["bytes"] = 0' '$c["bytes"] = "1e300"' '$c["set_aside"] = ""' '$c["low"] = -1' '$c["high"] = "1e300"' \

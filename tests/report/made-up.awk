@@ -24,9 +24,10 @@ function speed(agent, kernel, memory, hint, mib, value,    route, more) {
     measure("bandwidth/" kernel "/agent=" agent "/memory=" memory "/hint=" hint "/size=" mib "MiB/" more,
             agent "," kernel "," memory "," hint "," route "," mib * MiB ",,cache=warm " more, "bandwidth", value)
 }
-function reuse(workload, hint, route, mib, aside, on, share, speedup, resident,    id, axes, map, part) {
+function reuse(workload, hint, route, mib, aside, on, share, speedup, resident, memory,    id, axes, map, part) {
     id = "persistence/" workload "/hint=" hint "/route=" route "/size=" mib "MiB/set-aside=" aside "/on=" on
-    axes = "gpu,,device," hint "," route "," mib * MiB "," set_aside[aside] * MiB ",on=" on
+    if (memory == "") memory = "device"; else id = id "/memory=" memory
+    axes = "gpu,," memory "," hint "," route "," mib * MiB "," set_aside[aside] * MiB ",on=" on
     if (share != "") { id = id "/share=" share; axes = axes " share=" share }
     for (part = 0; part < 64; part++) map = map (part < 64 * resident ? 9 : 0)
     measure(id, axes, "speedup", speedup)
@@ -67,6 +68,8 @@ BEGIN {
             }
         }
     }
+    reuse("mixed", "persisting", "associate", 32, "0.5max", "hot", "", 0.8, 0.05, "pinned")
+    reuse("mixed", "persisting", "ptx", 32, "0.5max", "hot", "", 1.12, 0.3)
     for (share = 0.25; share <= 1; share += 0.25) {
         reuse("mixed", "persisting", "stream", 16, "0.5max", "hot", share, 1.1 - share / 10, 0.5)
         reuse("alternate", "persisting", "stream", 16, "max", "hot", share, 1, share)

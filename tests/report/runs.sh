@@ -57,8 +57,8 @@ expect_match words '^Run 3: driver 500\.3\.3\|FAIL\|4\|'
 need_gnuplot
 report 1.csv 2.csv 3.csv --figures three
 expect_match three/trend.svg 'Run 3: driver 500\.3\.3'
-# Four of the group's fourteen cells lost 10%.
-expect_match three/trend.dat $'^point\t1\t1\t3\t0\t-2\\.965'
+expect_match words '^recentFrom run 3, too recent to tell.*bandwidth of device memory.*: -10\.0% over 3 cells.*driver: 500\.1\.1 → 500\.3\.3'
+expect_equal "$(awk -F'\t' '$1 == "point" && $2 == 1 { print $4, $6 }' three/trend.dat | xargs)" '1 0 2 0 3 -10'
 expect_match three/latency.svg 'Run 1: driver 500\.1\.1'
 rm three/speedup-grid-2.svg
 (cd three && gnuplot speedup-grid-2.gp)
@@ -67,7 +67,19 @@ expect_match three/speedup-grid-2.svg 'driver 500\.2\.2'
 mkdir many
 for number in 1 2 3 4 5 6 7 8; do made_up -v run=run$number >many/$number.csv; done
 report many --figures eight
-expect_match words 'The trend has all 8 runs'
-expect_match eight/trend.svg 'Run 1: run1'
-expect_match eight/latency.svg 'Run 8: run8'
-expect_no_match eight/latency.svg 'Run 2'
+expect_match words 'the page is about run 8 alone'
+expect_match eight/trend.svg 'run 8'
+expect_no_match eight/latency.svg 'Run '
+
+# Nothing is read twice, so a pipe will do.
+mv page.html folder.html
+report <(cat many/*.csv)
+expect_equal "$(grep -c '<svg' page.html)" "$(grep -c '<svg' folder.html)"
+
+# An upgrade opens with the decision and what differs, and plots new over old against the noise.
+report 1.csv 3.csv --figures upgrade
+expect_equal "$(grep -A3 '^Findings$' words | tail -n 1)" 'what differsdriver: 500.1.1 → 500.3.3'
+expect_equal "$(grep -m1 -o 'figure id="[^"]*' page.html)" 'figure id="figure-changes'
+expect_match upgrade/changes.dat $'^row\t0\t0\t0\t1\t.*"bandwidth of device memory"'
+expect_equal "$(awk -F'\t' '$1 == "dot" && $5 == 1 { print $3, $6 }' upgrade/changes.dat | uniq -c | xargs)" '4 0 1 3 2 0.9'
+expect_match upgrade/changes.dat $'^band\t0\t0\t0\t1\t0\t0\\.98[0-9]*\t1\\.02\t'

@@ -1,0 +1,132 @@
+#include "report/input.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* A run's id starts with its time. The input may be a pipe, so nothing is read twice. */
+static void choose_newest(struct input *input, const struct row *row, size_t number)
+{
+    struct kept_run *newest = input->kept;
+
+    for (struct kept_run *kept = input->kept + 1; kept < input->kept + RUNS_SHOWN_MOST; kept++) {
+        if (kept->rows.count && newest->rows.count &&
+            strverscmp(kept->rows.items->origin.run, newest->rows.items->origin.run) >= 0) {
+            runs_free(&newest->rows);
+            *newest = *kept;
+        } else {
+            runs_free(&kept->rows);
+        }
+        *kept = (struct kept_run){.number = NO_NAME};
+    }
+    if (!newest->rows.count || strverscmp(row->origin.run, newest->rows.items->origin.run) >= 0) {
+        runs_free(&newest->rows);
+        newest->number = number;
+    }
+}
+
+static void keep_row(void *listener, const struct row *row, size_t number)
+{
+    struct input *input = listener;
+
+    if (number + 1 == input->digest.run_count && input->digest.runs[number].row_count == 1) {
+        if (input->runs_heard < RUNS_SHOWN_MOST)
+            input->kept[input->runs_heard].number = number;
+        else
+            choose_newest(input, row, number);
+        input->runs_heard++;
+    }
+    for (struct kept_run *kept = input->kept; kept < input->kept + RUNS_SHOWN_MOST; kept++)
+        if (kept->number == number)
+            input->failed |= !runs_add_row(&kept->rows, 0, row, input->digest.runs[number].path);
+}
+
+static struct dated_run dated(const struct digest *digest, const struct digest_run *run)
+{
+    struct dated_run result = {run, 0, ""};
+    struct tm utc = {0};
+
+    if (strptime(digest_fact(digest, run, "started"), "%Y-%m-%dT%H:%M:%S", &utc) ||
+        strptime(run->origin.run, "%Y%m%dT%H%M%S", &utc)) {
+        result.started = timegm(&utc);
+        strftime(result.date, sizeof result.date, "%Y-%m-%d", &utc);
+    }
+    return result;
+}
+
+static int by_time(const void *left, const void *right)
+{
+    const struct dated_run *a = left, *b = right;
+    int order = ORDER(a->started, b->started);
+
+    order = order ? order : strverscmp(a->run->origin.run, b->run->origin.run);
+    return order ? order : ORDER(a->run, b->run);
+}
+
+/* Row order means nothing, so the runs of one file go by time however few they are. */
+static void put_in_order(struct input *input)
+{
+    struct dated_run *runs = input->runs;
+
+    for (size_t start = 0, end = 0; start < input->run_count; start = end) {
+        while (end < input->run_count &&
+               (input->run_count > RUNS_SHOWN_MOST || same_string(runs[end].run->path, runs[start].run->path)))
+            end++;
+        qsort(runs + start, end - start, sizeof *runs, by_time);
+    }
+}
+
+static int list_runs(struct input *input, const char *const *paths, struct error *error)
+{
+    const struct digest *digest = &input->digest;
+
+    input->runs = calloc(digest->run_count, sizeof *input->runs);
+    if (!input->runs || input->failed)
+        return error_set(error, "out of memory");
+    for (const struct digest_run *run = digest->runs; run < digest->runs + digest->run_count; run++) {
+        for (size_t i = 0; run->damage && i < input->path_count; i++)
+            if (same_string(run->path, paths[i]))
+                return error_set(error, "%s", run->damage);
+        if (!run->damage)
+            input->runs[input->run_count++] = dated(digest, run);
+    }
+    put_in_order(input);
+    return 0;
+}
+
+int input_read(struct input *input, const char *const *paths, size_t path_count, const struct filter *filter,
+               struct error *error)
+{
+    bool sides = path_count == 2;
+    struct stat status;
+
+    *input =
+        (struct input){.digest = {filter, keep_row, .listener = input}, .path_count = path_count, .all_folders = true};
+    for (size_t i = 0; i < RUNS_SHOWN_MOST; i++)
+        input->kept[i].number = NO_NAME;
+    for (size_t i = 0; i < path_count; i++)
+        input->all_folders &= stat(paths[i], &status) == 0 && S_ISDIR(status.st_mode);
+    if (digest_read(&input->digest, paths, sides ? 1 : path_count, SIDE_OLD, error) != 0 ||
+        (sides && digest_read(&input->digest, paths + 1, 1, SIDE_NEW, error) != 0) ||
+        digest_seal(&input->digest, error) != 0)
+        return -1;
+    for (size_t i = 0; !input->failed && i < RUNS_SHOWN_MOST; i++)
+        runs_sort_rows(&input->kept[i].rows);
+    return list_runs(input, paths, error);
+}
+
+void input_free(struct input *input)
+{
+    for (size_t i = 0; i < RUNS_SHOWN_MOST; i++)
+        runs_free(&input->kept[i].rows);
+    free(input->runs);
+    digest_free(&input->digest);
+}
+
+const struct run *input_rows(const struct input *input, const struct digest_run *run)
+{
+    for (size_t i = 0; i < RUNS_SHOWN_MOST; i++)
+        if (input->kept[i].number == (size_t)(run - input->digest.runs))
+            return input->kept[i].rows.items;
+    return NULL;
+}

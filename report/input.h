@@ -1,0 +1,40 @@
+/* What a report is given: a digest of every run, and the rows of the few runs that it can show in full. */
+#ifndef REPORT_INPUT_H
+#define REPORT_INPUT_H
+
+#include <time.h>
+
+#include "verdicts/compare.h"
+
+/* As many as stay apart in one plot. Of more runs, only the newest is shown in full. */
+enum { RUNS_SHOWN_MOST = 6 };
+
+struct dated_run {
+    const struct digest_run *run;
+    time_t started;
+    char date[16]; /* "2026-07-20", or "" if neither the run's facts nor its id tell */
+};
+
+/* It must not move. */
+struct input {
+    struct digest digest;   /* of two paths, the first's runs are SIDE_OLD and the second's SIDE_NEW */
+    struct dated_run *runs; /* those that could be read: a few as they were given, and many by time */
+    size_t run_count, path_count;
+    bool all_folders;
+    struct kept_run {
+        struct runs rows; /* of one run, or none */
+        size_t number;    /* in the digest */
+    } kept[RUNS_SHOWN_MOST];
+    size_t runs_heard;
+    bool failed;
+};
+
+/* A file that cannot be read is an error if it is named, and not if it lies in a folder. input_free is due. */
+int input_read(struct input *input, const char *const *paths, size_t path_count, const struct filter *filter,
+               struct error *error);
+void input_free(struct input *input);
+
+/* NULL if the run's rows were not kept. */
+const struct run *input_rows(const struct input *input, const struct digest_run *run);
+
+#endif

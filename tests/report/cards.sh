@@ -1,0 +1,54 @@
+# Many cards: a fleet, an upgrade of two folders, and how the question is told from the input.
+# shellcheck shell=bash source=tests/report/made-up.sh
+. "$(dirname "$0")/made-up.sh"
+simulator=$1
+cards() { built "$simulator" "$1" cells=40 cards=16 hosts=4 "${@:2}" >/dev/null; }
+
+cards old
+cards new seed=2 driver=2.0 slow=2 loss=0.2
+cards slower seed=3 driver=2.0 slow=16 loss=0.1
+
+report old
+expect_match words '^PASSEach card against its like: nothing fails the gate. Cards that are fine: 16 of 16'
+expect_exit 1 memlens fleet new
+counts=$(grep -o 'Cards that are fine.*' out)
+report new/*.csv
+expect_match words "^FAILEach card against its like: .* $counts"
+expect_match words '^drainnode4, GPU-00000008.*: [-+][12][0-9]\..% over'
+expect_match words '^node4, GPU-00000016: the worst of'
+
+report old new
+expect_match words '^FAILNew against old: .*Cards that are fine: 14 of 16. To drain: 2'
+expect_match words '^what differsdriver: 1.0 → 2.0 on 16 cards'
+report old slower
+expect_match words '^everywherebandwidth of device memory: -(9\.9|10\.[01])% .* on 16 cards'
+expect_no_match words '^drain'
+report old/node1-1.csv new
+expect_match words '^FAILNew against old'
+
+report old --as series
+expect_match words 'Run 16 against run 1'
+report old new --as fleet
+expect_match words 'Each card against its like.* of 32'
+expect_exit 2 memlens report old --as upgrade -o page.html
+expect_match err 'two runs, or two files or folders'
+expect_exit 2 memlens report old --as trend -o page.html
+
+# Two folders that compare would refuse, since the second has a card under two drivers.
+built "$simulator" first cells=40 nights=4
+built "$simulator" second cells=40 nights=8 step=6 seed=2
+report first second
+expect_match words 'Run 12 against run 1'
+
+: >new/empty.csv
+report new
+expect_match words '^rerun.*empty.csv'
+
+need_gnuplot
+report new --figures fleet
+expect_equal "$(awk -F'\t' '$1 == "tile" && $3 == 2 { print $5, $4 }' fleet/cards.dat | xargs)" '5 2 5 4'
+expect_match fleet/cards.svg 'node4'
+expect_equal "$(awk -F'\t' '$1 == "dot" && $5 == 1 { printf "%s:%.1f\n", $3, $6 }' fleet/spread.dat | uniq -c | xargs)" '14 0:1.0 2 2:0.8'
+report old slower --figures upgrade
+expect_match upgrade/cards.svg 'fails as most do: 16'
+expect_match upgrade/changes.svg 'median over the cards'
