@@ -2,7 +2,7 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "support/common.h"
+#include "support/error.h"
 
 enum exit_status {
     EXIT_FINE = 0,
@@ -27,6 +27,8 @@ extern const struct command compare_command, fleet_command, health_command, repo
 int complain(int status, const char *format, ...) PRINTF_LIKE(2);
 
 /* Reports the option that getopt_long, called with a leading ':' in its option string, just answered with `code`. */
+/* EXIT_USAGE, unless memory ran out. */
+int complain_about_input(const struct error *error);
 int complain_about_option(int code, char **argv);
 
 #endif

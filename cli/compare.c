@@ -12,7 +12,7 @@ static int judge_sides(const struct judging *judging)
     if (judging->path_count != 2)
         return complain(EXIT_USAGE, "compare takes OLD and NEW, each a file or a folder; see `memlens compare --help`");
     if (compare_paths(&comparison, judging->paths[0], judging->paths[1], &judging->options, &error) != 0)
-        status = complain(EXIT_USAGE, "%s", error.message);
+        status = complain_about_input(&error);
     else
         status = judging_finish(judging, "compare", &comparison.decision,
                                 judging->format == FORMAT_CSV ? print_comparison_csv : print_comparison, &comparison);

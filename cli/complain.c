@@ -17,6 +17,11 @@ int complain(int status, const char *format, ...)
     return status;
 }
 
+int complain_about_input(const struct error *error)
+{
+    return complain(error->no_memory ? EXIT_NO_VERDICT : EXIT_USAGE, "%s", error->message);
+}
+
 int complain_about_option(int code, char **argv)
 {
     const char *option = argv[optind - 1];

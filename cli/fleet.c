@@ -14,7 +14,7 @@ static int judge_cards(const struct judging *judging)
     if (judging->options.strict)
         return complain(EXIT_USAGE, "fleet has no option --strict: any answer unlike the majority's fails it");
     if (fleet_survey(&fleet, judging->paths, judging->path_count, &judging->options, &error) != 0)
-        status = complain(EXIT_USAGE, "%s", error.message);
+        status = complain_about_input(&error);
     else
         status = judging_finish(judging, "fleet", &fleet.decision,
                                 judging->format == FORMAT_CSV ? print_fleet_csv : print_fleet, &fleet);

@@ -74,7 +74,7 @@ static int judge(struct request *request, struct health *health, int argc, char 
         measured = measure_node(request, &health->digest, argc, argv);
     else if (digest_read(&health->digest, (const char *const *)argv + optind, (size_t)(argc - optind), SIDE_JUDGED,
                          &error) != 0)
-        return complain(EXIT_USAGE, "%s", error.message);
+        return complain_about_input(&error);
     if (!health->digest.run_count)
         return measured == EXIT_USAGE ? EXIT_USAGE : EXIT_NO_VERDICT;
     if (health_judge(health, &request->judging.options, measured == EXIT_FINE, &error) != 0)

@@ -44,7 +44,7 @@ static int take_filter(struct judging *judging, const char *argument)
     struct error error;
 
     if (filter_set(&judging->filter, argument, &error) != 0)
-        return complain(EXIT_USAGE, "%s", error.message);
+        return complain_about_input(&error);
     judging->options.filter = &judging->filter;
     return EXIT_FINE;
 }
@@ -56,7 +56,7 @@ static int take_accept(struct judging *judging, const char *argument)
     if (judging->options.accept)
         return complain(EXIT_USAGE, "--accept was given twice; join the files");
     if (accept_load(&judging->accept, argument, &error) != 0)
-        return complain(EXIT_USAGE, "%s", error.message);
+        return complain_about_input(&error);
     judging->options.accept = &judging->accept;
     return EXIT_FINE;
 }

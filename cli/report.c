@@ -110,7 +110,7 @@ static int write_report(const struct request *request, struct report *report, st
 
     if ((request->page && file_check_replaceable(request->page, PAGE_SIGNATURE, request->force, &error) != 0) ||
         (request->folder && folder_check_free(request->folder, for_folder, request->force, &error) != 0))
-        return complain(EXIT_USAGE, "%s", error.message);
+        return complain_about_input(&error);
     for (enum medium medium = 0; has_gnuplot && medium < MEDIUM_COUNT; medium++)
         if (drawn[medium].count && (request->page || medium == request->medium))
             has_gnuplot = gnuplot_draw(&drawn[medium]);
@@ -135,7 +135,7 @@ static int report_on_input(const struct request *request, const struct input *in
     int status;
 
     if (report_open(&report, input, request->question, &request->judging.options, &error) != 0) {
-        status = complain(EXIT_USAGE, "%s", error.message);
+        status = complain_about_input(&error);
     } else {
         drawn[MEDIUM_PAGE] = figures_of(&report);
         if (request->page)
@@ -157,7 +157,7 @@ static int report_on_files(const struct request *request)
     struct error error;
     int status = input_read(&input, judging->paths, judging->path_count, judging->options.filter, &error) == 0
                      ? report_on_input(request, &input)
-                     : complain(EXIT_USAGE, "%s", error.message);
+                     : complain_about_input(&error);
 
     input_free(&input);
     return status;

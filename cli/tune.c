@@ -79,7 +79,7 @@ static int parse(int argc, char **argv, struct tune *tune)
         return complain(EXIT_USAGE, "tune needs --hot SIZE, and takes no other arguments; see `memlens tune --help`");
     if (tune->options.outputs[WRITER_CSV] && !tune->options.force &&
         output_check_free(tune->options.outputs[WRITER_CSV], &error) != 0)
-        return complain(EXIT_USAGE, "%s", error.message);
+        return complain_about_input(&error);
     return EXIT_FINE;
 }
 

@@ -8,7 +8,7 @@ static int work(int argc, char **argv)
 
     (void)argc;
     (void)argv;
-    return worker_serve(&memlens_suite, &error) == 0 ? EXIT_FINE : complain(EXIT_USAGE, "%s", error.message);
+    return worker_serve(&memlens_suite, &error) == 0 ? EXIT_FINE : complain_about_input(&error);
 }
 
 const struct command worker_command = {

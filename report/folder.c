@@ -73,7 +73,7 @@ static int visit_figure(const struct visit *visit, const struct figure *figure, 
         {figure->name, media[medium].suffix, text_string(&figure->picture), figure->picture.length,
          media[medium].start},
     };
-    int status = script.failed || data.failed ? error_set(visit->error, "out of memory") : 0;
+    int status = script.failed || data.failed ? error_no_memory(visit->error) : 0;
 
     if (medium != MEDIUM_PAGE && name_path(visit, files[1], path) && access(path, F_OK) != 0)
         files[2].signature = NULL;

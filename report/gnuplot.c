@@ -123,7 +123,7 @@ bool gnuplot_draw(struct figures *figures)
 {
     const char *setting = getenv("TMPDIR"), *parent = setting && *setting ? setting : "/tmp";
     char folder[PATH_MAX];
-    struct error error = {""};
+    struct error error = {.message = ""};
     bool found = true;
 
     FORMAT_STRING(folder, "%s/memlens-report-XXXXXX", parent);

@@ -82,7 +82,7 @@ static int list_runs(struct input *input, const char *const *paths, struct error
 
     input->runs = calloc(digest->run_count, sizeof *input->runs);
     if (!input->runs || input->failed)
-        return error_set(error, "out of memory");
+        return error_no_memory(error);
     for (const struct digest_run *run = digest->runs; run < digest->runs + digest->run_count; run++) {
         for (size_t i = 0; run->damage && i < input->path_count; i++)
             if (same_string(run->path, paths[i]))

@@ -70,7 +70,7 @@ static int follow(struct report *report, const char *card, struct error *error)
 
     history->runs = report_allocate(report, count, sizeof *history->runs);
     if (!runs || !history->runs)
-        return error_set(error, "out of memory");
+        return error_no_memory(error);
     for (size_t i = 0; i < input->run_count; i++) {
         if (!card || same_string(card_of(&input->runs[i]), card)) {
             runs[history->count] = input->runs[i].run;
@@ -88,7 +88,7 @@ static int judge_series(struct report *report, const struct census *census, stru
 
     report->histories = report_allocate(report, census->cards.count, sizeof *report->histories);
     if (!report->histories)
-        return error_set(error, "out of memory");
+        return error_no_memory(error);
     for (size_t i = 0; status == 0 && i < (by_card ? census->cards.count : 1); i++)
         status = follow(report, by_card ? census->cards.strings[i] : NULL, error);
     return status;
@@ -113,9 +113,11 @@ static int answer(struct report *report, const struct census *census, struct err
     /* Two paths that `compare` refuses, because NEW has a card under two drivers, are a series. */
     if (report->question == QUESTION_UNTOLD && input->path_count == 2 &&
         (input->all_folders || census->cards.count > 1)) {
-        report->question = judge_upgrade(report, error) == 0 ? QUESTION_UPGRADE : QUESTION_SERIES;
-        if (report->question == QUESTION_UPGRADE)
-            return 0;
+        int status = judge_upgrade(report, error);
+
+        report->question = status == 0 ? QUESTION_UPGRADE : QUESTION_SERIES;
+        if (status == 0 || error->no_memory)
+            return status;
     }
     if (report->question == QUESTION_UNTOLD)
         report->question = question_of_runs(input, census);
@@ -134,7 +136,7 @@ static int answer(struct report *report, const struct census *census, struct err
 int report_judge(struct report *report, struct error *error)
 {
     struct census census = census_of(report);
-    int status = report->failed ? error_set(error, "out of memory") : answer(report, &census, error);
+    int status = report->failed ? error_no_memory(error) : answer(report, &census, error);
 
     names_free(&census.cards);
     return status;

@@ -8,7 +8,7 @@
 
 int error_set(struct error *error, const char *format, ...)
 {
-    struct error fresh; /* the arguments may quote the old message */
+    struct error fresh = {.no_memory = false}; /* the arguments may quote the old message */
     va_list arguments;
 
     va_start(arguments, format);
@@ -20,14 +20,22 @@ int error_set(struct error *error, const char *format, ...)
 
 int error_from_errno(struct error *error, const char *format, ...)
 {
-    const char *cause = strerror(errno);
+    int code = errno;
     struct error context;
     va_list arguments;
 
     va_start(arguments, format);
     vsnprintf(context.message, sizeof context.message, format, arguments);
     va_end(arguments);
-    return error_set(error, "%s: %s", context.message, cause);
+    error_set(error, "%s: %s", context.message, strerror(code));
+    error->no_memory = code == ENOMEM;
+    return -1;
+}
+
+int error_no_memory(struct error *error)
+{
+    *error = (struct error){"out of memory", true};
+    return -1;
 }
 
 void bug(const char *format, ...)

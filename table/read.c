@@ -75,7 +75,7 @@ static int admit_row(void *context, const struct row *row, size_t line, struct e
 
     reading->hopeless = true;
     if (!run || key == NO_NAME || !hash_make_room(&run->places))
-        return error_at(error, place.path, line, "out of memory");
+        return error_no_memory(error);
     if (++reading->row_count > READ_ROWS_MOST)
         return error_at(error, place.path, line, "over the limit of %d rows in all", READ_ROWS_MOST);
 
@@ -104,7 +104,7 @@ static int read_file(struct reading *reading, const char *path, struct error *er
         return error_from_errno(error, "cannot open %s", path);
     reading->file = names_add(&reading->files, path);
     if (reading->file == NO_NAME)
-        failed = error_set(error, "%s: out of memory", path);
+        failed = error_no_memory(error);
     else if (fstat(fileno(file), &about) == 0 && (size_t)about.st_size > READ_FILE_MOST)
         failed = error_set(error, "%s: the file is over the limit of %zu GiB", path, READ_FILE_MOST / GIB);
     else
@@ -120,7 +120,7 @@ static int read_or_note(struct reading *reading, const char *path, struct error 
     if (read_file(reading, path, &cause) == 0)
         return 0;
     utf8_make_printable(cause.message);
-    if (reading->note_damage && !reading->hopeless)
+    if (reading->note_damage && !reading->hopeless && !cause.no_memory)
         return reading->note_damage(reading->context, path, cause.message, error);
     *error = cause;
     return -1;

@@ -105,7 +105,10 @@ static enum split split(struct fields *fields, const struct text *line, char sep
 
 bool fields_split_line(struct fields *fields, const struct lines *lines, char separator)
 {
-    return split(fields, &lines->line, separator, NULL, NULL) == SPLIT_DONE;
+    enum split result = split(fields, &lines->line, separator, NULL, NULL);
+
+    fields->too_many = result == SPLIT_TOO_MANY;
+    return result == SPLIT_DONE;
 }
 
 int fields_split_record(struct fields *fields, struct lines *lines, char separator, struct error *error)
@@ -124,7 +127,7 @@ int fields_split_record(struct fields *fields, struct lines *lines, char separat
         return error_at(error, lines->path, line, "the row is over the limit of %d columns", READ_COLUMNS_MOST);
     default:
         if (fields->storage.failed)
-            return error_at(error, lines->path, line, "out of memory");
+            return error_no_memory(error);
         return error_at(error, lines->path, line, "over the limit of %zu KiB for a field or %zu MiB for a row",
                         READ_FIELD_MOST / KIB, READ_ROW_MOST >> 20);
     }

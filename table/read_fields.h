@@ -11,6 +11,7 @@ struct fields {
     char *items[READ_COLUMNS_MOST];
     size_t count;
     size_t filled; /* how many are not empty */
+    bool too_many; /* why fields_split_line failed, if it did */
     struct text storage;
 };
 

@@ -84,7 +84,7 @@ static int next_block(struct lines *lines, struct error *error)
         text_append_bytes(&lines->block, bytes, length);
     }
     if (lines->block.failed)
-        return error_at(error, lines->path, line, "out of memory");
+        return error_no_memory(error);
     return length > 0;
 }
 
@@ -172,7 +172,7 @@ int lines_next(struct lines *lines, struct error *error)
     lines->number++;
     if (!is_ascii(&lines->line) && make_utf8(lines, error) != 0)
         return -1;
-    return lines->line.failed ? error_at(error, lines->path, lines->number, "out of memory") : 1;
+    return lines->line.failed ? error_no_memory(error) : 1;
 }
 
 void lines_free(struct lines *lines)

@@ -30,6 +30,7 @@ struct table {
 
     char separator; /* NUL before the first header */
     size_t positions[COLUMN_COUNT], width, least_width;
+    bool row_names; /* the current row starts with a field that the header has no name for */
     struct mark_use point, comma;
     size_t title_line; /* the first line since the last row or header that is neither */
     double samples[READ_SAMPLES_MOST];
@@ -135,10 +136,10 @@ static int take_header(struct table *table, char separator)
 
 static const char *field_of(const struct table *table, enum column column)
 {
-    size_t position = table->positions[column];
+    size_t position = table->positions[column] + table->row_names;
     const char *field = position < table->fields.count ? table->fields.items[position] : "";
 
-    if (field[0] == 'N' && field[1] == 'A' && !field[2])
+    if ((field[0] | ' ') == 'n' && (same_string(field, "NA") || strcasecmp(field, "NaN") == 0))
         return "";
     if (field[0] == '\'' && csv_needs_guard(field + 1))
         return field + 1 + strspn(field + 1, " ");
@@ -156,8 +157,6 @@ static int take_number(struct table *table, enum column column, double *value)
 
     const char *end = number_read(field, &number);
 
-    if (!end && strcasecmp(field, "nan") == 0)
-        return 0;
     if (!end || *end)
         return REFUSE(table, "%s is '%.40s', which is not a plain number (no units or thousands separators)",
                       column_names[column], field);
@@ -227,14 +226,23 @@ static int take_samples(struct table *table, struct row *row)
 /* Some programs drop an empty last field, but only a cut drops the line end as well. */
 static int check_width(struct table *table)
 {
-    size_t count = table->fields.count;
+    size_t count = table->fields.count - table->row_names;
 
     if (count < table->least_width || (count < table->width && !table->lines.ended))
         return REFUSE(table, "the row is cut off: it has %zu of the header's %zu fields", count, table->width);
     for (size_t i = table->width; i < count; i++)
-        if (*table->fields.items[i])
+        if (*table->fields.items[i + table->row_names])
             return REFUSE(table, "the row has %zu fields and the header only %zu", count, table->width);
     return 0;
+}
+
+/* R's write.table adds the field. The class then stands one further on, where no other word of a row is a class. */
+static bool has_row_name(const struct table *table)
+{
+    for (int i = 0; table->fields.count == table->width + 1 && i < CLASS_COUNT; i++)
+        if (strcasecmp(table->fields.items[table->positions[COLUMN_CLASS] + 1], class_names[i]) == 0)
+            return true;
+    return false;
 }
 
 static int take_row(struct table *table, struct row *row)
@@ -242,6 +250,7 @@ static int take_row(struct table *table, struct row *row)
     static const enum column identity[] = {COLUMN_RUN, COLUMN_CASE, COLUMN_METRIC};
     int schema = 0;
 
+    table->row_names = has_row_name(table);
     if (check_width(table) != 0 || take_count(table, COLUMN_SCHEMA, &schema) != 0)
         return -1;
     if (schema != RESULTS_SCHEMA)
@@ -279,6 +288,20 @@ static int refuse_title(struct table *table)
                                      : "not a memlens results file: no header (schema,run,host,...) above the rows");
 }
 
+static size_t names_among_words(const char *line)
+{
+    size_t known = 0;
+    char word[32];
+
+    while (list_next(&line, ' ', word, sizeof word)) {
+        char *name = word + (*word == '"');
+
+        name[strcspn(name, "\"")] = '\0';
+        known += column_named(name) != COLUMN_COUNT;
+    }
+    return known;
+}
+
 /* Passing over a row here would lose it silently, as when a sort has moved the header down. */
 static int take_title(struct table *table)
 {
@@ -286,9 +309,16 @@ static int take_title(struct table *table)
         table->title_line = table->line;
     if (table->line - table->title_line >= TITLE_LINES_MOST)
         return refuse_title(table);
-    for (const char *separator = ",;\t|"; *separator && !table->separator; separator++)
+    for (const char *separator = ",;\t|"; *separator && !table->separator; separator++) {
         if (fields_split_line(&table->fields, &table->lines, *separator) && table->fields.filled >= ROW_FIELDS_LEAST)
             return refuse_title(table);
+        if (table->fields.too_many)
+            return REFUSE(table, "the line is over the limit of %d columns", READ_COLUMNS_MOST);
+    }
+    if (!table->separator && may_be_header(table->lines.line.data) &&
+        names_among_words(table->lines.line.data) >= HEADER_NAMES_LEAST)
+        return REFUSE(table,
+                      "the columns are separated by spaces, which the fields hold too; save with commas or tabs");
     return 0;
 }
 

@@ -48,7 +48,7 @@ bool runs_add_row(struct runs *runs, size_t number, const struct row *row, const
 static int add_row(void *runs, const struct row *row, const struct row_place *place, struct error *error)
 {
     if (!runs_add_row(runs, place->run_number, row, place->path))
-        return error_set(error, "%s:%zu: out of memory", place->path, place->line);
+        return error_no_memory(error);
     return 0;
 }
 

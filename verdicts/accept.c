@@ -34,12 +34,25 @@ static bool read_allowance(struct accept_entry *entry, const char *allow)
     return strcasecmp(allow, "missing") == 0;
 }
 
-/* The reason is the rest of the line, so that a comma in it needs no quotes. */
-static const char *keep_reason(struct accept_list *list, const struct fields *fields, char separator)
+/* Where each field stands. Without a header they are in their usual order, and nothing follows the reason. */
+struct layout {
+    size_t places[FIELD_COUNT];
+    bool reason_is_last;
+};
+
+static const char *field_at(const struct fields *fields, const struct layout *layout, int field)
 {
+    return layout->places[field] < fields->count ? fields->items[layout->places[field]] : "";
+}
+
+/* A reason that comes last is the rest of the line, so that a comma in it needs no quotes. */
+static const char *keep_reason(struct accept_list *list, const struct fields *fields, const struct layout *layout,
+                               char separator)
+{
+    size_t first = layout->places[FIELD_REASON];
     struct text reason = {0};
 
-    for (size_t i = FIELD_REASON; i < fields->count; i++) {
+    for (size_t i = first; i < fields->count && (i == first || layout->reason_is_last); i++) {
         if (reason.length && *fields->items[i])
             text_printf(&reason, "%c ", separator);
         text_append(&reason, fields->items[i]);
@@ -51,23 +64,50 @@ static const char *keep_reason(struct accept_list *list, const struct fields *fi
     return kept;
 }
 
-static int add_entry(struct accept_list *list, const struct fields *fields, char separator, size_t line,
-                     struct error *error)
+/* 1 if the line is a header, which then sets the layout; 0 if it is none. */
+static int take_header(const struct accept_list *list, const struct fields *fields, struct layout *layout, size_t line,
+                       struct error *error)
 {
-    if (fields->count < FIELD_COUNT || !*fields->items[FIELD_CASE] || !*fields->items[FIELD_METRIC])
+    static const char *const names[FIELD_COUNT] = {"case", "metric", "allow", "reason"};
+    size_t places[FIELD_COUNT], named = 0, last = 0;
+    const char *absent = NULL;
+
+    for (int field = 0; field < FIELD_COUNT; field++) {
+        for (places[field] = 0;
+             places[field] < fields->count && strcasecmp(fields->items[places[field]], names[field]) != 0;)
+            places[field]++;
+        named += places[field] < fields->count;
+        absent = places[field] < fields->count ? absent : names[field];
+    }
+    if (named < 2 || (absent && places[FIELD_CASE] == 0)) /* one that starts with "case" may name the rest freely */
+        return places[FIELD_CASE] == 0;
+    if (absent)
+        return error_at(error, list->path, line, "the header is missing the column '%s'", absent);
+    for (size_t i = 0; i < fields->count; i++)
+        last = *fields->items[i] ? i : last;
+    memcpy(layout->places, places, sizeof places);
+    layout->reason_is_last = places[FIELD_REASON] == last;
+    return 1;
+}
+
+static int add_entry(struct accept_list *list, const struct fields *fields, const struct layout *layout, char separator,
+                     size_t line, struct error *error)
+{
+    if (fields->count < FIELD_COUNT || !*field_at(fields, layout, FIELD_CASE) ||
+        !*field_at(fields, layout, FIELD_METRIC))
         return error_at(error, list->path, line, "an entry needs four fields: case,metric,allow,reason");
 
-    const char *allow = names_keep(&list->strings, fields->items[FIELD_ALLOW]);
+    const char *allow = names_keep(&list->strings, field_at(fields, layout, FIELD_ALLOW));
     struct accept_entry entry = {
         .line = line,
-        .case_pattern = names_keep(&list->strings, fields->items[FIELD_CASE]),
-        .metric_pattern = names_keep(&list->strings, fields->items[FIELD_METRIC]),
-        .reason = keep_reason(list, fields, separator),
+        .case_pattern = names_keep(&list->strings, field_at(fields, layout, FIELD_CASE)),
+        .metric_pattern = names_keep(&list->strings, field_at(fields, layout, FIELD_METRIC)),
+        .reason = keep_reason(list, fields, layout, separator),
     };
 
     if (!allow || !entry.case_pattern || !entry.metric_pattern || !entry.reason ||
         !MAKE_ROOM(list->entries, list->count))
-        return error_at(error, list->path, line, "out of memory");
+        return error_no_memory(error);
     if (!read_allowance(&entry, allow))
         return error_at(error, list->path, line,
                         "allow is '%.40s'; write a loss such as 5%%, value=TEXT, missing, skip, known, warn, fail "
@@ -81,6 +121,7 @@ static int add_entry(struct accept_list *list, const struct fields *fields, char
 
 static int read_entries(struct accept_list *list, struct lines *lines, struct fields *fields, struct error *error)
 {
+    struct layout layout = {{FIELD_CASE, FIELD_METRIC, FIELD_ALLOW, FIELD_REASON}, true};
     int more;
 
     while ((more = lines_next(lines, error)) > 0) {
@@ -93,8 +134,10 @@ static int read_entries(struct accept_list *list, struct lines *lines, struct fi
             continue;
         if (fields_split_record(fields, lines, separator, error) != 0)
             return -1;
-        if (fields->filled && strcasecmp(fields->items[FIELD_CASE], "case") != 0 &&
-            add_entry(list, fields, separator, line, error) != 0)
+
+        int header = take_header(list, fields, &layout, line, error);
+
+        if (header < 0 || (!header && fields->filled && add_entry(list, fields, &layout, separator, line, error) != 0))
             return -1;
     }
     return more;
@@ -110,7 +153,7 @@ int accept_load(struct accept_list *list, const char *path, struct error *error)
         return error_from_errno(error, "cannot open %s", path);
     list->path = names_keep(&list->strings, path);
 
-    int failed = list->path ? read_entries(list, &lines, &fields, error) : error_set(error, "out of memory");
+    int failed = list->path ? read_entries(list, &lines, &fields, error) : error_no_memory(error);
 
     fclose(lines.file);
     lines_free(&lines);

@@ -204,7 +204,7 @@ int cards_measure_noise(const struct digest *digest, const struct card *const *c
     double *found = calloc(digest->cell_count + 1, sizeof *found);
 
     if (!found)
-        return error_set(error, "out of memory");
+        return error_no_memory(error);
     for (enum noise_class noise = 0; noise < NOISE_CLASS_COUNT; noise++) {
         size_t cells = 0;
 

@@ -88,7 +88,7 @@ int cohorts_open(struct cohorts *cohorts, const struct digest *digest, bool all,
     cohorts->least_limits = calloc(cohorts->count + 1, sizeof *cohorts->least_limits);
     cohorts->scratch = calloc(cells + 1, sizeof *cohorts->scratch);
     fine = fine && cohorts->losses && cohorts->blamed && cohorts->medians && cohorts->least_limits && cohorts->scratch;
-    return fine ? 0 : error_set(error, "out of memory");
+    return fine ? 0 : error_no_memory(error);
 }
 
 void cohorts_free(struct cohorts *cohorts)

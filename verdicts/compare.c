@@ -88,7 +88,7 @@ static int judge_pair(struct comparison *comparison, struct judge judge, struct 
         if (!judge_cell(&judge, cell, &finding))
             continue;
         if (!MAKE_ROOM(comparison->findings, comparison->finding_count))
-            return error_set(error, "out of memory");
+            return error_no_memory(error);
         comparison->findings[comparison->finding_count++] = finding;
         pair->finding_count++;
     }
@@ -191,7 +191,7 @@ static int judge_digest(struct comparison *comparison, struct error *error)
         return -1;
     comparison->cards = digest->runs ? cards_of(digest, &comparison->card_count) : NULL;
     if (!comparison->cards)
-        return error_set(error, "out of memory");
+        return error_no_memory(error);
     if (decision_open(&comparison->decision, digest, comparison->card_count, &comparison->options, error) != 0 ||
         pair_cards(comparison, error) != 0 || judge_pairs(comparison, error) != 0 ||
         judge_together(comparison, error) != 0 || find_shared_regressions(comparison, error) != 0)

@@ -135,5 +135,5 @@ int decision_close(struct decision *decision, bool sharing, struct error *error)
             decision->conclusion = card->conclusion;
     }
     qsort(decision->cards, decision->card_count, sizeof *decision->cards, worst_card_first);
-    return decision->failed ? error_set(error, "out of memory") : 0;
+    return decision->failed ? error_no_memory(error) : 0;
 }

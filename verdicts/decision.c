@@ -17,7 +17,7 @@ int decision_open(struct decision *decision, const struct digest *digest, size_t
         .threshold = options->threshold,
         .cards = calloc(cards + 1, sizeof *decision->cards),
     };
-    return decision->cards ? 0 : error_set(error, "out of memory");
+    return decision->cards ? 0 : error_no_memory(error);
 }
 
 struct card_verdict *decision_add_card(struct decision *decision, const struct card *card)

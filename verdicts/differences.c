@@ -119,5 +119,5 @@ int find_differences(struct comparison *comparison, struct error *error)
             differences[placed++] = moved;
         }
     }
-    return noted ? 0 : error_set(error, "out of memory");
+    return noted ? 0 : error_no_memory(error);
 }

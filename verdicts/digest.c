@@ -190,7 +190,7 @@ static int take_row(void *context, const struct row *row, const struct row_place
     /* The reader numbers a run even if it then refuses its first row. */
     while (intake->run_count <= place->run_number) {
         if (!MAKE_ROOM(intake->places, intake->run_count))
-            return error_at(error, place->path, place->line, "out of memory");
+            return error_no_memory(error);
         intake->places[intake->run_count++] = NO_NAME;
     }
 
@@ -199,7 +199,7 @@ static int take_row(void *context, const struct row *row, const struct row_place
     if (*number == NO_NAME && start_run(digest, &row->origin, place->path, intake->side))
         *number = digest->run_count - 1;
     if (*number == NO_NAME || !add_row(digest, &digest->runs[*number], row))
-        return error_at(error, place->path, place->line, "out of memory");
+        return error_no_memory(error);
     if (digest->listen)
         digest->listen(digest->listener, row, *number);
     return 0;
@@ -218,7 +218,7 @@ static int take_damage(void *context, const char *path, const char *cause, struc
         SET_STRING(intake->first_damage.message, cause);
     if (!kept || (!(last && last->side == intake->side && same_string(last->path, path)) &&
                   !start_run(digest, &unknown, path, intake->side)))
-        return error_set(error, "%s: out of memory", path);
+        return error_no_memory(error);
     for (size_t i = digest->run_count;
          i-- && digest->runs[i].side == intake->side && same_string(digest->runs[i].path, path);)
         digest->runs[i].damage = kept;
@@ -259,7 +259,7 @@ int digest_add_run(struct digest *digest, const struct run *run, int side, struc
 
     for (size_t i = 0; added && i < run->row_count; i++)
         added = add_row(digest, &digest->runs[digest->run_count - 1], &run->rows[i]);
-    return added ? 0 : error_set(error, "out of memory");
+    return added ? 0 : error_no_memory(error);
 }
 
 static int by_name(const void *left, const void *right)
@@ -310,7 +310,7 @@ int digest_seal(struct digest *digest, struct error *error)
     uint32_t *places = calloc(digest->cell_count, sizeof *places);
 
     if (!places)
-        return error_set(error, "out of memory");
+        return error_no_memory(error);
     sort_cells(digest, places);
     for (struct digest_run *run = digest->runs; run < digest->runs + digest->run_count; run++) {
         for (size_t i = 0; i < run->entry_count; i++)

@@ -157,7 +157,7 @@ static int survey(struct fleet *fleet, const struct verdict_options *options, st
         if (fleet->groups[i].count >= FLEET_GROUP_LEAST)
             fine = fleet_find_answers(fleet, &fleet->groups[i]) && fleet_find_slow(fleet, &fleet->groups[i]);
     if (!fine)
-        return error_set(error, "out of memory");
+        return error_no_memory(error);
     conclude(fleet);
     return decision_close(&fleet->decision, true, error);
 }
@@ -177,7 +177,7 @@ int fleet_survey_digested(struct fleet *fleet, const struct digest *digest, cons
     *fleet = (struct fleet){.options = *options, .digest = digest_view(digest, digest->runs, digest->run_count)};
     for (size_t i = 0; i < fleet->digest.run_count; i++)
         fleet->digest.runs[i].side = 0;
-    return fleet->digest.runs ? survey(fleet, options, error) : error_set(error, "out of memory");
+    return fleet->digest.runs ? survey(fleet, options, error) : error_no_memory(error);
 }
 
 void fleet_free(struct fleet *fleet)

@@ -241,7 +241,7 @@ static void examine_card(struct card_verdict *verdict, const struct card *refere
 static int add_reference_row(void *digest, const struct row *row, size_t line, struct error *error)
 {
     (void)line;
-    return digest_add_row(digest, row, "results/", SIDE_REFERENCE) ? 0 : error_set(error, "out of memory");
+    return digest_add_row(digest, row, "results/", SIDE_REFERENCE) ? 0 : error_no_memory(error);
 }
 
 static int add_references(struct digest *digest, struct error *error)
@@ -249,7 +249,7 @@ static int add_references(struct digest *digest, struct error *error)
     FILE *file = fmemopen((void *)embedded_references, embedded_references_size, "r");
 
     if (!file)
-        return error_set(error, "out of memory");
+        return error_no_memory(error);
 
     int failed = table_read(file, "the built-in references", add_reference_row, digest, error);
 
@@ -265,7 +265,7 @@ int health_judge(struct health *health, const struct verdict_options *options, b
         return -1;
     health->cards = cards_of(&health->digest, &count);
     if (!health->cards)
-        return error_set(error, "out of memory");
+        return error_no_memory(error);
     while (judged < count && health->cards[judged].side == SIDE_JUDGED)
         judged++;
     if (decision_open(&health->decision, &health->digest, judged, options, error) != 0)

@@ -126,7 +126,7 @@ int pair_cards(struct comparison *comparison, struct error *error)
     pairing.spoken_for = calloc(pairing.old_count + 1, sizeof *pairing.spoken_for);
     if (!pairing.pairs || !pairing.spoken_for) {
         free(pairing.spoken_for);
-        return error_set(error, "out of memory");
+        return error_no_memory(error);
     }
     for (size_t i = 0; i < pairing.new_count; i++)
         pairing.pairs[i].card = pairing.pairs[i].new = &comparison->cards[pairing.old_count + i];

@@ -71,7 +71,7 @@ static int judge_night(struct series *series, struct night *night, const struct 
         if (comparison.decision.cards->conclusion != CONCLUSION_FINE)
             describe_cause(main_cause(comparison.decision.cards), &cause);
         night->cause = cause.failed ? NULL : names_keep(&series->words, text_string(&cause));
-        status = night->cause ? 0 : error_set(error, "out of memory");
+        status = night->cause ? 0 : error_no_memory(error);
     }
     text_free(&cause);
     comparison_free(&comparison);
@@ -84,14 +84,14 @@ int series_follow(struct series *series, const struct digest *digest, const stru
     *series = (struct series){digest, calloc(count, sizeof *series->nights), .breaks = calloc(count, sizeof(bool)),
                               .night_count = count};
     if (!series->nights || !series->breaks)
-        return error_set(error, "out of memory");
+        return error_no_memory(error);
     for (size_t i = 0; i < count; i++) {
         series->nights[i] = (struct night){runs[i], .cause = ""};
         if (i && judge_night(series, &series->nights[i], options, error) != 0)
             return -1;
     }
     if (!series_find_answers(series) || !series_find_figures(series, options->threshold))
-        return error_set(error, "out of memory");
+        return error_no_memory(error);
     if (series->move_count)
         qsort(series->moves, series->move_count, sizeof *series->moves, by_night_worst_first);
     return 0;

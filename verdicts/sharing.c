@@ -112,5 +112,5 @@ int find_shared_regressions(struct comparison *comparison, struct error *error)
     free(usual);
     free(cursors);
     free((void *)names);
-    return fine ? 0 : error_set(error, "out of memory");
+    return fine ? 0 : error_no_memory(error);
 }

@@ -55,7 +55,7 @@ int rank_changes(struct comparison *comparison, struct error *error)
 
     comparison->ranked = ranked;
     if (!ranked)
-        return error_set(error, "out of memory");
+        return error_no_memory(error);
     for (size_t i = 0; i < comparison->finding_count; i++)
         if (comparison->findings[i].verdict != VERDICT_SAME)
             ranked[count++] = &comparison->findings[i];
@@ -63,7 +63,7 @@ int rank_changes(struct comparison *comparison, struct error *error)
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || by_change(ranked[i - 1], ranked[i]) != 0) {
             if (!MAKE_ROOM(comparison->changes, comparison->change_count))
-                return error_set(error, "out of memory");
+                return error_no_memory(error);
             comparison->changes[comparison->change_count++].findings = &ranked[i];
         }
         comparison->changes[comparison->change_count - 1].count++;
@@ -107,7 +107,7 @@ int average_groups(struct comparison *comparison, struct error *error)
             mean->cells++;
             mean->verdicts[finding->verdict]++;
         } else if (finding->measured) {
-            failed = error_set(error, "out of memory");
+            failed = error_no_memory(error);
         }
     }
     for (size_t i = 0; comparison->means && i < comparison->mean_count; i++) {

@@ -139,5 +139,5 @@ int judge_together(struct comparison *comparison, struct error *error)
         judge_over_cards(comparison, medians, hosts, scratch, scratch + cohorts->count);
     free(medians);
     free(scratch);
-    return fine ? 0 : error_set(error, "out of memory");
+    return fine ? 0 : error_no_memory(error);
 }

@@ -62,7 +62,7 @@ bool team_execute(struct trial *t, int members, team_work *work, void *context, 
     for (; started < members; started++) {
         all[started] = (struct member){.team = &team, .index = started};
         if (pthread_create(&all[started].thread, NULL, serve, &all[started]) != 0) {
-            fail(&team, &(struct error){"cannot start a thread"});
+            fail(&team, &(struct error){.message = "cannot start a thread"});
             break;
         }
     }

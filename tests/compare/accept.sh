@@ -44,3 +44,13 @@ for entry in 'a,b,5%' 'a,b,5%,' 'a,b,5,why' 'a,b,-5%,why' 'a,b,pass,why' ',b,ski
     allow 2 "# first\n$entry" ''
     expect_match err '^memlens: accept.csv:2: '
 done
+
+# A header gives the order of the columns.
+failing="is(\"$check\") { set(\"status\", \"fail\") }"
+allow 0 'Reason,Owner,Allow,Case,Metric\n"listed, for now",me,fail,classify/*,type' "$failing"
+expect_match out 'listed, for now'
+expect_no_match out 'now, me'
+allow 0 'metric;case;allow;reason\ntype;classify/*;fail;listed; for now' "$failing"
+allow 1 'metric,case,allow,reason\nclassify/*,type,fail,the wrong way round' "$failing"
+allow 2 'metric,case,reason\ntype,classify/*,listed' ''
+expect_match err "accept.csv:1: the header is missing the column 'allow'"

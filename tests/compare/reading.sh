@@ -26,6 +26,10 @@ header=$(head -n 1 new.csv)
 { printf '\xEF\xBB\xBF' && cat new.csv; } | same
 for encoding in UTF-16 UTF-16LE UTF-16BE LATIN1; do sed 's/$/\r/' new.csv | iconv -f UTF-8 -t $encoding | same; done
 tr '\n' '\r' <new.csv | same
+columns '{ for (i = 1; i <= NF; i++) if ($i == "") $i = "NaN" }' | same # pandas, with na_rep
+columns 'NR > 1 { $1 = "\"" NR - 1 "\"," $1 }' | same                   # R's write.table, with row names
+columns '{ for (i = 1; i <= NF; i++) $i = "\"" $i "\"" }' | tr , ' ' | refused '1: the columns are separated by spaces'
+columns '{ for (i = 0; i < 1024; i++) $0 = $0 ",x" i }' | refused '1: the line is over the limit of 1024 columns'
 # Whatever the length of what comes first, a character of four bytes is then cut by the end of a block.
 for title in a ab; do
     { echo "$title$(printf '😀%.0s' {1..20000})" && cat new.csv; } | iconv -f UTF-8 -t UTF-16 | same
@@ -79,3 +83,13 @@ columns 'NR == 7 { for (i = 0; i < 1025; i++) $26 = $26 " 1" }' | refused '7: .*
 truncate -s 5G saved.csv
 expect_exit 2 memlens compare a saved.csv
 expect_match err 'over the limit of 4 GiB'
+
+# Running out of memory is no fault of the input.
+if ((${#emulator[@]} == 0)) && (ulimit -v 40000 && memlens compare a a >/dev/null 2>&1); then
+    simulate large cells=100000
+    for command in 'compare large large' 'fleet large' 'health large' 'report large -o page.html'; do
+        # shellcheck disable=SC2086 # the words of a command
+        (ulimit -v 40000 && expect_exit 3 memlens $command)
+        expect_match err 'out of memory'
+    done
+fi
