@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "harness/worker/channel.h"
 #include "harness/worker/task.h"
+#include "support/files.h"
 
 static bool any_cell_needs_gpu(const struct cell_list *cells)
 {
@@ -24,6 +25,8 @@ static int open_output(struct measuring *measuring, size_t format)
         if (outputs[earlier].path && output_is_at(&outputs[earlier], path))
             return complain(EXIT_USAGE, "--%s and --%s cannot both go to %s", writers[earlier]->option,
                             writers[format]->option, path);
+    if (path)
+        make_folders_for(path);
     if (output_open(&outputs[format], path, measuring->options.force, &error) != 0)
         return complain(EXIT_NO_VERDICT, "%s", error.message);
     return EXIT_FINE;
@@ -78,7 +81,8 @@ static int record_case(struct measuring *measuring, const struct cell *cell, str
 {
     for (size_t i = 0; i < outcome->count; i++) {
         struct row row = outcome_row(outcome, cell, i);
-        const char *accepted = row.status > STATUS_SKIP ? accept_status(&measuring->accept, &row) : NULL;
+        const char *accepted =
+            row.status > STATUS_SKIP || outcome->conditions.denied ? accept_status(&measuring->accept, &row) : NULL;
 
         recorder_add(&measuring->recorder, &row, accepted);
         progress_row(&measuring->progress, &row, accepted);
@@ -119,7 +123,7 @@ static int verdict(const struct measuring *measuring)
 
     if (cases[STATUS_FAIL] || (measuring->options.strict && (cases[STATUS_WARN] || cases[STATUS_KNOWN])))
         return EXIT_FINDING;
-    if (cases[STATUS_ERROR])
+    if (cases[STATUS_ERROR] || (measuring->options.strict && measuring->progress.denied))
         return EXIT_NO_VERDICT;
     return measuring->cells.count && cases[STATUS_SKIP] == measuring->cells.count ? EXIT_ALL_SKIPPED : EXIT_FINE;
 }

@@ -64,7 +64,7 @@ static int apply_selection(int code, struct selection *selection)
         selection_add_case(selection, optarg);
     else
         status = selection_add_values(selection, (size_t)(code - FIRST_AXIS_CODE), optarg, &error);
-    return status == 0 ? EXIT_FINE : complain(EXIT_USAGE, "%s", error.message);
+    return status == 0 ? EXIT_FINE : complain_about_input(&error);
 }
 
 static int apply(int code, unsigned sets, struct run_options *options)
@@ -158,7 +158,9 @@ int select_cases(const struct selection *selection, struct cell_list *cells)
     struct error error;
 
     if (selection_cells(selection, cells, &error) != 0)
-        return complain(EXIT_USAGE, "%s", error.message);
+        return complain_about_input(&error);
+    if (cells->count && cells->unused.length)
+        complain(EXIT_FINE, "left out, since there is no such cell with the other options: %s", cells->unused.data);
     if (cells->count || cells->facts.length)
         return EXIT_FINE;
 

@@ -111,6 +111,8 @@ void progress_case_ends(struct progress *progress, const struct cell *cell, cons
     progress->measured += status == STATUS_PASS && cell->row_class == CLASS_MEASUREMENT;
     progress->disturbed += list_contains(flags, ' ', "throttled") || list_contains(flags, ' ', "shared-gpu");
     progress->without_gpu += needs_gpu(cell->needs) && progress->machine->gpu.state != GPU_READY;
+    if (status == STATUS_SKIP && outcome->conditions.denied && !progress->denied++ && !progress->silent)
+        text_printf(&progress->first_denial, "%s: %s", cell->id, outcome->findings->detail);
     if (!progress->silent && status >= (progress->options->strict ? STATUS_KNOWN : STATUS_WARN))
         print_rerun(progress, cell);
 }
@@ -142,6 +144,10 @@ void progress_end(struct progress *progress, const char *path)
     text_free(&progress->notes);
     if (progress->without_gpu)
         fprintf(stderr, "GPU cases skipped (%zu): %s\n", progress->without_gpu, progress->machine->gpu.reason);
+    if (progress->denied)
+        fprintf(stderr, "cases skipped for want of room or permission (%zu), first %s\n", progress->denied,
+                text_string(&progress->first_denial));
+    text_free(&progress->first_denial);
     if (progress->disturbed)
         fprintf(stderr, "the GPU was throttled or shared in %zu of the cases; see the flags column\n",
                 progress->disturbed);

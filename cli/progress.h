@@ -11,7 +11,8 @@ struct progress {
     const struct run_options *options;
     const struct machine *machine;
     bool on_terminal, silent;
-    size_t total, done, cases[STATUS_COUNT], measured, disturbed, without_gpu;
+    size_t total, done, cases[STATUS_COUNT], measured, disturbed, without_gpu, denied;
+    struct text first_denial;
     double start, last_line;
     struct text notes;                  /* for the summary */
     double headlines[HEADLINE_KERNELS]; /* GB/s, unhinted and beyond L2 */

@@ -12,7 +12,7 @@ static int run_suite(int argc, char **argv)
     int status = parse_run_options(argc, argv, OPTIONS_SELECTION | OPTIONS_MACHINE | OPTIONS_RUN, options);
 
     if (status == EXIT_FINE && options->accept && accept_load(&measuring.accept, options->accept, &error) != 0)
-        status = complain(EXIT_USAGE, "%s", error.message);
+        status = complain_about_input(&error);
     if (status == EXIT_FINE)
         status = measure(&measuring, argc, argv);
     measuring_free(&measuring);
@@ -44,7 +44,7 @@ const struct command run_command = {
             "  --device N|all     by default the task's local rank under Slurm or MPI, and otherwise 0.\n"
             "                     all makes a run on each visible GPU in turn\n"
             "  --require-gpu      exit 3 without a GPU; so does MEMLENS_REQUIRE_GPU=1\n"
-            "  --strict           exit 1 on warnings and known defects too\n"
+            "  --strict           exit 1 on warnings and known defects too, and 3 if a case had no room\n"
             "  --accept FILE      statuses that are expected and do not count\n"
             "  --host NAME        record this in place of the host name\n"
             "  --timeout SECONDS  after which a case counts as hung (120)\n"

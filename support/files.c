@@ -1,7 +1,9 @@
 #include "support/files.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "support/text.h"
@@ -25,6 +27,16 @@ bool file_field(const char *path, const char *key, char *value, size_t capacity)
         snprintf(value, capacity, "%.*s", (int)strcspn(rest, "\"\n"), rest);
     }
     return found;
+}
+
+void make_folders_for(const char *path)
+{
+    char folder[PATH_MAX];
+
+    for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
+        FORMAT_STRING(folder, "%.*s", (int)(slash - path), path);
+        mkdir(folder, 0777);
+    }
 }
 
 bool write_all(int descriptor, const void *bytes, size_t length)

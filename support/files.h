@@ -11,6 +11,9 @@
  */
 bool file_field(const char *path, const char *key, char *value, size_t capacity);
 
+/* Makes the folders that lead to a file, as far as it can. Creating the file then tells what went wrong. */
+void make_folders_for(const char *path);
+
 /* False, with errno set, unless all was written. */
 bool write_all(int descriptor, const void *bytes, size_t length);
 

@@ -34,8 +34,10 @@ fi
 
 # A task whose GPU is unusable writes no file, and fleet cannot miss what it never saw.
 written=$(find "$folder" -name '*.csv' | wc -l)
-if [ "$written" -lt "$SLURM_NTASKS" ]; then
-    echo "only $written of $SLURM_NTASKS tasks wrote results; their messages are above" >&2
+# Some versions of Slurm do not set SLURM_NTASKS for --ntasks-per-node.
+tasks=${SLURM_NTASKS:-$(srun echo | wc -l || true)}
+if [ "$written" -lt "$tasks" ] || [ "$tasks" = 0 ]; then
+    echo "only $written of $tasks tasks wrote results; their messages are above" >&2
     [ "$status" = 1 ] || status=3
 fi
 exit "$status"

@@ -2,6 +2,7 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -73,18 +74,26 @@ static size_t number_in(const char *folder, const char *file, const char *key)
     return end == value ? SIZE_MAX : number;
 }
 
+/* The two versions of control groups. */
+static const struct hierarchy {
+    const char *controller, *mount, *limit, *anonymous;
+} hierarchies[] = {
+    {"", "/sys/fs/cgroup", "memory.max", "anon "},
+    {"memory", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "},
+};
+
 /* The page cache counts towards a group's usage but gives way, so only anonymous memory is taken off. */
-static size_t room_in_control_group(void)
+static size_t room_in_group(const char *root, const struct hierarchy *hierarchy, const char *group)
 {
-    char group[1024], folder[1100];
+    char folder[1100];
     size_t room = SIZE_MAX;
 
-    file_field("/proc/self/cgroup", "0::", group, sizeof group);
     for (size_t end = 0;; end++) {
         if (group[end] == '/' || !group[end]) {
-            FORMAT_STRING(folder, "/sys/fs/cgroup%.*s", (int)end, group);
+            FORMAT_STRING(folder, "%s%s%.*s", root, hierarchy->mount, (int)end, group);
 
-            size_t limit = number_in(folder, "memory.max", ""), used = number_in(folder, "memory.stat", "anon ");
+            size_t limit = number_in(folder, hierarchy->limit, ""),
+                   used = number_in(folder, "memory.stat", hierarchy->anonymous);
 
             if (limit != SIZE_MAX && used <= limit && limit - used < room)
                 room = limit - used;
@@ -94,9 +103,36 @@ static size_t room_in_control_group(void)
     }
 }
 
-size_t host_available_bytes(void)
+size_t host_available_bytes(const char *root)
 {
-    size_t kibibytes = number_in("/proc", "meminfo", "MemAvailable"), room = room_in_control_group();
+    char line[1024];
 
-    return kibibytes != SIZE_MAX && kibibytes * KIB < room ? kibibytes * KIB : room;
+    FORMAT_STRING(line, "%s/proc", root);
+
+    size_t kibibytes = number_in(line, "meminfo", "MemAvailable"),
+           room = kibibytes == SIZE_MAX ? SIZE_MAX : kibibytes * KIB;
+
+    FORMAT_STRING(line, "%s/proc/self/cgroup", root);
+
+    FILE *groups = fopen(line, "re");
+
+    /* Each line is NUMBER:CONTROLLERS:GROUP. */
+    while (groups && fgets(line, sizeof line, groups)) {
+        char *rest = line + strcspn(line, ":");
+
+        rest += *rest == ':';
+
+        const char *controllers = strsep(&rest, ":"), *group = strsep(&rest, "\n");
+
+        for (size_t i = 0; group && i < COUNT_OF(hierarchies); i++) {
+            size_t left = list_contains(controllers, ',', hierarchies[i].controller)
+                              ? room_in_group(root, &hierarchies[i], group)
+                              : SIZE_MAX;
+
+            room = left < room ? left : room;
+        }
+    }
+    if (groups)
+        fclose(groups);
+    return room;
 }

@@ -1,13 +1,17 @@
 #include "harness/machine/topology.h"
 
+#include <errno.h>
 #include <hwloc.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "support/text.h"
 
 struct topology {
     hwloc_topology_t hwloc;
     hwloc_cpuset_t usable; /* a scheduler or taskset may have narrowed it */
+    bool by_first_touch;   /* there are several nodes, and a memory policy is forbidden, as in a plain container */
 };
 
 static void want_pci_only(hwloc_topology_t hwloc)
@@ -40,6 +44,10 @@ struct topology *topology_open(bool with_pci, struct error *error)
     if (hwloc_get_cpubind(topology->hwloc, topology->usable, HWLOC_CPUBIND_THREAD) != 0)
         hwloc_bitmap_fill(topology->usable);
     hwloc_bitmap_and(topology->usable, topology->usable, hwloc_topology_get_allowed_cpuset(topology->hwloc));
+    /* An invalid mode asks for the permission alone, and leaves a policy that the user has set. */
+    topology->by_first_touch = hwloc_get_nbobjs_by_type(topology->hwloc, HWLOC_OBJ_NUMANODE) > 1 &&
+                               hwloc_topology_is_thissystem(topology->hwloc) &&
+                               syscall(SYS_set_mempolicy, -1, NULL, 0) != 0 && errno != EINVAL;
     return topology;
 }
 
@@ -68,6 +76,18 @@ static hwloc_obj_t next_host_node(const struct topology *topology, hwloc_obj_t n
         node = hwloc_get_next_obj_by_type(topology->hwloc, HWLOC_OBJ_NUMANODE, node);
     while (node && !is_host_memory(node));
     return node;
+}
+
+/*
+ * The first of the nodes beside some processors. hwloc labels only the GPUs that a container can see, so one of the
+ * others may be another GPU's memory. Linux numbers the nodes that have processors first.
+ */
+static bool is_main_memory(const struct topology *topology, hwloc_obj_t node)
+{
+    for (hwloc_obj_t other = NULL; (other = next_host_node(topology, other));)
+        if (other->os_index < node->os_index && hwloc_bitmap_intersects(other->complete_cpuset, node->complete_cpuset))
+            return false;
+    return !hwloc_bitmap_iszero(node->complete_cpuset);
 }
 
 bool topology_has_host_node(const struct topology *topology, int node)
@@ -123,6 +143,8 @@ void topology_describe(const struct topology *topology, const struct gpu *gpu, s
     host->numa_nodes = 0;
     host->near_node = host->far_node = -1;
     for (hwloc_obj_t node = NULL; (node = next_host_node(topology, node)); host->numa_nodes++) {
+        if (!is_main_memory(topology, node))
+            continue;
         if (!is_near(topology, node, locality))
             host->far_node = (int)node->os_index;
         else if (host->near_node < 0)
@@ -136,6 +158,30 @@ void topology_describe(const struct topology *topology, const struct gpu *gpu, s
     host->cache_bytes = cache_bytes(topology);
 }
 
+/* A page comes from the node of the processor that first touches it. NULL lets the thread run anywhere again. */
+static int move_beside(const struct topology *topology, hwloc_obj_t node, struct error *error)
+{
+    hwloc_cpuset_t processors = hwloc_bitmap_dup(topology->usable);
+    int status = processors ? 0 : error_no_memory(error);
+
+    if (processors && node)
+        hwloc_bitmap_and(processors, processors, node->cpuset);
+    if (processors && node && (!is_main_memory(topology, node) || hwloc_bitmap_iszero(processors)))
+        status = error_set(error,
+                           "this process may neither set a memory policy nor run on NUMA node %u; a container needs "
+                           "--cap-add SYS_NICE",
+                           node->os_index);
+    else if (processors && hwloc_set_cpubind(topology->hwloc, processors, HWLOC_CPUBIND_THREAD) != 0)
+        status = error_from_errno(error, "this process may set neither a memory policy nor its processors");
+    hwloc_bitmap_free(processors);
+    return status;
+}
+
+bool topology_places_by_first_touch(const struct topology *topology)
+{
+    return topology->by_first_touch;
+}
+
 int topology_bind_memory(const struct topology *topology, int node, struct error *error)
 {
     hwloc_obj_t found = find_node(topology, node);
@@ -144,6 +190,8 @@ int topology_bind_memory(const struct topology *topology, int node, struct error
     /* One node needs no policy, and containers often forbid setting one. */
     if (hwloc_get_nbobjs_by_type(topology->hwloc, HWLOC_OBJ_NUMANODE) == 1)
         return 0;
+    if (topology->by_first_touch)
+        return move_beside(topology, found, error);
     if (hwloc_set_membind(topology->hwloc, nodes, found ? HWLOC_MEMBIND_BIND : HWLOC_MEMBIND_DEFAULT,
                           HWLOC_MEMBIND_THREAD | HWLOC_MEMBIND_BYNODESET) != 0)
         return error_from_errno(error, "cannot bind memory to NUMA node %d", node);

@@ -23,6 +23,9 @@ size_t topology_node_bytes(const struct topology *topology, int node);
 /* Makes the calling thread's new pages come from `node`; -1 restores the default. */
 int topology_bind_memory(const struct topology *topology, int node, struct error *error);
 
+/* Whether that is done by moving the thread, which does not keep pages from spilling over to another node. */
+bool topology_places_by_first_touch(const struct topology *topology);
+
 /* How many cores threads may use beside `node`: its own, or all where this process has none of those. */
 int topology_core_count(const struct topology *topology, int node);
 

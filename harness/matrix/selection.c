@@ -1,5 +1,6 @@
 #include "harness/matrix/selection.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,6 +47,16 @@ static void add_once(struct text *list, const char *item)
         text_printf(list, "%s%s", list->length ? "," : "", item);
 }
 
+/* Whether the comma after this item of a list of sizes may be a decimal mark, or one between thousands. */
+static bool comma_may_be_in_number(const char *item, const char *rest)
+{
+    const char *digits = "0123456789";
+    size_t whole = strspn(item, digits), more = rest ? strspn(rest, digits) : 0;
+
+    return whole && whole <= 3 && !item[whole] && more &&
+           (isalpha((unsigned char)rest[more]) || (*rest == '0' && more > 1));
+}
+
 int selection_add_values(struct selection *selection, size_t axis_index, const char *list, struct error *error)
 {
     const struct axis *axis = selection->wanted.axes[axis_index];
@@ -53,7 +64,16 @@ int selection_add_values(struct selection *selection, size_t axis_index, const c
     char item[128], value[AXIS_VALUE_BYTES];
 
     while (list_next(&list, ',', item, sizeof item)) {
-        if (axis_parse(axis, item + strspn(item, " "), value, error) != 0)
+        const char *start = item + strspn(item, " ");
+
+        /* A set-aside of 0 is a usual one. */
+        if ((axis == &axis_size || (axis == &axis_set_aside && !same_string(start, "0"))) &&
+            comma_may_be_in_number(start, list))
+            return error_set(error,
+                             "in --%s, '%s,%.*s' could be one size or two; write one with a point and no thousands "
+                             "separator, or two as '%sB,%.*s'",
+                             axis->name, start, (int)strcspn(list, ","), list, start, (int)strcspn(list, ","), list);
+        if (axis_parse(axis, start, value, error) != 0)
             return -1;
         add_once(values, value);
         if (list_length(values) > LIST_VALUES_MOST)
@@ -247,6 +267,23 @@ static void add_facts(const struct selection *selection, const char *facts, stru
             text_printf(&list->facts, "%s\n", id);
 }
 
+static void note_unused_values(const struct axis_lists *wanted, struct cell_list *list)
+{
+    char value[AXIS_VALUE_BYTES];
+
+    for (size_t axis = 0; axis < wanted->count; axis++) {
+        for (const char *values = list_for(wanted, wanted->axes[axis]); list_next(&values, ',', value, sizeof value);) {
+            size_t i = 0;
+
+            while (i < list->count && !cell_is(&list->cells[i], wanted->axes[axis], value))
+                i++;
+            if (i == list->count)
+                text_printf(&list->unused, "%s--%s %s", list->unused.length ? ", " : "", wanted->axes[axis]->name,
+                            value);
+        }
+    }
+}
+
 int selection_cells(const struct selection *selection, struct cell_list *list, struct error *error)
 {
     const struct suite *suite = selection->suite;
@@ -268,17 +305,19 @@ int selection_cells(const struct selection *selection, struct cell_list *list, s
         status = add_named_cases(suite, selection->cases.data, text_string(&facts), wanted, list, error);
     else
         add_preset(suite, selection->preset, wanted, list);
-    list->failed |= facts.failed || list->facts.failed;
+    note_unused_values(wanted, list);
+    list->failed |= facts.failed || list->facts.failed || list->unused.failed;
     text_free(&facts);
     for (size_t i = 0; i < list->count; i++)
         if (filter_passes(&selection->filter, list->cells[i].id))
             list->cells[kept++] = list->cells[i];
     list->count = kept;
-    return list->failed ? error_set(error, "out of memory while listing cases") : status;
+    return list->failed ? error_no_memory(error) : status;
 }
 
 void cell_list_free(struct cell_list *list)
 {
     free(list->cells);
     text_free(&list->facts);
+    text_free(&list->unused);
 }

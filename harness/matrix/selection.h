@@ -20,8 +20,9 @@ struct selection {
 struct cell_list {
     struct cell *cells;
     size_t count;
-    struct text facts; /* the ids of the selected facts, a line each; a run records all facts anyway */
-    bool failed;       /* out of memory */
+    struct text facts;  /* the ids of the selected facts, a line each; a run records all facts anyway */
+    struct text unused; /* the listed values that gave no cell, as options */
+    bool failed;        /* out of memory */
 };
 
 /* The default preset of that suite. */

@@ -18,8 +18,8 @@ struct buffer {
     void *pool;          /* a cudaMemPool_t, for pool kinds */
 };
 
-/* What the functions below return when the memory does not fit: a skip, where -1 is an error. */
-enum { MEMORY_NO_ROOM = -2 };
+/* What the functions below return when the memory does not fit, or may not be placed: a skip, where -1 is an error. */
+enum { MEMORY_NO_ROOM = -2, MEMORY_FORBIDDEN = -3 };
 
 struct memory_operations {
     /* Gets the first five members filled in. On failure, release is called for what was set so far. */

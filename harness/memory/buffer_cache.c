@@ -62,7 +62,7 @@ const char *buffer_cache_refusal(const struct buffer_cache *cache, struct buffer
 static int allocate(struct buffer_cache *cache, struct buffer_request request, struct buffer *buffer,
                     struct error *error)
 {
-    const char *refusal = buffer_cache_refusal(cache, request, host_available_bytes());
+    const char *refusal = buffer_cache_refusal(cache, request, host_available_bytes(""));
     bool on_host = request.kind->place == PLACE_HOST;
     const struct gpu *own = &cache->machine->gpu;
     struct gpu holder = *own;
@@ -74,7 +74,7 @@ static int allocate(struct buffer_cache *cache, struct buffer_request request, s
         return MEMORY_NO_ROOM;
     }
     if (on_host && topology_bind_memory(cache->topology, request.node, error) != 0)
-        return MEMORY_NO_ROOM;
+        return MEMORY_FORBIDDEN;
     if (request.device_step) {
         holder.ordinal = (own->ordinal + request.device_step) % own->count;
         status = gpu_make_current(holder.ordinal, error);

@@ -2,8 +2,10 @@
 
 #include <benchmark/benchmark.h>
 
+#include <cstring>
 #include <exception>
 #include <sstream>
+#include <unistd.h>
 #include <vector>
 
 namespace
@@ -61,7 +63,6 @@ bool run(const shim_job &job, double *seconds)
         }
     });
     registered->UseManualTime()->Iterations(1)->Repetitions(job.repetitions)->Unit(benchmark::kNanosecond);
-    registered->ReportAggregatesOnly(false); // whatever the BENCHMARK_ variables in the environment say
     benchmark::RunSpecifiedBenchmarks(&collector, "all");
     benchmark::ClearRegisteredBenchmarks();
 
@@ -74,6 +75,14 @@ bool run(const shim_job &job, double *seconds)
 }
 
 } // namespace
+
+const char *shim_foreign_setting(void)
+{
+    for (char **setting = environ; *setting; setting++)
+        if (std::strncmp(*setting, "BENCHMARK_", std::strlen("BENCHMARK_")) == 0 && std::strchr(*setting, '='))
+            return *setting;
+    return nullptr;
+}
 
 bool shim_time(const shim_job *job, double *seconds)
 {

@@ -20,6 +20,10 @@ struct shim_job {
 };
 
 /* Fills `seconds` with the time that Google Benchmark reports for each repetition. False unless all ran. */
+/* Google Benchmark takes its defaults from BENCHMARK_* as it is loaded. The first such setting, as NAME=VALUE, or NULL.
+ */
+const char *shim_foreign_setting(void);
+
 bool shim_time(const struct shim_job *job, double *seconds);
 
 #ifdef __cplusplus

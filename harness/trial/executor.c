@@ -1,5 +1,7 @@
 #include "harness/trial/executor.h"
 
+#include <string.h>
+
 #include "harness/trial/gpu_session.h"
 #include "harness/trial/trial.h"
 
@@ -41,8 +43,11 @@ void executor_execute(struct executor *executor, const struct cell *cell, struct
     record_node(&trial, &axis_node, "numa");
     record_node(&trial, &axis_from_node, "from-numa");
     record_node(&trial, &axis_to_node, "to-numa");
+    if (strstr(outcome->conditions.params, "numa=") && topology_places_by_first_touch(executor->topology))
+        conditions_add_param(&outcome->conditions, "placed", "first-touch");
     if (!trial.ended && (!in_session || gpu_session_begin_case(&trial)))
         cell->run(&trial);
+    trial_publish_failures(&trial);
 
     if (in_session && executor->session)
         gpu_session_end_case(&trial);

@@ -18,8 +18,9 @@ struct executor {
     struct executor_setup setup;
     struct topology *topology;
     struct buffer_cache cache;
-    struct gpu_session *session; /* opened by the first case that needs the GPU */
-    bool used;                   /* a case has run, so the process is no longer fresh */
+    struct gpu_session *session;                   /* opened by the first case that needs the GPU */
+    void (*publish)(const struct outcome *so_far); /* if set, gets a failure at once, before anything can crash */
+    bool used;                                     /* a case has run, so the process is no longer fresh */
 };
 
 int executor_open(struct executor *executor, const struct executor_setup *setup, struct error *error);

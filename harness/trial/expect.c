@@ -67,6 +67,12 @@ struct finding *trial_report(struct trial *t, const char *what, enum status stat
     return finding;
 }
 
+void trial_publish_failures(const struct trial *t)
+{
+    if (t->executor && t->executor->publish && outcome_has(t->outcome, STATUS_FAIL))
+        t->executor->publish(t->outcome);
+}
+
 static struct finding *judge(struct trial *t, const char *what, bool met, const char *message)
 {
     bool expectation = t->cell->row_class == CLASS_EXPECTATION;
@@ -79,6 +85,8 @@ static struct finding *judge(struct trial *t, const char *what, bool met, const 
                                *t->cell->source ? "; source: " : "", t->cell->source);
     if (finding && !expectation)
         finding->row_class = CLASS_CHECK;
+    if (finding && !met)
+        trial_publish_failures(t);
     return finding;
 }
 

@@ -55,29 +55,38 @@ struct finding *outcome_finding(struct outcome *outcome, const char *metric, enu
 
 void outcome_replace(struct outcome *outcome, const struct cell *cell, enum status status, const char *detail)
 {
-    outcome_free(outcome);
+    size_t kept = 0;
+
+    for (size_t i = 0; status == STATUS_ERROR && i < outcome->count; i++)
+        if (outcome->findings[i].status == STATUS_FAIL)
+            outcome->findings[kept++] = outcome->findings[i];
+    outcome->count = kept;
+    text_free(&outcome->benchmark_json);
 
     struct finding *finding = outcome_finding(outcome, "result", cell->row_class);
 
-    if (finding) {
+    if (finding && finding->status != STATUS_FAIL) {
         finding->status = status;
         SET_STRING(finding->detail, detail);
     }
 }
 
+bool outcome_has(const struct outcome *outcome, enum status status)
+{
+    for (size_t i = 0; i < outcome->count; i++)
+        if (outcome->findings[i].status == status)
+            return true;
+    return false;
+}
+
 enum status outcome_status(const struct outcome *outcome)
 {
-    enum status worst = STATUS_PASS;
-    bool passed = false;
+    static const enum status ranks[] = {STATUS_FAIL, STATUS_ERROR, STATUS_WARN, STATUS_KNOWN, STATUS_PASS, STATUS_SKIP};
 
-    for (size_t i = 0; i < outcome->count; i++) {
-        passed |= outcome->findings[i].status == STATUS_PASS;
-        if (outcome->findings[i].status > worst)
-            worst = outcome->findings[i].status;
-    }
-    if (!outcome->count)
-        return STATUS_ERROR;
-    return worst == STATUS_SKIP && passed ? STATUS_PASS : worst;
+    for (size_t i = 0; i < COUNT_OF(ranks); i++)
+        if (outcome_has(outcome, ranks[i]))
+            return ranks[i];
+    return STATUS_ERROR;
 }
 
 struct row outcome_row(const struct outcome *outcome, const struct cell *cell, size_t index)

@@ -24,6 +24,7 @@ struct finding {
 struct conditions {
     double bytes, set_aside;
     char params[256], flags[64];
+    bool denied; /* it was skipped for want of room or permission, on a machine that has what it needs */
 };
 
 struct outcome {
@@ -40,10 +41,12 @@ void outcome_free(struct outcome *outcome);
 /* The finding with this metric, which is added, passing and empty, if there is none. NULL if out of memory. */
 struct finding *outcome_finding(struct outcome *outcome, const char *metric, enum row_class row_class);
 
-/* Replaces everything found with one row for the case as a whole. */
+/* Replaces everything found with one row for the case as a whole. An error leaves the rows that failed. */
 void outcome_replace(struct outcome *outcome, const struct cell *cell, enum status status, const char *detail);
 
-/* The worst status, except that a case with a passing row was not skipped. */
+bool outcome_has(const struct outcome *outcome, enum status status);
+
+/* The worst status, except that a failure outranks an error, and a case with a passing row was not skipped. */
 enum status outcome_status(const struct outcome *outcome);
 
 /* Points into both arguments, and has no origin yet. */

@@ -68,8 +68,10 @@ static const struct buffer *take(struct trial *t, struct end end, size_t bytes, 
 
     int status = buffer_cache_take(&t->executor->cache, request, &buffer, &error);
 
-    if (status == MEMORY_NO_ROOM)
-        trial_skip(t, "no room for %zu bytes of %s memory: %s", bytes, end.kind->term.name, error.message);
+    t->outcome->conditions.denied = status == MEMORY_NO_ROOM || status == MEMORY_FORBIDDEN;
+    if (t->outcome->conditions.denied)
+        trial_skip(t, "no %s for %zu bytes of %s memory: %s", status == MEMORY_NO_ROOM ? "room" : "permission", bytes,
+                   end.kind->term.name, error.message);
     else if (status != 0)
         trial_error(t, "%s", error.message);
     return buffer;

@@ -28,7 +28,7 @@ static inline const void *trial_input(const struct trial *t)
     return t->cell->input;
 }
 
-/* These end the case with one row, in place of anything reported so far. They return false. */
+/* These end the case with one row, in place of anything reported so far but failures. They return false. */
 bool trial_skip(struct trial *t, const char *format, ...) PRINTF_LIKE(2);
 bool trial_error(struct trial *t, const char *format, ...) PRINTF_LIKE(2);
 
@@ -51,6 +51,9 @@ struct finding *trial_report(struct trial *t, const char *what, enum status stat
 /* Rows of class `observation`, in a case of any strength. They must be the same in every run on one machine. */
 void observe_text(struct trial *t, const char *what, const char *format, ...) PRINTF_LIKE(3);
 void observe_number(struct trial *t, const char *what, double value, const char *unit);
+
+/* Hands on what a case that has failed has found so far, in case it then crashes. The harness calls it. */
+void trial_publish_failures(const struct trial *t);
 
 /* Calls release(resource) when the case is over, latest first. */
 void trial_defer(struct trial *t, void (*release)(void *resource), void *resource);

@@ -25,10 +25,12 @@ extern volatile sig_atomic_t stop_signal;
 bool channel_send(int channel, const void *bytes, size_t length);
 bool channel_request(int channel, enum request request, const void *bytes, size_t length);
 
-/* `deadline` is on clock_seconds, and may be INFINITY. */
-enum receipt channel_receive(int channel, void *bytes, size_t length, double deadline);
+/* `patience` is in seconds, and may be INFINITY. The time for which this process was suspended does not count. */
+enum receipt channel_receive(int channel, void *bytes, size_t length, double patience);
 
-bool channel_send_outcome(int channel, const struct outcome *outcome);
-enum receipt channel_receive_outcome(int channel, struct outcome *outcome, double deadline);
+/* A case may send what it has so far before its final outcome. After a failure, `outcome` is the last that came whole.
+ */
+bool channel_send_outcome(int channel, const struct outcome *outcome, bool final);
+enum receipt channel_receive_outcome(int channel, struct outcome *outcome, double patience);
 
 #endif

@@ -10,25 +10,39 @@
 
 #include "harness/worker/channel.h"
 
-/* Another user's file in /tmp can be opened for reading, which is enough to lock it, but not with O_CREAT. */
+/* Says why, by errno. */
+static void go_without(const struct locks *locks, struct lock *lock, const char *subject)
+{
+    struct error error;
+
+    error_from_errno(&error, "not taking turns with other runs; set MEMLENS_LOCK_DIR to a local folder. %s", subject);
+    locks->notify(error.message);
+    if (lock->descriptor >= 0)
+        close(lock->descriptor);
+    lock->descriptor = -1;
+}
+
+/*
+ * NFS gives an exclusive lock only to a writer. Elsewhere it is enough to read the file, which may be all that another
+ * user allows. In /tmp, such a file cannot be opened with O_CREAT.
+ */
 static void open_lock(const struct locks *locks, struct lock *lock, const char *name)
 {
     const char *folder = getenv("MEMLENS_LOCK_DIR");
-    const int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
+    const int flags = O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
     char path[PATH_MAX];
-    struct error error;
 
     FORMAT_STRING(path, "%s/memlens-%s.lock", folder && *folder ? folder : "/tmp", name);
     lock->opened = true;
-    lock->descriptor = open(path, flags | O_CREAT | O_EXCL, 0444);
+    lock->descriptor = open(path, flags | O_RDWR | O_CREAT | O_EXCL, 0666);
     if (lock->descriptor >= 0)
-        fchmod(lock->descriptor, 0444); /* whatever the umask */
+        fchmod(lock->descriptor, 0666); /* whatever the umask */
     else if (errno == EEXIST)
-        lock->descriptor = open(path, flags);
-    if (lock->descriptor < 0) {
-        error_from_errno(&error, "not taking turns with other runs; set MEMLENS_LOCK_DIR. %s", path);
-        locks->notify(error.message);
-    }
+        lock->descriptor = open(path, flags | O_RDWR);
+    if (lock->descriptor < 0 && access(path, F_OK) == 0)
+        lock->descriptor = open(path, flags | O_RDONLY);
+    if (lock->descriptor < 0)
+        go_without(locks, lock, path);
 }
 
 /* `mode` 0 gives the lock up. */
@@ -43,12 +57,14 @@ static bool hold(const struct locks *locks, struct lock *lock, const char *name,
     lock->held = mode;
     if (lock->descriptor < 0 || flock(lock->descriptor, (mode ? mode : LOCK_UN) | LOCK_NB) == 0)
         return true;
-    if (!lock->announced) {
+    if (errno == EWOULDBLOCK && !lock->announced) {
         FORMAT_STRING(message, "waiting for another run that is using %s", subject);
         locks->notify(message);
         lock->announced = true;
     }
-    while (!stop_signal && flock(lock->descriptor, mode) != 0 && errno == EINTR) {
+    while (!stop_signal && lock->descriptor >= 0 && flock(lock->descriptor, mode ? mode : LOCK_UN) != 0) {
+        if (errno != EINTR)
+            go_without(locks, lock, "flock");
     }
     return !stop_signal;
 }

@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 #include "harness/worker/channel.h"
-#include "lib/clock.h"
 
 enum { EMULATOR_WORDS_MOST = 16, LAST_WORDS_BYTES = 400, SECONDS_TO_DIE = 10 };
 
@@ -77,12 +76,11 @@ void worker_clear_log(const struct worker *worker)
 
 static bool reap(pid_t pid, double seconds, int *status)
 {
-    for (double deadline = clock_seconds() + seconds;; usleep(1000)) {
-        if (waitpid(pid, status, WNOHANG) != 0)
-            return true;
-        if (clock_seconds() >= deadline)
+    /* Naps are counted, since a clock would run on while the job is suspended. */
+    for (long naps = (long)(1000 * seconds); waitpid(pid, status, WNOHANG) == 0; usleep(1000))
+        if (naps-- <= 0)
             return false;
-    }
+    return true;
 }
 
 /* The end of the log, on one line. */

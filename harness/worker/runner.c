@@ -1,10 +1,12 @@
 #include "harness/worker/runner.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "harness/machine/host.h"
+#include "harness/timing/shim.h"
 #include "harness/worker/channel.h"
-#include "lib/clock.h"
 
 /* Starting the driver can take a minute on a large node without persistence mode. */
 enum { SECONDS_TO_EXIT = 10, SECONDS_TO_DESCRIBE = 180 };
@@ -35,8 +37,7 @@ static void ask_about_gpu(struct runner *runner, enum request request, const voi
     struct error error;
 
     if (channel_request(runner->worker.channel, request, bytes, length))
-        receipt =
-            channel_receive(runner->worker.channel, &answer, sizeof answer, clock_seconds() + SECONDS_TO_DESCRIBE);
+        receipt = channel_receive(runner->worker.channel, &answer, sizeof answer, SECONDS_TO_DESCRIBE);
     if (receipt == RECEIVED) {
         *gpu = answer;
         return;
@@ -46,11 +47,28 @@ static void ask_about_gpu(struct runner *runner, enum request request, const voi
     FORMAT_STRING(gpu->reason, "the GPU is unusable: while starting CUDA, %s", error.message);
 }
 
+/* They would change how often a cell is timed. A worker can start without them, but this process has read them. */
+static int drop_foreign_settings(const struct runner *runner, struct error *error)
+{
+    for (const char *setting; (setting = shim_foreign_setting());) {
+        char *name = strndup(setting, strcspn(setting, "="));
+        int status = !name ? error_no_memory(error)
+                     : runner->in_process
+                         ? error_set(error, "unset %.100s for --in-process: it steers Google Benchmark", name)
+                         : unsetenv(name);
+
+        free(name);
+        if (status != 0)
+            return -1;
+    }
+    return 0;
+}
+
 int runner_describe(struct runner *runner, struct gpu_choice choice, bool lock_gpu, struct error *error)
 {
     struct gpu *gpu = &runner->setup.machine.gpu;
 
-    if (worker_start(&runner->worker, error) != 0)
+    if (drop_foreign_settings(runner, error) != 0 || worker_start(&runner->worker, error) != 0)
         return -1;
     ask_about_gpu(runner, REQUEST_IDENTIFY, &choice, sizeof choice, gpu);
     if (gpu->state == GPU_READY && (!lock_gpu || locks_take_gpu(&runner->locks, gpu)))
@@ -72,7 +90,7 @@ static enum receipt exchange(struct runner *runner, const struct cell *cell, str
     runner->worker_is_set_up = true;
     if (!channel_request(channel, REQUEST_CASE, cell->id, sizeof cell->id))
         return RECEIPT_CLOSED;
-    return channel_receive_outcome(channel, outcome, clock_seconds() + runner->timeout);
+    return channel_receive_outcome(channel, outcome, runner->timeout);
 }
 
 static void run_in_worker(struct runner *runner, const struct cell *cell, struct outcome *outcome)
@@ -93,7 +111,7 @@ static void run_in_worker(struct runner *runner, const struct cell *cell, struct
     if (receipt != RECEIVED) {
         bury_worker(runner, receipt, runner->timeout, &error);
         outcome_replace(outcome, cell, STATUS_ERROR, error.message);
-    } else if (fresh || outcome_status(outcome) == STATUS_ERROR) { /* CUDA errors can stick to a process */
+    } else if (fresh || outcome_has(outcome, STATUS_ERROR)) { /* CUDA errors can stick to a process */
         retire_worker(runner, SECONDS_TO_EXIT, NULL);
     }
 }

@@ -14,6 +14,11 @@ static bool receive(void *bytes, size_t length)
     return channel_receive(CHANNEL_DESCRIPTOR, bytes, length, INFINITY) == RECEIVED;
 }
 
+static void publish(const struct outcome *so_far)
+{
+    channel_send_outcome(CHANNEL_DESCRIPTOR, so_far, false);
+}
+
 static bool serve_case(const struct suite *suite, struct executor *executor)
 {
     char id[CASE_ID_BYTES];
@@ -22,9 +27,10 @@ static bool serve_case(const struct suite *suite, struct executor *executor)
 
     if (!receive(id, sizeof id) || !executor->topology || !cell_from_id(suite, id, &cell))
         return false;
+    executor->publish = publish;
     executor_execute(executor, &cell, &outcome);
 
-    bool sent = channel_send_outcome(CHANNEL_DESCRIPTOR, &outcome);
+    bool sent = channel_send_outcome(CHANNEL_DESCRIPTOR, &outcome, true);
 
     outcome_free(&outcome);
     return sent;

@@ -2,13 +2,16 @@
 
 #include <stdlib.h>
 
-/* The MPI launchers come first: started inside a Slurm job, their tasks inherit one Slurm rank. */
+/* Slurm comes last: started inside a Slurm job, another launcher's tasks inherit one Slurm rank. */
 static const struct {
     const char *rank, *local_rank;
 } launchers[] = {
     {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_LOCAL_RANK"},
     {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_LOCAL_RANK"},
+    {"PALS_RANKID", "PALS_LOCAL_RANKID"},
     {"PMI_RANK", "MPI_LOCALRANKID"},
+    {"PMI_RANK", "PMI_LOCAL_RANK"},
+    {"FLUX_TASK_RANK", "FLUX_TASK_LOCAL_ID"},
     {"SLURM_PROCID", "SLURM_LOCALID"},
 };
 

@@ -67,6 +67,9 @@ expect_equal "$(find before -name 'localhost-*-[01].csv' | wc -l)" 2
 slowed before/*-0.csv >baseline.csv
 expect_exit 0 job after baseline.csv
 expect_match job.log 'Runs: 1 old, 2 new'
+# As on the versions of Slurm that do not set the number of tasks.
+sed -i 's/^set -euo pipefail$/&; unset SLURM_NTASKS/' job.sbatch
+expect_exit 0 job later baseline.csv
 
 # The health check leaves a sound node alone, and drains one that has lost its GPU.
 printf '#!/bin/sh\nexec "%s" health "%s"\n' "$MEMLENS" "$source_root/results" >sound

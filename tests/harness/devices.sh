@@ -38,3 +38,11 @@ expect_exit 2 memlens health -o health.csv
 expect_exit 2 memlens health -o -
 expect_exit 2 memlens health health.csv --device 0
 expect_exit 2 memlens info --device all
+
+# A task takes the GPU of its local rank, whichever launcher started it inside a Slurm job.
+for names in 'OMPI_COMM_WORLD_RANK OMPI_COMM_WORLD_LOCAL_RANK' 'PALS_RANKID PALS_LOCAL_RANKID' 'PMI_RANK PMI_LOCAL_RANK' \
+    'FLUX_TASK_RANK FLUX_TASK_LOCAL_ID'; do
+    expect_exit 0 env SLURM_PROCID=0 SLURM_LOCALID=0 "${names% *}=10" "${names#* }=2" "${emulator[@]}" "$MEMLENS" run -o 'ranks/%r-%u.csv'
+    expect_equal "$(ls ranks)" 10-GPU-2.csv
+    rm -r ranks
+done

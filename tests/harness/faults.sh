@@ -26,6 +26,13 @@ expect_match out ',abi/last,.*,pass,$'
 expect_exit 1 built "$faulty" run --case abi/fails --case abi/silent
 expect_match out ',abi/fails,1,check,.*,fail,"expected 4, got 5; source: arithmetic"'
 expect_exit 1 built "$faulty" run --case abi/fails --in-process
+# What goes wrong after a failure does not undo it.
+for case in abi/then-errs abi/then-aborts; do
+    expect_exit 1 built "$faulty" run --case $case --case abi/last
+    expect_match out ",$case,.*,sum,.*,fail,"
+    expect_match out ",$case,.*,result,.*,error,.*(clean-up|signal 6)"
+    expect_match out ',abi/last,.*,pass,$'
+done
 expect_exit 0 built "$faulty" run --case abi/warns
 expect_match out ',abi/warns,1,expectation,.*,warn,'
 expect_exit 1 built "$faulty" run --case abi/warns --strict
@@ -40,6 +47,16 @@ expect_exit 1 built "$faulty" run --case abi/fails --accept accept.csv
 
 expect_exit 0 built "$faulty" run --case latency/slow
 expect_match out ',latency/slow,.*,1000000000 1000000000,,capped'
+
+# A job that is suspended for longer than the timeout has not hung.
+"${emulator[@]}" "$faulty" run --case abi/waits --timeout 4 >out 2>err &
+for _ in {1..600}; do [ -e waiting ] || sleep 0.05; done
+job=("$!" "$(<waiting)")
+kill -STOP "${job[@]}"
+rm waiting
+sleep 5
+kill -CONT "${job[@]}"
+wait $! || fail "the suspended run ended with $?"
 
 # However the parent is stopped, what finished is in the file and no worker is left.
 # A job in the background ignores SIGINT, and memlens respects that, so the default is put back.

@@ -49,6 +49,37 @@ static void is_unmet(struct trial *t)
     trial_skip(t, "a skip must not hide that");
 }
 
+static void report_error(void *t)
+{
+    trial_error(t, "the clean-up went wrong");
+}
+
+static void fails_then_errs(struct trial *t)
+{
+    trial_defer(t, report_error, t);
+    expect_equal(t, "sum", 5, 4);
+}
+
+static void fails_then_crashes(struct trial *t)
+{
+    expect_equal(t, "sum", 5, 4);
+    raise(SIGABRT);
+}
+
+/* Its work takes a moment of its own time, from when the test lets it go on. */
+static void waits(struct trial *t)
+{
+    FILE *file = fopen("waiting.tmp", "w");
+
+    fprintf(file, "%d\n", (int)getpid());
+    fclose(file);
+    rename("waiting.tmp", "waiting");
+    while (access("waiting", F_OK) == 0)
+        usleep(10000);
+    usleep(500000);
+    passes(t);
+}
+
 static void prints(struct trial *t)
 {
     puts("this is no CSV");
@@ -102,6 +133,9 @@ static const struct check *const checks[] = {
     CASE("abi/silent", says_nothing, .needs = 0),
     CASE("abi/fails", is_unmet, .source = "arithmetic"),
     CASE("abi/warns", is_unmet, .strength = CLASS_EXPECTATION),
+    CASE("abi/then-errs", fails_then_errs, .needs = 0),
+    CASE("abi/then-aborts", fails_then_crashes, .needs = 0),
+    CASE("abi/waits", waits, .needs = 0),
     CASE("abi/prints", prints, .needs = 0),
     CASE("latency/slow", is_slow, .strength = CLASS_MEASUREMENT),
     CASE("latency/midway", fails_midway, .strength = CLASS_MEASUREMENT),

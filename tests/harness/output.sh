@@ -35,10 +35,10 @@ expect_exit 2 memlens run "${small[@]}" -o run.csv --benchmark-json link.json --
 expect_match err 'cannot both go to link.json'
 expect_exit 2 memlens run "${small[@]}" --benchmark-json /dev/stdout --force
 expect_exit 2 memlens run "${small[@]}" --benchmark-json -
-expect_exit 3 memlens run "${small[@]}" -o other.csv --benchmark-json missing/run.json
-expect_exit 3 memlens run "${small[@]}" -o missing/run.csv --benchmark-json other.csv
-expect_exit 3 memlens run "${small[@]}" -o run.csv --benchmark-json missing/run.json --force
-expect_exit 3 memlens run "${small[@]}" -o missing/run.csv --benchmark-json run.csv --force
+expect_exit 3 memlens run "${small[@]}" -o other.csv --benchmark-json kept.csv/run.json
+expect_exit 3 memlens run "${small[@]}" -o kept.csv/run.csv --benchmark-json other.csv
+expect_exit 3 memlens run "${small[@]}" -o run.csv --benchmark-json kept.csv/run.json --force
+expect_exit 3 memlens run "${small[@]}" -o kept.csv/run.csv --benchmark-json run.csv --force
 expect_exit 2 memlens run --memory floppy -o run.csv --force
 [ ! -e other.csv ] || fail "a refused run left a file"
 cmp run.csv kept.csv
@@ -50,8 +50,10 @@ expect_equal "$(count run.csv ',bandwidth/')" 0
 SLURM_PROCID=7 expect_exit 0 memlens run --filter '^fact/' --host a/b -o '%h-%r-100%%.csv'
 expect_whole_run a_b-7-100%.csv
 expect_exit 2 memlens run --filter '^fact/' -o 'run-%q.csv'
+expect_exit 0 memlens run --filter '^fact/' --host node -o 'runs/today/%h.csv'
+expect_whole_run runs/today/node.csv
 
-expect_exit 3 memlens run "${small[@]}" -o missing/run.csv
+expect_exit 3 memlens run "${small[@]}" -o kept.csv/run.csv
 expect_exit 3 memlens run "${small[@]}" -o /dev/full
 expect_match err 'No space left'
 status=0

@@ -79,3 +79,27 @@ expect_match out '^Examples:'
 expect_exit 0 memlens --version
 expect_match out '^memlens [0-9]+\.[0-9]+\.[0-9]+$'
 expect_exit 2 memlens frobnicate
+
+# A comma that may be part of a number is not guessed at.
+for list in 1,5GB 1,024MiB 0,5L2 64MiB,2,5GiB 1,048,576; do
+    expect_exit 2 memlens list --size $list
+    expect_match err 'could be one size or two'
+done
+expect_exit 2 memlens list --set-aside 12,5MiB
+for list in 1B,5GB '1, 5GB' 4097,64MiB 64,128,256 1MiB,024KiB; do
+    expect_exit 0 memlens list --kernel read --size "$list"
+done
+expect_exit 0 memlens list --set-aside 0,16MiB
+
+expect_exit 0 memlens list --agent cpu --kernel read,triad --hint none,persisting
+expect_equal "$(cat err)" 'memlens: left out, since there is no such cell with the other options: --kernel triad, --hint persisting'
+expect_exit 0 memlens list --agent cpu,gpu --kernel read,triad --hint none,streaming --route ptx --cache warm --filter read
+expect_equal "$(cat err)" ''
+
+for pattern in '(.*)(.*)(.*)\1\2\3x' '((a{99}){99}){99}' 'a{1,30000}' 'a++++++++++++++++++++++++'; do
+    expect_exit 2 memlens list --filter "$pattern"
+    expect_match err 'back-reference|repeats more'
+done
+for pattern in '[\1]|read' '\\1|read' '[[:digit:]+{]{1,3}(MiB|GiB)+' '^(.{1,40}/){3}'; do
+    expect_exit 0 memlens list --filter "$pattern"
+done

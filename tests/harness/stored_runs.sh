@@ -1,11 +1,20 @@
 #!/usr/bin/env bash
-# Files that earlier versions wrote open whole. schema-1.csv is a real run, and is never to be written again.
+# Files that earlier versions wrote open whole. The schema-1 files are real runs, and are never to be written again.
 # shellcheck source=tests/harness/rows.sh
 source "$(dirname "$0")/rows.sh"
 
 expect_exit 0 memlens compare "$source_root"/tests/harness/schema-1.csv{,} --format csv
 expect_equal "$(count out ',bandwidth/')" 11
 expect_match out 'bandwidth/read/agent=gpu/memory=device/hint=none/size=2GiB,.*,3238\.69,'
+
+# A whole default run of an H100, which still serves as a baseline for another card.
+gzip -dc "$source_root/tests/harness/schema-1-h100.csv.gz" >h100.csv
+expect_exit 0 memlens compare h100.csv h100.csv
+expect_match out "Rows compared: $(grep -Evc '^schema|,fact/|,skip,' h100.csv)"
+expect_exit 0 memlens health h100.csv
+expect_exit 0 memlens compare h100.csv "$source_root/results/h100-580.178.04-cuda-13.0.csv" --filter memory=device
+expect_exit 1 memlens compare h100.csv "$source_root/results/h100-595.45.04-cuda-13.0.csv"
+expect_match out 'drain .*time of driver calls'
 
 for file in "$source_root"/results/*.csv; do
     expect_whole_run "$file"

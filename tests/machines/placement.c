@@ -1,5 +1,6 @@
 /* Which node host memory goes on, and which cores work on it. */
 #include "described.h"
+#include "harness/machine/host.h"
 #include "harness/memory/buffer_cache.h"
 #include "support/common.h"
 #include "unit.h"
@@ -39,6 +40,29 @@ static void gpu_memory_is_not_host_memory(void **state)
     for (int node = 0; node < 10; node++)
         assert_int_equal(topology_has_host_node(topology, node), node == 0);
     topology_close(topology);
+}
+
+/* A container that sees one GPU of two has no label on the other's memory, node 3. */
+static void an_unseen_gpu_is_not_far_memory(void **state)
+{
+    (void)state;
+    assert_nodes(host_of("two-grace-hoppers.xml", unconfined, grace_hopper_gpu()), 3, 0, 1);
+}
+
+static size_t available_in(const char *folder)
+{
+    char root[4096];
+
+    FORMAT_STRING(root, "%s/machines/limits/%s", TESTS_DIR, folder);
+    return host_available_bytes(root);
+}
+
+/* Each has 64 GiB available, and a job of 8 GiB that uses one. */
+static void a_control_group_of_either_version_limits_memory(void **state)
+{
+    (void)state;
+    assert_int_equal(available_in("v1"), 7 * GIB);
+    assert_int_equal(available_in("v2"), 7 * GIB);
 }
 
 static void each_gpu_gets_its_own_socket(void **state)
@@ -117,6 +141,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gpu_memory_is_not_host_memory),
+        cmocka_unit_test(an_unseen_gpu_is_not_far_memory),
+        cmocka_unit_test(a_control_group_of_either_version_limits_memory),
         cmocka_unit_test(each_gpu_gets_its_own_socket),
         cmocka_unit_test(threads_are_not_cores),
         cmocka_unit_test(near_memory_stays_near_when_its_cores_are_forbidden),
