@@ -1,0 +1,1 @@
+memlens_script_test(docs.examples examples.sh)

@@ -1,0 +1,41 @@
+# The manual's commands work as they are written, and its Python gives the figure that the README quotes.
+# shellcheck shell=bash source=tests/script.sh
+. "$(dirname "$0")/../script.sh"
+((${#emulator[@]} == 0)) || skip "the commands are run as a shell finds them"
+need jq gnuplot
+export CUDA_VISIBLE_DEVICES='' MEMLENS_REQUIRE_GPU=0 MEMLENS_LOCK_DIR=$scratch
+PATH=$(dirname "$MEMLENS"):$PATH
+references=("$source_root"/results/h100-*.csv)
+
+# blocks LANGUAGE: the lines of the manual's code blocks in it.
+blocks() { awk -v start="\`\`\`$1" '/^```/ { inside = $0 == start; next } inside' "$source_root"/{README.md,docs/*.md}; }
+
+blocks sh | sed -n 's,^\(build/\)\?\(memlens .*\),\2,p' | sed 's/ *# .*//' | sort -u >commands
+(($(wc -l <commands) > 20)) || fail "the manual's commands were not found"
+while read -r command; do
+    folder=$(mktemp -d -p .)
+    if [[ $command == 'memlens run'* || $command == 'memlens list'* ]]; then
+        # One that names no cases would measure for a minute. A build without CUDA has none of the GPU's cases.
+        [[ $command =~ --(filter|kernel) ]] || command+=" --filter '^fact/|^bandwidth/read/agent=cpu.*KiB'"
+        [[ ! $command =~ memory\ device|persistence|classify ]] || memlens list --filter ^persistence/ >/dev/null 2>&1 || continue
+    else
+        mkdir "$folder"/{runs,nightly}
+        cp "${references[@]}" "$folder/runs"
+        cp "${references[@]}" "$folder/nightly"
+        for name in run old new; do cp "${references[0]}" "$folder/$name.csv"; done
+    fi
+    status=0
+    (cd "$folder" && bash -o pipefail -c "$command") >out 2>err </dev/null || status=$?
+    # Without a GPU, or with so few cards, some have no verdict.
+    [[ $status = 0 || ($status =~ ^(3|77)$ && $command =~ health|fleet|tune|memory\ device) ]] ||
+        [[ $status = 2 && $command == *tune* && $(<err) == *CUDA* ]] || fail "'$command' exited with $status"
+done <commands
+
+for python in python3 /usr/bin/python3; do
+    "$python" -c 'import pandas' 2>/dev/null || continue
+    cp "${references[0]}" run.csv
+    awk '/^```/ { inside = $0 == "```python"; next } inside' "$source_root/docs/results-format.md" | "$python" - >out
+    expect_equal "$(tail -n +3 out | tr -s ' ' '\n' | grep -E '^[01]\.[0-9]{2}$' | sort -n | sed -n '1p;$p' | xargs)" '0.38 1.38'
+    exit
+done
+skip "no Python has pandas"
