@@ -81,6 +81,7 @@ static int list_runs(struct input *input, const char *const *paths, struct error
     const struct digest *digest = &input->digest;
 
     input->runs = calloc(digest->run_count, sizeof *input->runs);
+    input->run_count = 0;
     if (!input->runs || input->failed)
         return error_no_memory(error);
     for (const struct digest_run *run = digest->runs; run < digest->runs + digest->run_count; run++) {

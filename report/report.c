@@ -93,16 +93,17 @@ static const char *trait_words(struct report *report, const struct digest_run *r
 static void apply_trait(struct report *report, enum trait trait)
 {
     const char *words[RUNS_SHOWN_MOST];
+    size_t count = report->count;
     bool differs = false, separates = false;
 
-    for (size_t i = 0; i < report->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         words[i] = trait_words(report, report->subjects[i].digested, trait);
         differs |= !same_string(words[i], words[0]);
         for (size_t j = 0; j < i && !separates; j++)
             separates =
                 same_string(report->subjects[i].label, report->subjects[j].label) && !same_string(words[i], words[j]);
     }
-    for (size_t i = 0; i < report->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         struct subject *subject = &report->subjects[i];
 
         if (trait < TRAIT_ARCH)

@@ -2,7 +2,7 @@
 # shellcheck shell=bash source=tests/report/made-up.sh
 . "$(dirname "$0")/made-up.sh"
 
-made_up >run.csv
+made_up -v run=run1 >run.csv
 expect_exit 2 memlens report run.csv --figures slides --figure-format gif
 expect_match err 'svg, png or pdf'
 expect_exit 2 memlens report run.csv -o page.html --figure-format png
