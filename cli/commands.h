@@ -26,9 +26,10 @@ extern const struct command compare_command, fleet_command, health_command, repo
 /* Prints "memlens: message" on stderr and returns `status`. */
 int complain(int status, const char *format, ...) PRINTF_LIKE(2);
 
-/* Reports the option that getopt_long, called with a leading ':' in its option string, just answered with `code`. */
-/* EXIT_USAGE, unless memory ran out. */
+/* Reports why input could not be read. Returns EXIT_USAGE, unless memory ran out. */
 int complain_about_input(const struct error *error);
+
+/* Reports the option that getopt_long, called with a leading ':' in its option string, just answered with `code`. */
 int complain_about_option(int code, char **argv);
 
 #endif

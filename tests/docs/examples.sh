@@ -17,7 +17,7 @@ while read -r command; do
     if [[ $command == 'memlens run'* || $command == 'memlens list'* ]]; then
         # One that names no cases would measure for a minute. A build without CUDA has none of the GPU's cases.
         [[ $command =~ --(filter|kernel) ]] || command+=" --filter '^fact/|^bandwidth/read/agent=cpu.*KiB'"
-        [[ ! $command =~ memory\ device|persistence|classify ]] || memlens list --filter ^persistence/ >/dev/null 2>&1 || continue
+        [[ ! $command =~ memory\ device|persistence|classify ]] || memlens list --filter ^classify/ >/dev/null 2>&1 || continue
     else
         mkdir "$folder"/{runs,nightly}
         cp "${references[@]}" "$folder/runs"
