@@ -3,28 +3,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "support/files.h"
 #include "table/output.h"
 #include "table/read.h"
-
-bool file_read(const char *path, size_t most, struct text *contents)
-{
-    FILE *file = fopen(path, "re");
-    char block[4096];
-
-    if (!file)
-        return false;
-    while (most && !feof(file) && !ferror(file)) {
-        size_t length = fread(block, 1, most < sizeof block ? most : sizeof block, file);
-
-        text_append_bytes(contents, block, length);
-        most -= length;
-    }
-
-    bool whole = !ferror(file) && !contents->failed;
-
-    fclose(file);
-    return whole;
-}
 
 int file_write(const char *path, const char *contents, size_t length, struct error *error)
 {

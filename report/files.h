@@ -5,9 +5,6 @@
 #include "support/error.h"
 #include "support/text.h"
 
-/* Appends at most `most` bytes. False, with errno set, if the file cannot be read. */
-bool file_read(const char *path, size_t most, struct text *contents);
-
 /* "-" is standard output. */
 int file_write(const char *path, const char *contents, size_t length, struct error *error);
 

@@ -1,44 +1,26 @@
 #include "report/gnuplot.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <ftw.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include "report/files.h"
 #include "report/folder.h"
+#include "support/files.h"
+#include "support/program.h"
 #include "support/utf8.h"
 
-enum { AT_ONCE = 4, SECONDS_MOST = 60, NOT_FOUND = 127, NOT_STARTED = 126 };
+enum { AT_ONCE = 4, SECONDS_MOST = 60 };
 
-/* By fork, because posix_spawn can change the folder only in newer C libraries, and cannot set an alarm. */
 static pid_t start(const char *folder, const struct figure *figure)
 {
     char script[128], log[128];
 
     FORMAT_STRING(script, "%s.gp", figure->name);
     FORMAT_STRING(log, "%s.log", figure->name);
-
-    pid_t child = fork();
-
-    if (child != 0)
-        return child;
-
-    int input = open("/dev/null", O_RDONLY);
-    int output = chdir(folder) == 0 ? open(log, O_WRONLY | O_CREAT, 0600) : -1;
-
-    if (input < 0 || output < 0 || dup2(input, STDIN_FILENO) < 0 || dup2(output, STDOUT_FILENO) < 0 ||
-        dup2(output, STDERR_FILENO) < 0)
-        _exit(NOT_STARTED);
-    alarm(SECONDS_MOST);
-    execlp("gnuplot", "gnuplot", "--default-settings", script, (char *)NULL);
-    /* A folder of PATH that may not be searched gives EACCES. */
-    _exit(errno == ENOENT || errno == EACCES ? NOT_FOUND : NOT_STARTED);
+    return program_start(&(struct program){(const char *[]){"gnuplot", "--default-settings", script, NULL}, folder, log,
+                                           log, SECONDS_MOST});
 }
 
 static void read_output(const char *folder, const struct figure *figure, const char *suffix, struct text *contents)
@@ -69,14 +51,10 @@ static bool holds(const struct text *picture, const char *mark)
 static bool finish(const char *folder, struct figure *figure, const struct medium_row *medium, pid_t child)
 {
     struct text log = {0};
-    int status = 0;
+    int status = program_wait(child);
 
-    /* If SIGCHLD is ignored the status is lost, and the picture alone tells. */
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
     read_output(folder, figure, ".log", &log);
-    /* The loader exits with that status too, but says which library it lacks. */
-    if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND && !log.length) {
+    if (WIFEXITED(status) && WEXITSTATUS(status) == PROGRAM_NOT_FOUND && !log.length) {
         text_free(&log);
         return false;
     }
@@ -111,28 +89,16 @@ static bool draw_in(const char *folder, struct figures *figures)
     return found;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status;
-    (void)type;
-    (void)place;
-    return remove(path);
-}
-
 bool gnuplot_draw(struct figures *figures)
 {
-    const char *setting = getenv("TMPDIR"), *parent = setting && *setting ? setting : "/tmp";
     char folder[PATH_MAX];
     struct error error = {.message = ""};
     bool found = true;
 
-    FORMAT_STRING(folder, "%s/memlens-report-XXXXXX", parent);
-    if (!mkdtemp(folder)) {
-        error_from_errno(&error, "cannot create a temporary folder in %s", parent);
-    } else {
+    if (scratch_make(folder, "report", &error) == 0) {
         if (folder_write(folder, figures, &error) == 0)
             found = draw_in(folder, figures);
-        nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+        scratch_remove(folder);
     }
     for (size_t i = 0; *error.message && i < figures->count; i++)
         figures->items[i].failure = error;

@@ -5,6 +5,7 @@ add_library(memlens_support STATIC
     hash_table.c
     json.c
     markup.c
+    program.c
     store.c
     text.c
     utf8.c

@@ -6,8 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "support/text.h"
-
 bool file_field(const char *path, const char *key, char *value, size_t capacity)
 {
     FILE *file = fopen(path, "re");
@@ -27,6 +25,26 @@ bool file_field(const char *path, const char *key, char *value, size_t capacity)
         snprintf(value, capacity, "%.*s", (int)strcspn(rest, "\"\n"), rest);
     }
     return found;
+}
+
+bool file_read(const char *path, size_t most, struct text *contents)
+{
+    FILE *file = fopen(path, "re");
+    char block[4096];
+
+    if (!file)
+        return false;
+    while (most && !feof(file) && !ferror(file)) {
+        size_t length = fread(block, 1, most < sizeof block ? most : sizeof block, file);
+
+        text_append_bytes(contents, block, length);
+        most -= length;
+    }
+
+    bool whole = !ferror(file) && !contents->failed;
+
+    fclose(file);
+    return whole;
 }
 
 void make_folders_for(const char *path)

@@ -5,11 +5,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "support/text.h"
+
 /*
  * The rest of the first line that starts with `key`, without the separators and quotes around it, from a file such
  * as /proc/cpuinfo. The key "" gives the first line. False, with `value` empty, if there is none.
  */
 bool file_field(const char *path, const char *key, char *value, size_t capacity);
+
+/* Appends at most `most` bytes. False, with errno set, if the file cannot be read. */
+bool file_read(const char *path, size_t most, struct text *contents);
 
 /* Makes the folders that lead to a file, as far as it can. Creating the file then tells what went wrong. */
 void make_folders_for(const char *path);

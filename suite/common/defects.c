@@ -4,25 +4,6 @@
 
 #include "kernels/checks/properties.h"
 
-#define RELEASE(major, minor) ((major)*1000 + (minor))
-
-static const struct {
-    int first, last; /* CCCL releases, both included; a release that has not been tried stays out */
-    const char *symptom, *workaround, *reproducer;
-} defects[DEFECT_COUNT] = {
-    [DEFECT_FRACTION_IGNORED] = {RELEASE(2, 3), RELEASE(3, 0), "cuda::access_property ignores its fraction",
-                                 "use a range property, a window's hitRatio or PTX createpolicy.fractional",
-                                 "docs/defects/fraction_ignored.cu"},
-    [DEFECT_HOST_PROPERTY_LOST] = {RELEASE(3, 1), RELEASE(3, 5),
-                                   "a cuda::access_property built on the host at run time is lost",
-                                   "declare the property constexpr, or build it in the kernel",
-                                   "docs/defects/host_property_lost.cu"},
-    [DEFECT_HOST_RANGE_GARBLED] = {RELEASE(3, 1), RELEASE(3, 5),
-                                   "a range cuda::access_property built on the host is garbled and can fault the GPU",
-                                   "use PTX createpolicy.range, or a window over the leading part",
-                                   "docs/defects/host_range_garbled.cu"},
-};
-
 /* The top byte holds the policy and the descriptor's mode. */
 bool host_range_is_garbled(uint64_t words[2])
 {
@@ -42,7 +23,7 @@ const char *host_range_hazard(void)
 
 bool defect_is_listed(enum defect defect, struct version cccl)
 {
-    int release = RELEASE(cccl.major, cccl.minor);
+    int release = CCCL_RELEASE(cccl.major, cccl.minor);
 
     return defects[defect].first <= release && release <= defects[defect].last;
 }

@@ -2,15 +2,9 @@
 #ifndef SUITE_COMMON_DEFECTS_H
 #define SUITE_COMMON_DEFECTS_H
 
+#include "catalogue/defects.h"
 #include "harness/trial/trial.h"
 #include "kernels/toolkit.h"
-
-enum defect {
-    DEFECT_FRACTION_IGNORED,   /* every fraction below 1 acts as one sixteenth */
-    DEFECT_HOST_PROPERTY_LOST, /* a tag or fraction property built on the host at run time does nothing */
-    DEFECT_HOST_RANGE_GARBLED, /* a range property built on the host can fault the GPU */
-    DEFECT_COUNT
-};
 
 /* Encodes one range at two addresses, into `words`, without running it. True if they got different policies. */
 bool host_range_is_garbled(uint64_t words[2]);
