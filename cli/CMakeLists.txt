@@ -5,6 +5,7 @@ add_library(memlens_cli OBJECT
     fleet.c
     health.c
     help.c
+    hints.c
     info.c
     judging.c
     list.c
@@ -14,10 +15,12 @@ add_library(memlens_cli OBJECT
     options.c
     print/compare.c
     print/compare_csv.c
-    print/csv.c
     print/decision.c
     print/fleet.c
+    print/format.c
     print/health.c
+    print/hints.c
+    print/hints_for_programs.c
     print/json.c
     print/junit.c
     print/page.c
@@ -31,7 +34,7 @@ add_library(memlens_cli OBJECT
 )
 memlens_layer(memlens_cli)
 target_compile_definitions(memlens_cli PRIVATE MEMLENS_VERSION="${PROJECT_VERSION}")
-target_link_libraries(memlens_cli PUBLIC memlens_report memlens_suite)
+target_link_libraries(memlens_cli PUBLIC memlens_binaries memlens_report memlens_suite)
 
 add_executable(memlens)
 target_link_libraries(memlens PRIVATE memlens_cli)

@@ -19,25 +19,12 @@ static int take_threshold(struct judging *judging, const char *argument)
     return EXIT_FINE;
 }
 
-static const struct {
-    const char *name;
-    void (*append)(const char *command, const struct decision *decision, struct text *out);
-} formats[FORMAT_COUNT] = {
-    [FORMAT_TEXT] = {"text", NULL},
-    [FORMAT_MARKDOWN] = {"markdown", NULL},
-    [FORMAT_CSV] = {"csv", NULL},
-    [FORMAT_JSON] = {"json", append_json},
-    [FORMAT_JUNIT] = {"junit", append_junit},
-    [FORMAT_PROMETHEUS] = {"prometheus", append_prometheus},
+/* Each command prints the other formats in its own way. These need only the decision. */
+static void (*const appenders[FORMAT_COUNT])(const char *command, const struct decision *decision, struct text *out) = {
+    [FORMAT_JSON] = append_json,
+    [FORMAT_JUNIT] = append_junit,
+    [FORMAT_PROMETHEUS] = append_prometheus,
 };
-
-static int take_format(struct judging *judging, const char *argument)
-{
-    for (judging->format = 0; judging->format < FORMAT_COUNT; judging->format++)
-        if (same_string(argument, formats[judging->format].name))
-            return EXIT_FINE;
-    return complain(EXIT_USAGE, "--format takes text, markdown, csv, json, junit or prometheus, not '%s'", argument);
-}
 
 static int take_filter(struct judging *judging, const char *argument)
 {
@@ -67,7 +54,7 @@ int judging_take_option(struct judging *judging, int code, char **argv)
     case 't':
         return take_threshold(judging, optarg);
     case 'f':
-        return take_format(judging, optarg);
+        return parse_format(optarg, &judging->format);
     case 'r':
         return take_filter(judging, optarg);
     case 'a':
@@ -153,8 +140,8 @@ int judging_finish(const struct judging *judging, const char *command, const str
     bool by_rows = verdicts != decision;
     struct text out = {0};
 
-    if (formats[judging->format].append)
-        formats[judging->format].append(command, decision, &out);
+    if (appenders[judging->format])
+        appenders[judging->format](command, decision, &out);
     else
         out.failed = !print(verdicts, judging);
 

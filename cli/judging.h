@@ -2,28 +2,17 @@
 #ifndef CLI_JUDGING_H
 #define CLI_JUDGING_H
 
+#include "cli/print/format.h"
 #include "verdicts/decision.h"
 
 #define JUDGING_OUTPUT_HELP                                                                                            \
     "  --accept FILE     expected changes, one a line: CASE-PATTERN,METRIC,ALLOW,REASON\n"                             \
-    "                    ALLOW is a loss (5%), value=TEXT, missing, skip, known, warn, fail or error\n"                \
-    "  --format FORMAT   text (default), markdown, csv, json, junit or prometheus\n"
+    "                    ALLOW is a loss (5%), value=TEXT, missing, skip, known, warn, fail or error\n" FORMAT_HELP
 
 #define JUDGING_OPTIONS_HELP                                                                                           \
     "  --threshold PCT   the least change that counts (default 2); for residency, in points\n"                         \
     "  --filter REGEX    only the cases whose id matches\n" JUDGING_OUTPUT_HELP                                        \
     "  --all             list everything, not only the worst\n"
-
-/* Each command prints the first three in its own way. The others need only the decision. */
-enum output_format {
-    FORMAT_TEXT,
-    FORMAT_MARKDOWN,
-    FORMAT_CSV,
-    FORMAT_JSON,
-    FORMAT_JUNIT,
-    FORMAT_PROMETHEUS,
-    FORMAT_COUNT
-};
 
 struct judging {
     struct verdict_options options;

@@ -28,3 +28,24 @@ void json_append(struct text *out, json_t *value)
         out->failed = true;
     json_decref(value);
 }
+
+json_t *json_text_or_null(const char *string)
+{
+    return string && *string ? json_text(string) : json_null();
+}
+
+json_t *json_taken_text(struct text *words)
+{
+    json_t *value = words->failed ? NULL : json_text(text_string(words));
+
+    text_free(words);
+    return value;
+}
+
+json_t *json_appended(json_t *array, json_t *item)
+{
+    if (json_array_append_new(array, item) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}

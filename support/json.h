@@ -9,6 +9,14 @@
 /* A JSON string, with bytes that are not UTF-8 replaced. NULL when out of memory. */
 json_t *json_text(const char *string);
 
+/* The same, but null for NULL or an empty string. */
+json_t *json_text_or_null(const char *string);
+/* The same, and frees the text. */
+json_t *json_taken_text(struct text *words);
+
+/* The array with the item. Like Jansson's functions it passes a NULL on, so one check in the end will do. */
+json_t *json_appended(json_t *array, json_t *item);
+
 /* Appends the value and releases it. NULL, which Jansson gives when out of memory, fails the text. */
 void json_append(struct text *out, json_t *value);
 

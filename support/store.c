@@ -78,22 +78,42 @@ static uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t length)
     }
 }
 
+static uint32_t hash_pair(const char *first, const char *second)
+{
+    return (uint32_t)hash_bytes(hash_bytes(0, first, strlen(first)), second, strlen(second));
+}
+
+/* The pair's entry, or the free one for it. */
+static struct hash_entry *entry_of(const struct names *names, uint32_t hash, const char *first, const char *second)
+{
+    struct hash_entry *entry = NULL;
+
+    while ((entry = hash_find(&names->numbers, hash, entry))->value)
+        if (strcmp(names->strings[entry->value - 1], first) == 0 &&
+            strcmp(names_second(names, entry->value - 1), second) == 0)
+            break;
+    return entry;
+}
+
+size_t names_find_pair(const struct names *names, const char *first, const char *second)
+{
+    size_t found = names->count ? entry_of(names, hash_pair(first, second), first, second)->value : 0;
+
+    return found ? found - 1 : NO_NAME;
+}
+
 size_t names_add_pair(struct names *names, const char *first, const char *second)
 {
     if (!hash_make_room(&names->numbers))
         return NO_NAME;
 
+    uint32_t hash = hash_pair(first, second);
+    struct hash_entry *entry = entry_of(names, hash, first, second);
+
+    if (entry->value)
+        return entry->value - 1;
+
     size_t first_length = strlen(first), second_length = strlen(second);
-    uint32_t hash = (uint32_t)hash_bytes(hash_bytes(0, first, first_length), second, second_length);
-    struct hash_entry *entry = NULL;
-
-    while ((entry = hash_find(&names->numbers, hash, entry))->value) {
-        const char *kept = names->strings[entry->value - 1];
-
-        if (strcmp(kept, first) == 0 && strcmp(kept + first_length + 1, second) == 0)
-            return entry->value - 1;
-    }
-
     char *copy = arena_allocate(&names->arena, first_length + second_length + 2);
 
     if (!copy || !MAKE_ROOM(names->strings, names->count))

@@ -121,6 +121,11 @@ static int make_utf8(struct lines *lines, struct error *error)
     return 0;
 }
 
+static bool is_at_end(FILE *file)
+{
+    return ungetc(getc(file), file) == EOF;
+}
+
 /* Moves the block's bytes, up to its first line end, to the line. */
 static int take_from_block(struct lines *lines, struct error *error)
 {
@@ -133,18 +138,18 @@ static int take_from_block(struct lines *lines, struct error *error)
         return 0;
     }
 
-    size_t length = strcspn(start, "\r\n");
+    size_t length = strcspn(start, "\r\n"), most = lines->line_most ? lines->line_most : READ_ROW_MOST;
 
     text_append_bytes(&lines->line, start, length);
     lines->position += length;
-    if (lines->line.length > READ_ROW_MOST)
-        return error_at(error, lines->path, lines->number + 1, "the line is over the limit of %zu MiB",
-                        READ_ROW_MOST >> 20);
+    if (lines->line.length > most)
+        return error_at(error, lines->path, lines->number + 1, "the line is over the limit of %zu MiB", most / MIB);
     if (lines->position == lines->block.length)
         return 0;
-    if (!start[length])
-        return error_at(error, lines->path, lines->number + 1,
-                        "a NUL byte: the file is damaged or is not text (unpack an archive, save a workbook as CSV)");
+    if (!start[length] &&
+        !(lines->may_end_in_nul && lines->position + 1 == lines->block.length && is_at_end(lines->file)))
+        return error_at(error, lines->path, lines->number + 1, "a NUL byte: the file is damaged or is not text%s",
+                        lines->may_end_in_nul ? "" : " (unpack an archive, save a workbook as CSV)");
     lines->after_return = start[length] == '\r';
     lines->ended = true;
     lines->position++;

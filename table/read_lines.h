@@ -16,9 +16,11 @@
 struct lines {
     FILE *file;
     const char *path;
-    struct text line; /* without its line end */
-    size_t number;    /* of that line, from 1 */
-    bool ended;       /* it had a line end */
+    size_t line_most;    /* 0 for READ_ROW_MOST */
+    bool may_end_in_nul; /* as a C string does that was saved whole */
+    struct text line;    /* without its line end */
+    size_t number;       /* of that line, from 1 */
+    bool ended;          /* it had a line end */
 
     bool is_utf16;
     iconv_t converter; /* from UTF-16 or else Latin-1; NULL until it is needed */

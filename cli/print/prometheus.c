@@ -1,24 +1,7 @@
 /* A decision in Prometheus's text format. docs/formats.md lists the metrics. */
 #include <math.h>
-#include <string.h>
 
 #include "cli/print/verdicts.h"
-#include "support/utf8.h"
-
-static void append_label(struct text *out, const char *name, const char *value)
-{
-    text_printf(out, ",%s=\"", name);
-    while (*value) {
-        size_t length = strcspn(value, "\\\"\n");
-
-        utf8_append_valid(out, value, length);
-        value += length;
-        if (*value)
-            text_printf(out, "\\%c", *value == '\n' ? 'n' : *value);
-        value += *value != '\0';
-    }
-    text_append(out, "\"");
-}
 
 /* Leaves the braces open. Together these labels tell any two cards apart. */
 static void open_sample(struct text *out, const char *metric, const char *command, const struct card_verdict *card)
@@ -33,11 +16,6 @@ static void open_sample(struct text *out, const char *metric, const char *comman
     text_printf(out, "%s{command=\"%s\"", metric, command);
     for (size_t i = 0; i < COUNT_OF(labels); i++)
         append_label(out, labels[i][0], labels[i][1]);
-}
-
-static void open_gauge(struct text *out, const char *metric, const char *help)
-{
-    text_printf(out, "# HELP %s %s\n# TYPE %s gauge\n", metric, help, metric);
 }
 
 static double status_of(const struct card_verdict *card)
@@ -77,7 +55,7 @@ static void append_actions(const char *command, const struct decision *decision,
 
 void append_prometheus(const char *command, const struct decision *decision, struct text *out)
 {
-    open_gauge(out, "memlens_status", "The verdict on all cards: 0 pass, 1 fail, 3 no verdict.");
+    open_gauge(out, "memlens_status", STATUS_GAUGE_HELP);
     text_printf(out, "memlens_status{command=\"%s\"} %d\n", command, exit_status_of(decision->conclusion));
     for (size_t i = 0; i < COUNT_OF(gauges); i++) {
         size_t samples = 0;

@@ -26,10 +26,4 @@ size_t row_limit(const struct judging *judging, size_t screenful);
 void print_left_out(struct page *page, size_t count, size_t limit);
 void print_unused_entries(struct page *page, const struct judging *judging);
 
-/* Appends fields of a CSV line, each followed by a comma. */
-void append_text_fields(struct text *line, const char *const *fields, size_t count);
-void append_number_fields(struct text *line, const double *fields, size_t count);
-/* Prints the line with a line end for its last comma, and clears it. */
-void print_csv_line(struct text *line);
-
 #endif

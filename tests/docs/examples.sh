@@ -18,6 +18,10 @@ while read -r command; do
         # One that names no cases would measure for a minute. A build without CUDA has none of the GPU's cases.
         [[ $command =~ --(filter|kernel) ]] || command+=" --filter '^fact/|^bandwidth/read/agent=cpu.*KiB'"
         [[ ! $command =~ memory\ device|persistence|classify ]] || memlens list --filter ^classify/ >/dev/null 2>&1 || continue
+    elif [[ $command == 'memlens hints'* ]]; then
+        printf '.version 8.0\n.target sm_90\n.entry lookup() { ld.global.L2::cache_hint.b32 %%r, [%%a], 0x14F0000000000000; }\n' |
+            tee "$folder/my_program" >"$folder/lookup.ptx"
+        command=${command/\~\/.triton\/cache/.}
     else
         mkdir "$folder"/{runs,nightly}
         cp "${references[@]}" "$folder/runs"

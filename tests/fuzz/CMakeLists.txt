@@ -1,3 +1,3 @@
-# Only run.sh links the target, with clang. Compiling it in every build keeps it in step with the code it calls.
-add_library(fuzz_results OBJECT results.c)
-target_link_libraries(fuzz_results PRIVATE memlens_cli)
+# Only run.sh links the targets, with clang. Compiling them in every build keeps them in step with the code they call.
+add_library(fuzz_targets OBJECT code.c results.c)
+target_link_libraries(fuzz_targets PRIVATE memlens_cli)

@@ -1,0 +1,37 @@
+/*
+ * An L2 policy is 64 bits, whose high half says what it does. NVIDIA does not document them: the fields here are those
+ * that libcu++ and ptxas give, from sm_80 to sm_121.
+ */
+#ifndef BINARIES_POLICY_H
+#define BINARIES_POLICY_H
+
+#include "binaries/values.h"
+#include "catalogue/defects.h"
+#include "catalogue/ids.h"
+
+enum {
+    POLICY_MODE = 3 << 27,
+    POLICY_BY_SHARE = 2 << 27,
+    POLICY_BY_RANGE = 3 << 27,
+    POLICY_PRIORITY_SHIFT = 25, /* two bits: unchanged, evict first, evict last, normal */
+    POLICY_REST_STREAMS = 1 << 24,
+    POLICY_SHARE_SHIFT = 20, /* four bits: the sixteenths, less one */
+    POLICY_RANGE_FIELDS = 0xF7FFE0,
+    POLICY_RANGE_LENGTH = 0xFE0,
+};
+
+#define HINT_UNKNOWN HINT_COUNT
+#define NO_DEFECT DEFECT_COUNT
+
+struct policy {
+    enum hint hint;
+    enum defect defect; /* whose encoding this is */
+    char detail[64];
+};
+
+/* From the value of the high half. */
+struct policy policy_of(const struct value *high);
+
+const char *hint_name(enum hint hint);
+
+#endif

@@ -1,0 +1,66 @@
+#include "cli/print/format.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/commands.h"
+#include "support/utf8.h"
+#include "table/csv.h"
+
+int parse_format(const char *name, enum output_format *format)
+{
+    static const char *const names[FORMAT_COUNT] = {
+        [FORMAT_TEXT] = "text", [FORMAT_MARKDOWN] = "markdown", [FORMAT_CSV] = "csv",
+        [FORMAT_JSON] = "json", [FORMAT_JUNIT] = "junit",       [FORMAT_PROMETHEUS] = "prometheus",
+    };
+
+    for (*format = 0; *format < FORMAT_COUNT; ++*format)
+        if (same_string(name, names[*format]))
+            return EXIT_FINE;
+    return complain(EXIT_USAGE, "--format takes text, markdown, csv, json, junit or prometheus, not '%s'", name);
+}
+
+void append_text_fields(struct text *line, const char *const *fields, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        csv_append_text(line, fields[i] ? fields[i] : "");
+        text_append(line, ",");
+    }
+}
+
+void append_number_fields(struct text *line, const double *fields, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        csv_append_number(line, fields[i] + 0.0); /* the sum drops the sign of a zero */
+        text_append(line, ",");
+    }
+}
+
+void print_csv_line(struct text *line)
+{
+    if (!line->failed) {
+        line->data[line->length - 1] = '\n';
+        fputs(line->data, stdout);
+    }
+    text_clear(line);
+}
+
+void open_gauge(struct text *out, const char *metric, const char *help)
+{
+    text_printf(out, "# HELP %s %s\n# TYPE %s gauge\n", metric, help, metric);
+}
+
+void append_label(struct text *out, const char *name, const char *value)
+{
+    text_printf(out, ",%s=\"", name);
+    while (*value) {
+        size_t length = strcspn(value, "\\\"\n");
+
+        utf8_append_valid(out, value, length);
+        value += length;
+        if (*value)
+            text_printf(out, "\\%c", *value == '\n' ? 'n' : *value);
+        value += *value != '\0';
+    }
+    text_append(out, "\"");
+}
