@@ -5,7 +5,7 @@ source "$(dirname "$0")/../script.sh"
 cmake=$1
 
 mkdir source
-cp -r "$source_root"/{CMakeLists.txt,catalogue,cli,cmake,harness,include,kernels,lib} source
+cp -r "$source_root"/{CMakeLists.txt,binaries,catalogue,cli,cmake,harness,include,kernels,lib} source
 cp -r "$source_root"/{plots,report,results,suite,support,table,verdicts} source
 echo 'KERNEL(MASK, "mask", 2, STORED, word_masked, "own cpu chip", "out = a and b")' >>source/catalogue/kernels.def
 echo 'HOST_KIND("heap", PAGEABLE, HOST, heap_operations, "aligned_alloc", .gpu_needs = NEEDS_PAGEABLE_ACCESS)' \
