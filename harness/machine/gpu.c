@@ -194,7 +194,14 @@ static void describe_link(const struct nvml *nvml, const struct gpu_tools *tools
 static void describe_with_context(const struct nvml *nvml, struct gpu *gpu)
 {
     struct gpu_tools tools;
+    cudaError_t result = cudaSetDevice(gpu->ordinal);
 
+    if (result == cudaSuccess)
+        result = cudaMemGetInfo(&gpu->free_bytes, &gpu->memory_bytes);
+    if (result != cudaSuccess) {
+        mark_unusable(gpu, "creating a context", cudaGetErrorName(result));
+        return;
+    }
     find_peer(gpu);
     if (!gpu_tools_open(&tools) || (!gpu->mig && !(l2_get_set_aside(&tools, &gpu->set_aside_default) &&
                                                    l2_set_aside_step(&tools, &gpu->set_aside_step))))
@@ -209,15 +216,10 @@ void gpu_describe(struct gpu *gpu)
     struct nvml *nvml = nvml_open(gpu);
 
     nvml_describe(nvml, gpu);
-
-    cudaError_t result = cudaSetDevice(gpu->ordinal);
-
-    if (result == cudaSuccess)
-        result = cudaMemGetInfo(&gpu->free_bytes, &gpu->memory_bytes);
-    if (result == cudaSuccess)
-        describe_with_context(nvml, gpu);
+    if (nvml_is_confidential(nvml))
+        mark_unusable(gpu, "confidential computing is on", "event times and pointer queries would mislead");
     else
-        mark_unusable(gpu, "creating a context", cudaGetErrorName(result));
+        describe_with_context(nvml, gpu);
     nvml_close(nvml);
 }
 
@@ -227,11 +229,4 @@ void gpu_count_faults(struct gpu *gpu)
 
     gpu->faults = nvml_count_faults(nvml);
     nvml_close(nvml);
-}
-
-int gpu_make_current(int ordinal, struct error *error)
-{
-    cudaError_t result = cudaSetDevice(ordinal);
-
-    return result == cudaSuccess ? 0 : error_set(error, "cudaSetDevice: %s", cudaGetErrorName(result));
 }

@@ -3,7 +3,6 @@
 #define HARNESS_MACHINE_GPU_H
 
 #include "harness/machine/machine.h"
-#include "support/error.h"
 
 struct gpu_choice {
     int ordinal;
@@ -18,9 +17,6 @@ void gpu_describe(struct gpu *gpu);
 
 /* Reads gpu->faults again. */
 void gpu_count_faults(struct gpu *gpu);
-
-/* For this thread's runtime calls. */
-int gpu_make_current(int ordinal, struct error *error);
 
 /* Whether the system shows an NVIDIA GPU that CUDA ought to find; if so, `evidence` says how. */
 bool gpu_seems_present(char *evidence, size_t capacity);

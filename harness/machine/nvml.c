@@ -10,10 +10,12 @@
 /* Not every toolkit ships nvml.h, so the few signatures and constants in use are declared here. */
 enum { NVML_OK = 0, NVML_BUFFER_TOO_SMALL = 7 };
 enum { NVML_CORRECTED = 0, NVML_UNCORRECTED = 1, NVML_SINCE_DRIVER_LOAD = 0 };
+enum { NVML_FEATURE_ENABLED = 1 };
 
 struct nvml {
     void *library, *device;
     bool is_slice; /* the processes of other MIG slices do not disturb it */
+    bool under_mps;
 };
 
 static const struct {
@@ -29,7 +31,8 @@ static const struct {
 
 struct nvml *nvml_open(const struct gpu *gpu)
 {
-    struct nvml found = {.library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL), .is_slice = gpu->mig};
+    struct nvml found = {
+        .library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL), .is_slice = gpu->mig, .under_mps = gpu->mps};
 
     if (!found.library)
         return NULL;
@@ -155,6 +158,16 @@ void nvml_describe(const struct nvml *nvml, struct gpu *gpu)
         name_throttling(bits, gpu);
 }
 
+bool nvml_is_confidential(const struct nvml *nvml)
+{
+    struct {
+        unsigned environment, feature, developer_tools;
+    } state;
+    int (*get)(void *) = nvml ? FIND(nvml, "nvmlSystemGetConfComputeState", void *) : NULL;
+
+    return get && get(&state) == NVML_OK && state.feature == NVML_FEATURE_ENABLED;
+}
+
 bool nvml_describe_link(const struct nvml *nvml, struct gpu *gpu)
 {
     if (!nvml)
@@ -173,14 +186,19 @@ bool nvml_describe_link(const struct nvml *nvml, struct gpu *gpu)
 }
 
 /* Processes are counted, not identified: inside a container their ids are not ours. */
+static bool lists_more_than(const struct nvml *nvml, const char *name, unsigned count)
+{
+    int (*list)(void *, unsigned *, void *) = FIND(nvml, name, void *, unsigned *, void *);
+    unsigned long long two_entries[16];
+
+    return list && list(nvml->device, &count, two_entries) == NVML_BUFFER_TOO_SMALL;
+}
+
+/* The MPS server is a compute process too. */
 static bool has_other_process(const struct nvml *nvml)
 {
-    int (*list)(void *, unsigned *, void *) =
-        FIND(nvml, "nvmlDeviceGetComputeRunningProcesses_v3", void *, unsigned *, void *);
-    unsigned long long one_entry[8];
-    unsigned capacity = 1;
-
-    return list && list(nvml->device, &capacity, one_entry) == NVML_BUFFER_TOO_SMALL;
+    return lists_more_than(nvml, "nvmlDeviceGetComputeRunningProcesses_v3", nvml->under_mps ? 2 : 1) ||
+           (nvml->under_mps && lists_more_than(nvml, "nvmlDeviceGetMPSComputeRunningProcesses_v3", 1));
 }
 
 struct disturbance nvml_disturbance(const struct nvml *nvml)

@@ -18,6 +18,9 @@ void nvml_close(struct nvml *nvml);
 /* Fills in MIG, the VBIOS, the power limit, the throttle reasons and the faults so far. */
 void nvml_describe(const struct nvml *nvml, struct gpu *gpu);
 
+/* Whether confidential computing is known to be on. */
+bool nvml_is_confidential(const struct nvml *nvml);
+
 /* Fills in the PCI link as it is now, and at its best. True if it is known to be below that, as it may be when idle. */
 bool nvml_describe_link(const struct nvml *nvml, struct gpu *gpu);
 

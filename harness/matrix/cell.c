@@ -125,6 +125,8 @@ bool cell_from_check(const struct check *check, size_t index, struct cell *cell)
         cell->needs |= cell->input->needs;
         FORMAT_STRING(cell->id, "%s/%s", check->id, cell->input->name);
     }
+    if (cell->needs & (NEEDS_SECOND_GPU | NEEDS_PEER))
+        cell->exclusive = EXCLUSIVE_PEER_LINK;
     return true;
 }
 

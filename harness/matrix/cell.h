@@ -57,7 +57,7 @@ enum exclusive {
     EXCLUSIVE_GPU = 1,
     EXCLUSIVE_CPU = 2,
     EXCLUSIVE_HOST_LINK = 4, /* a cell also gets these two from its ends */
-    EXCLUSIVE_PEER_LINK = 8,
+    EXCLUSIVE_PEER_LINK = 8, /* and a check gets this one if it needs another GPU */
 };
 
 struct cell;

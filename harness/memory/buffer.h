@@ -31,6 +31,8 @@ struct memory_operations {
 
 /* NULL for shared memory, and for a kind that needs CUDA in a build without it. */
 const struct memory_operations *operations_of(const struct memory_kind *kind);
+/* Makes this thread's allocations go to that GPU. Returns as they do. */
+int memory_use_device(int ordinal, struct error *error);
 /* The side that has access; the device's where both have. */
 void *buffer_address(const struct buffer *buffer);
 

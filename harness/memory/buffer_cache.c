@@ -1,6 +1,5 @@
 #include "harness/memory/buffer_cache.h"
 
-#include "harness/machine/gpu.h"
 #include "harness/machine/host.h"
 #include "lib/clock.h"
 
@@ -77,13 +76,13 @@ static int allocate(struct buffer_cache *cache, struct buffer_request request, s
         return MEMORY_FORBIDDEN;
     if (request.device_step) {
         holder.ordinal = (own->ordinal + request.device_step) % own->count;
-        status = gpu_make_current(holder.ordinal, error);
+        status = memory_use_device(holder.ordinal, error);
     }
     *buffer =
         (struct buffer){request.kind, request.bytes, request.node, holder.ordinal, .device_step = request.device_step};
     if (status == 0)
         status = operations_of(request.kind)->allocate(buffer, &holder, error);
-    if (request.device_step && gpu_make_current(own->ordinal, error) != 0)
+    if (request.device_step && memory_use_device(own->ordinal, error) != 0)
         status = -1;
     if (on_host)
         topology_bind_memory(cache->topology, -1, &ignored);

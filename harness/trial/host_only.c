@@ -1,5 +1,6 @@
 /* A build without CUDA finds no GPU, so every case that needs one is skipped before it gets to a session. */
 #include "harness/machine/gpu.h"
+#include "harness/memory/buffer.h"
 #include "harness/trial/gpu_session.h"
 
 void gpu_identify(struct gpu_choice choice, struct gpu *gpu)
@@ -18,7 +19,7 @@ void gpu_count_faults(struct gpu *gpu)
     gpu_describe(gpu);
 }
 
-int gpu_make_current(int ordinal, struct error *error)
+int memory_use_device(int ordinal, struct error *error)
 {
     return error_set(error, "a host-only build has no device %d", ordinal);
 }

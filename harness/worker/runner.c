@@ -14,7 +14,7 @@ enum { SECONDS_TO_EXIT = 10, SECONDS_TO_DESCRIBE = 180 };
 static void retire_worker(struct runner *runner, double patience, struct error *fate)
 {
     worker_stop(&runner->worker, patience, fate);
-    runner->worker_is_set_up = false;
+    runner->worker_is_set_up = runner->worker_used_other_gpu = false;
 }
 
 /* Ends a worker that gave no answer, and says what became of it. */
@@ -105,6 +105,7 @@ static void run_in_worker(struct runner *runner, const struct cell *cell, struct
         return;
     }
     worker_clear_log(&runner->worker);
+    runner->worker_used_other_gpu = cell->exclusive & EXCLUSIVE_PEER_LINK;
 
     enum receipt receipt = exchange(runner, cell, outcome);
 
@@ -126,6 +127,17 @@ static void run_in_process(struct runner *runner, const struct cell *cell, struc
         executor_execute(&runner->executor, cell, outcome);
 }
 
+/*
+ * A worker keeps its context on another GPU until it exits, and the run there would count it as a second user. So it
+ * exits before the lock that keeps that run waiting is given up.
+ */
+static bool take_turn(struct runner *runner, const struct cell *cell)
+{
+    if (runner->worker_used_other_gpu && !(cell->exclusive & EXCLUSIVE_PEER_LINK))
+        retire_worker(runner, SECONDS_TO_EXIT, NULL);
+    return locks_prepare_for(&runner->locks, cell);
+}
+
 bool runner_execute(struct runner *runner, const struct cell *cell, struct outcome *outcome)
 {
     const char *lack = machine_lacks(&runner->setup.machine, cell->needs);
@@ -133,7 +145,7 @@ bool runner_execute(struct runner *runner, const struct cell *cell, struct outco
     outcome_start(outcome, cell);
     if (lack)
         outcome_replace(outcome, cell, STATUS_SKIP, lack);
-    else if (locks_prepare_for(&runner->locks, cell))
+    else if (take_turn(runner, cell))
         (runner->in_process ? run_in_process : run_in_worker)(runner, cell, outcome);
     if (runner->setup.machine.host.emulated)
         conditions_add_flag(&outcome->conditions, "emulated");

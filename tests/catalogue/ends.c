@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <sys/file.h>
 
-#include "harness/machine/gpu.h"
 #include "harness/memory/buffer_cache.h"
 #include "harness/worker/locks.h"
 #include "machines/described.h"
@@ -45,8 +44,8 @@ static void needs_noise_and_locks_follow_either_end(void **state)
 
 static int current_device, device_at_allocation;
 
-FAKE(gpu_make_current);
-int __wrap_gpu_make_current(int ordinal, struct error *error)
+FAKE(memory_use_device);
+int __wrap_memory_use_device(int ordinal, struct error *error)
 {
     (void)error;
     current_device = ordinal;

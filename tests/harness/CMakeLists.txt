@@ -8,11 +8,16 @@ target_link_libraries(memlens_short PRIVATE memlens_cli)
 target_link_options(memlens_short PRIVATE "LINKER:--wrap=cpu_kernel_pass,--wrap=gpu_kernel_launch,--wrap=reuse_combine"
     "LINKER:--wrap=integrity_fill")
 
+set(on_described_node "LINKER:--wrap=gpu_identify,--wrap=gpu_describe,--wrap=gpu_count_faults")
 add_executable(memlens_node described_node.c ../catalogue/declared_suite.c)
 target_link_libraries(memlens_node PRIVATE memlens_cli)
-target_link_options(memlens_node PRIVATE "LINKER:--wrap=gpu_identify,--wrap=gpu_describe,--wrap=gpu_count_faults")
+target_link_options(memlens_node PRIVATE ${on_described_node})
+add_executable(memlens_neighbours described_node.c neighbours.c)
+target_link_libraries(memlens_neighbours PRIVATE memlens_cli)
+target_link_options(memlens_neighbours PRIVATE ${on_described_node} LINKER:--wrap=gpu_session_begin_case)
 
 memlens_script_test(run.devices devices.sh $<TARGET_FILE:memlens_node>)
+memlens_script_test(run.neighbours neighbours.sh $<TARGET_FILE:memlens_neighbours>)
 memlens_script_test(run.junit junit.sh $<TARGET_FILE:memlens_faulty>)
 memlens_script_test(run.faults faults.sh $<TARGET_FILE:memlens_faulty>)
 memlens_script_test(run.messages messages.sh)
@@ -26,6 +31,7 @@ if(NOT MEMLENS_HAVE_CUDA)
 endif()
 
 memlens_unit_test(launch_plan SOURCES launch_plan.c LIBRARIES memlens_suite)
+memlens_fake_test(peer SOURCES peer.c ../machines/described.c)
 
 add_library(broken_driver MODULE broken_driver.c)
 set_target_properties(broken_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY broken)

@@ -22,14 +22,31 @@ int nvmlDeviceGetCurrentClocksThrottleReasons(void *device, unsigned long long *
     return fake_nvml.refusal;
 }
 
+static int list_processes(unsigned running, unsigned *count, void *entries)
+{
+    int code = running > *count ? 7 : 0;
+
+    memset(entries, 0, (size_t)*count * 24);
+    *count = running;
+    return fake_nvml.refusal ? fake_nvml.refusal : code;
+}
+
 int nvmlDeviceGetComputeRunningProcesses_v3(void *device, unsigned *count, void *entries)
 {
-    int code = fake_nvml.processes > *count ? 7 : 0;
-
     (void)device;
-    (void)entries;
-    *count = fake_nvml.processes;
-    return fake_nvml.refusal ? fake_nvml.refusal : code;
+    return list_processes(fake_nvml.processes, count, entries);
+}
+
+int nvmlDeviceGetMPSComputeRunningProcesses_v3(void *device, unsigned *count, void *entries)
+{
+    (void)device;
+    return list_processes(fake_nvml.mps_clients, count, entries);
+}
+
+int nvmlSystemGetConfComputeState(unsigned state[3])
+{
+    memcpy(state, (unsigned[]){2, fake_nvml.confidential, 1}, 3 * sizeof *state);
+    return fake_nvml.refusal;
 }
 
 #define NUMBER(name, answer)                                                                                           \

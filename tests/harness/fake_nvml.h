@@ -8,6 +8,7 @@ struct fake_nvml {
     int refusal;                /* the code for every query, if not 0 */
     unsigned generation, lanes; /* of the link now; at its best it is gen5 x16 */
     unsigned corrected, replays, remap_pending, remap_failed;
+    unsigned mps_clients, confidential;
 };
 
 extern struct fake_nvml fake_nvml;

@@ -1,7 +1,9 @@
 #include "harness/machine/nvml.h"
 #include <math.h>
+#include <string.h>
 
 #include "fake_nvml.h"
+#include "harness/machine/gpu.h"
 #include "unit.h"
 
 static void flags_only_real_disturbances(void **state)
@@ -66,11 +68,44 @@ static void tells_the_link_and_the_faults_or_that_they_are_unknown(void **state)
     nvml_close(nvml);
 }
 
+static void the_mps_server_is_no_other_user(void **state)
+{
+    struct nvml *nvml = nvml_open(&(struct gpu){.pci_address = "0000:17:00.0", .mps = true});
+
+    (void)state;
+    fake_nvml = (struct fake_nvml){.processes = 2, .mps_clients = 1};
+    assert_false(nvml_disturbance(nvml).shared_gpu);
+    fake_nvml = (struct fake_nvml){.processes = 3, .mps_clients = 1};
+    assert_true(nvml_disturbance(nvml).shared_gpu);
+    fake_nvml = (struct fake_nvml){.processes = 1, .mps_clients = 2};
+    assert_true(nvml_disturbance(nvml).shared_gpu);
+    nvml_close(nvml);
+}
+
+static void nothing_is_measured_under_confidential_computing(void **state)
+{
+    struct gpu gpu = {GPU_READY, .pci_address = "0000:17:00.0"};
+    struct nvml *nvml = nvml_open(&gpu);
+
+    (void)state;
+    fake_nvml = (struct fake_nvml){0};
+    assert_false(nvml_is_confidential(nvml));
+    fake_nvml = (struct fake_nvml){.confidential = 1, .refusal = 3};
+    assert_false(nvml_is_confidential(nvml));
+    fake_nvml.refusal = 0;
+    gpu_describe(&gpu);
+    assert_int_equal(gpu.state, GPU_UNUSABLE);
+    assert_non_null(strstr(gpu.reason, "confidential computing is on"));
+    nvml_close(nvml);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flags_only_real_disturbances),
         cmocka_unit_test(tells_the_link_and_the_faults_or_that_they_are_unknown),
+        cmocka_unit_test(the_mps_server_is_no_other_user),
+        cmocka_unit_test(nothing_is_measured_under_confidential_computing),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,5 +6,12 @@ int memory_status(struct error *error, const char *call, cudaError_t result)
         return 0;
     cudaGetLastError();
     error_set(error, "%s: %s", call, cudaGetErrorName(result));
+    if (result == cudaErrorDevicesUnavailable) /* its compute mode admits nobody, or nobody else */
+        return MEMORY_FORBIDDEN;
     return result == cudaErrorMemoryAllocation ? MEMORY_NO_ROOM : -1;
+}
+
+int memory_use_device(int ordinal, struct error *error)
+{
+    return memory_status(error, "cudaSetDevice", cudaSetDevice(ordinal));
 }

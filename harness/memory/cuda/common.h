@@ -6,7 +6,7 @@
 
 #include "harness/memory/buffer.h"
 
-/* 0, MEMORY_NO_ROOM or -1. Clears the runtime's last error. */
+/* 0, MEMORY_NO_ROOM, MEMORY_FORBIDDEN or -1. Clears the runtime's last error. */
 int memory_status(struct error *error, const char *call, cudaError_t result);
 
 #define RETURN_IF_FAILED(status)                                                                                       \

@@ -1,22 +1,27 @@
 /* cudaMalloc on another GPU, with peer access enabled. */
 #include "harness/memory/cuda/common.h"
 
+static int allocate_on_peer(struct buffer *buffer, struct error *error)
+{
+    RUNTIME_STEP(cudaSetDevice, buffer->ordinal);
+    RUNTIME_STEP(cudaMalloc, &buffer->device, buffer->bytes);
+    return 0;
+}
+
+/* Access is enabled last, because cudaSetDevice is the call that tells whether the peer admits this process. */
 static int allocate(struct buffer *buffer, const struct gpu *gpu, struct error *error)
 {
-    cudaError_t enabled = cudaDeviceEnablePeerAccess(gpu->peer, 0);
-
-    if (enabled == cudaErrorPeerAccessAlreadyEnabled)
-        cudaGetLastError();
-    else
-        RETURN_IF_FAILED(memory_status(error, "cudaDeviceEnablePeerAccess", enabled));
-
     buffer->ordinal = gpu->peer;
-    RUNTIME_STEP(cudaSetDevice, gpu->peer);
 
-    cudaError_t allocated = cudaMalloc(&buffer->device, buffer->bytes);
+    int status = allocate_on_peer(buffer, error);
 
     RUNTIME_STEP(cudaSetDevice, gpu->ordinal);
-    return memory_status(error, "cudaMalloc", allocated);
+    RETURN_IF_FAILED(status);
+
+    cudaError_t enabled = cudaDeviceEnablePeerAccess(gpu->peer, 0);
+
+    status = memory_status(error, "cudaDeviceEnablePeerAccess", enabled);
+    return enabled == cudaErrorPeerAccessAlreadyEnabled ? 0 : status;
 }
 
 const struct memory_operations peer_operations = {.allocate = allocate, .release = device_release};
