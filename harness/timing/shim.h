@@ -19,11 +19,10 @@ struct shim_job {
     void *context;
 };
 
-/* Fills `seconds` with the time that Google Benchmark reports for each repetition. False unless all ran. */
-/* Google Benchmark takes its defaults from BENCHMARK_* as it is loaded. The first such setting, as NAME=VALUE, or NULL.
- */
+/* Google Benchmark reads BENCHMARK_* as it is loaded. The first such setting, as NAME=VALUE, or NULL. */
 const char *shim_foreign_setting(void);
 
+/* Fills `seconds` with the time that Google Benchmark reports for each repetition. False unless all ran. */
 bool shim_time(const struct shim_job *job, double *seconds);
 
 #ifdef __cplusplus

@@ -28,8 +28,7 @@ bool channel_request(int channel, enum request request, const void *bytes, size_
 /* `patience` is in seconds, and may be INFINITY. The time for which this process was suspended does not count. */
 enum receipt channel_receive(int channel, void *bytes, size_t length, double patience);
 
-/* A case may send what it has so far before its final outcome. After a failure, `outcome` is the last that came whole.
- */
+/* A case may send outcomes before its final one. After a failure, `outcome` is the last that came whole. */
 bool channel_send_outcome(int channel, const struct outcome *outcome, bool final);
 enum receipt channel_receive_outcome(int channel, struct outcome *outcome, double patience);
 
