@@ -15,6 +15,7 @@ add_library(memlens_harness STATIC
     matrix/selection.c
     memory/buffer.c
     memory/buffer_cache.c
+    memory/pages.c
     timing/measure.c
     timing/shim.cpp
     timing/team.c

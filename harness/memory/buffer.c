@@ -20,6 +20,13 @@ const struct memory_operations *operations_of(const struct memory_kind *kind)
     return operations_by_kind[kind - memory_kinds];
 }
 
+bool buffer_may_leave_host(const struct buffer *buffer, const struct gpu *gpu)
+{
+    const struct memory_operations *operations = operations_of(buffer->kind);
+
+    return !gpu->integrated && operations->may_leave_host && operations->may_leave_host(gpu);
+}
+
 void *buffer_address(const struct buffer *buffer)
 {
     return buffer->device ? buffer->device : buffer->host;

@@ -16,6 +16,7 @@ struct buffer {
     void *host, *device; /* each side's address, NULL where that side has no access */
     size_t mapped_bytes; /* `bytes` rounded up, for kinds that map whole granules */
     void *pool;          /* a cudaMemPool_t, for pool kinds */
+    bool left_host;      /* it is not where its kind says, and serves no further case */
 };
 
 /* What the functions below return when the memory does not fit, or may not be placed: a skip, where -1 is an error. */
@@ -27,7 +28,13 @@ struct memory_operations {
     void (*release)(struct buffer *buffer);
     /* Optional: migrates the pages to where that side is meant to find them. */
     int (*settle)(const struct buffer *buffer, const struct gpu *gpu, bool for_cpu, struct error *error);
+    /* Optional: whether these are ordinary pages that the driver may move to this GPU as its kernels use them. */
+    bool (*may_leave_host)(const struct gpu *gpu);
 };
+
+/* The `settle` of such a kind: asks the driver to leave them where they are. */
+int hold_on_host(const struct buffer *buffer, const struct gpu *gpu, bool for_cpu, struct error *error);
+bool buffer_may_leave_host(const struct buffer *buffer, const struct gpu *gpu);
 
 /* NULL for shared memory, and for a kind that needs CUDA in a build without it. */
 const struct memory_operations *operations_of(const struct memory_kind *kind);

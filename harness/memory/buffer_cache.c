@@ -1,6 +1,7 @@
 #include "harness/memory/buffer_cache.h"
 
 #include "harness/machine/host.h"
+#include "harness/memory/pages.h"
 #include "lib/clock.h"
 
 static void release(struct buffer *buffer)
@@ -95,7 +96,7 @@ static int allocate(struct buffer_cache *cache, struct buffer_request request, s
 /* Managed buffers migrate as a whole, so only one of the same size will do. */
 static bool serves(const struct buffer *buffer, struct buffer_request request)
 {
-    return !request.exact && buffer->kind == request.kind && buffer->node == request.node &&
+    return !request.exact && !buffer->left_host && buffer->kind == request.kind && buffer->node == request.node &&
            buffer->device_step == request.device_step &&
            (request.kind->type == TYPE_MANAGED ? buffer->bytes == request.bytes : buffer->bytes >= request.bytes);
 }
@@ -122,4 +123,20 @@ int buffer_cache_take(struct buffer_cache *cache, struct buffer_request request,
     cache->in_use[slot] = true;
     *buffer = &cache->buffers[slot];
     return 0;
+}
+
+int buffer_cache_check_placement(struct buffer_cache *cache, struct error *error)
+{
+    int status = 0;
+
+    for (size_t i = 0; i < CACHED_BUFFERS_MOST; i++) {
+        struct buffer *buffer = &cache->buffers[i];
+
+        if (cache->in_use[i] && buffer_may_leave_host(buffer, &cache->machine->gpu) &&
+            pages_check_on_host(cache->topology, buffer->host, buffer->bytes, error) != 0) {
+            buffer->left_host = true;
+            status = -1;
+        }
+    }
+    return status;
 }

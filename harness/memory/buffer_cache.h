@@ -24,9 +24,12 @@ struct buffer_request {
     int device_step; /* how many GPUs on from the run's own */
 };
 
-/* 0, MEMORY_NO_ROOM or -1. The buffer is the caller's until buffer_cache_end_case. */
+/* 0, MEMORY_NO_ROOM, MEMORY_FORBIDDEN or -1. The buffer is the caller's until buffer_cache_end_case. */
 int buffer_cache_take(struct buffer_cache *cache, struct buffer_request request, const struct buffer **buffer,
                       struct error *error);
+
+/* 0 if the case's buffers that may leave the host are all still there. */
+int buffer_cache_check_placement(struct buffer_cache *cache, struct error *error);
 
 void buffer_cache_end_case(struct buffer_cache *cache);
 void buffer_cache_release(struct buffer_cache *cache);

@@ -60,7 +60,9 @@ bool trial_time(struct trial *t, sample_function *sample, void *context, size_t 
                            t->executor->setup.wants_benchmark_json ? take_json : NULL, &sampler};
 
     seconds->count = repetitions;
-    return shim_time(&job, seconds->values) || trial_error(t, "Google Benchmark did not run every repetition");
+    if (!shim_time(&job, seconds->values))
+        return trial_error(t, "Google Benchmark did not run every repetition");
+    return trial_arrays_stayed(t);
 }
 
 struct finding *report_samples(struct trial *t, enum metric_id id, const struct samples *samples)

@@ -95,7 +95,7 @@ struct row outcome_row(const struct outcome *outcome, const struct cell *cell, s
     struct row row = row_empty();
 
     row.case_id = cell->id;
-    row.revision = cell->revision;
+    row.revision = cell->revision + outcome->conditions.held;
     row.row_class = finding->row_class;
     row.agent = cell_value(cell, &axis_agent);
     row.kernel = cell_value(cell, &axis_kernel);

@@ -25,6 +25,7 @@ struct conditions {
     double bytes, set_aside;
     char params[256], flags[64];
     bool denied; /* it was skipped for want of room or permission, on a machine that has what it needs */
+    bool held;   /* its pages had to be held on the host: another method, and so the next revision */
 };
 
 struct outcome {

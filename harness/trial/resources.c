@@ -88,7 +88,19 @@ static const struct buffer *take_settled(struct trial *t, struct end end, size_t
         trial_error(t, "%s", error.message);
         return NULL;
     }
+    if (buffer && !for_cpu && buffer_may_leave_host(buffer, &t->machine->gpu))
+        t->outcome->conditions.held = true;
     return buffer;
+}
+
+bool trial_arrays_stayed(struct trial *t)
+{
+    struct error error;
+
+    if (!t->outcome->conditions.held || buffer_cache_check_placement(&t->executor->cache, &error) == 0)
+        return true;
+    t->outcome->conditions.denied = true;
+    return trial_skip(t, "a buffer is not known to have stayed on the host: %s", error.message);
 }
 
 const struct buffer *trial_buffer(struct trial *t, const char *kind, size_t bytes)

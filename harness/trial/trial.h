@@ -70,6 +70,9 @@ const struct buffer *trial_array(struct trial *t, const char *kind, size_t bytes
 /* Such an array at one of the cell's ends. */
 const struct buffer *trial_end(struct trial *t, enum which_end which, size_t bytes);
 
+/* False after skipping the case, if the driver has moved a host array to the GPU. trial_time asks this. */
+bool trial_arrays_stayed(struct trial *t);
+
 /* The cell's size in bytes, which goes to the `bytes` column. 0 after ending the case. */
 size_t trial_size(struct trial *t);
 

@@ -32,6 +32,9 @@ endif()
 
 memlens_unit_test(launch_plan SOURCES launch_plan.c LIBRARIES memlens_suite)
 memlens_fake_test(peer SOURCES peer.c ../machines/described.c)
+if(NOT CMAKE_CROSSCOMPILING_EMULATOR) # /proc describes the emulator's pages
+    memlens_fake_test(held_pages SOURCES held_pages.c ../machines/described.c)
+endif()
 
 add_library(broken_driver MODULE broken_driver.c)
 set_target_properties(broken_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY broken)

@@ -1,4 +1,4 @@
-/* cudaMallocManaged: prefetched to the side that uses it, or advised to stay on the host. */
+/* cudaMallocManaged: prefetched to the side that uses it, or advised to stay on the host, as pageable memory is. */
 #include "harness/memory/cuda/common.h"
 
 /* CUDA 13 gave the plain names to the calls that take a location. */
@@ -14,17 +14,27 @@ static struct cudaMemLocation location(const struct buffer *buffer, bool host)
     return (struct cudaMemLocation){.type = cudaMemLocationTypeDevice, .id = buffer->ordinal};
 }
 
+static int advise_host(const struct buffer *buffer, struct error *error)
+{
+    RUNTIME_STEP(cudaMemAdvise, buffer->host, buffer->bytes, cudaMemAdviseSetPreferredLocation, location(buffer, true));
+    RUNTIME_STEP(cudaMemAdvise, buffer->host, buffer->bytes, cudaMemAdviseSetAccessedBy, location(buffer, false));
+    return 0;
+}
+
+/* A refusal is no error: the pages may stay anyway, and a timing checks that they did. */
+int hold_on_host(const struct buffer *buffer, const struct gpu *gpu, bool for_cpu, struct error *error)
+{
+    if (!for_cpu && buffer_may_leave_host(buffer, gpu))
+        advise_host(buffer, error);
+    return 0;
+}
+
 static int allocate(struct buffer *buffer, const struct gpu *gpu, struct error *error)
 {
     (void)gpu;
     RUNTIME_STEP(cudaMallocManaged, &buffer->device, buffer->bytes, cudaMemAttachGlobal);
     buffer->host = buffer->device;
-    if (buffer->kind->place == PLACE_HOST) {
-        RUNTIME_STEP(cudaMemAdvise, buffer->host, buffer->bytes, cudaMemAdviseSetPreferredLocation,
-                     location(buffer, true));
-        RUNTIME_STEP(cudaMemAdvise, buffer->host, buffer->bytes, cudaMemAdviseSetAccessedBy, location(buffer, false));
-    }
-    return 0;
+    return buffer->kind->place == PLACE_HOST ? advise_host(buffer, error) : 0;
 }
 
 /* Without concurrent access there is no prefetch: the driver moves the pages at each launch. */
@@ -37,4 +47,4 @@ int managed_settle(const struct buffer *buffer, const struct gpu *gpu, bool for_
     return 0;
 }
 
-const struct memory_operations managed_operations = {allocate, device_release, managed_settle};
+const struct memory_operations managed_operations = {allocate, device_release, .settle = managed_settle};

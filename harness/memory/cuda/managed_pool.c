@@ -14,4 +14,4 @@ static int allocate(struct buffer *buffer, const struct gpu *gpu, struct error *
 #endif
 }
 
-const struct memory_operations managed_pool_operations = {allocate, pool_release, managed_settle};
+const struct memory_operations managed_pool_operations = {allocate, pool_release, .settle = managed_settle};

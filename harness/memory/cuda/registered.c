@@ -18,4 +18,10 @@ static void release(struct buffer *buffer)
     pageable_operations.release(buffer);
 }
 
-const struct memory_operations registered_operations = {.allocate = allocate, .release = release};
+/* With ATS, registering need not lock the pages. */
+static bool may_leave_host(const struct gpu *gpu)
+{
+    return gpu->pageable_access && gpu->host_page_tables;
+}
+
+const struct memory_operations registered_operations = {allocate, release, hold_on_host, may_leave_host};

@@ -25,4 +25,9 @@ static void release(struct buffer *buffer)
         munmap(buffer->host, buffer->bytes);
 }
 
-const struct memory_operations pageable_operations = {.allocate = allocate, .release = release};
+static bool may_leave_host(const struct gpu *gpu)
+{
+    return gpu->pageable_access;
+}
+
+const struct memory_operations pageable_operations = {allocate, release, CUDA_ONLY(hold_on_host), may_leave_host};
