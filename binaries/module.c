@@ -92,7 +92,7 @@ static bool add_access(struct access **accesses, size_t *count, struct access ac
 
 static bool file_accesses(struct module *module, struct function *function, const struct value *answers)
 {
-    for (struct sighting *one = module->sightings; one < module->sightings + module->sighting_count; one++) {
+    FOR_EACH (struct sighting, one, module->sightings, module->sighting_count) {
         if (one->has_policy)
             apply_policy(module, &one->access, answers++);
         if (!add_access(&function->accesses, &function->access_count, one->access))
@@ -106,7 +106,7 @@ static bool file_callees(struct module *module, size_t caller, bool *label_stand
 {
     const struct code *code = &module->code;
 
-    for (const struct step *step = code->steps; step < code->steps + code->count; step++) {
+    FOR_EACH (const struct step, step, code->steps, code->count) {
         if ((step->sort != STEP_CALL && step->sort != STEP_JUMP) || label_stands[step->target])
             continue;
 

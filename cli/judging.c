@@ -121,7 +121,7 @@ static void complain_beside_csv(const struct decision *decision)
         text_append(&words, decision->doubts.strings[i]);
         remark(&words);
     }
-    for (const struct card_verdict *card = decision->cards; card < decision->cards + decision->card_count; card++) {
+    FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count) {
         if (card->action > ACTION_RERUN)
             continue;
         text_printf(&words, "%s ", action_names[card->action]);

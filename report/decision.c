@@ -24,7 +24,7 @@ static void write_causes(struct text *out, struct report *report, const struct c
     bool alone = card->decision->card_count == 1;
     size_t count = 0;
 
-    for (const struct cause *cause = card->causes; cause < card->causes + card->cause_count; cause++) {
+    FOR_EACH (const struct cause, cause, card->causes, card->cause_count) {
         struct text words = {0};
 
         if ((!alone && (cause->shared || (cause->weight == CONCLUSION_FINE && !card->replaces))) || count++ >= most)
@@ -186,7 +186,7 @@ void write_outliers(struct text *out, struct report *report)
     const struct fleet *fleet = &report->fleet;
     size_t listed = 0;
 
-    for (const struct member *member = fleet->members; member < fleet->members + fleet->member_count; member++) {
+    FOR_EACH (const struct member, member, fleet->members, fleet->member_count) {
         if (!(member->slow || member->different) || listed++ >= OUTLIERS_MOST)
             continue;
         html_open_details(out, false, "%s, %.12s: the worst of %zu row%s", member->card->origin->host,
@@ -201,7 +201,7 @@ void write_outliers(struct text *out, struct report *report)
         html_element(out, "p class=remark", "And %zu more; memlens fleet --all lists them.", listed - OUTLIERS_MOST);
     html_element(out, "h3", "Groups of like cards");
     html_open_table(out, "GPU|Driver|Toolkit|CPU|>Cards|>Outliers");
-    for (const struct fleet_group *group = fleet->groups; group < fleet->groups + fleet->group_count; group++) {
+    FOR_EACH (const struct fleet_group, group, fleet->groups, fleet->group_count) {
         const struct origin *origin = group->members->card->origin;
         const char *names[] = {origin->gpu, origin->driver, origin->toolkit, group->members->cpu};
 

@@ -240,7 +240,7 @@ void fill_spread(struct figure_data *data)
 
     data->report->failed |= !differences;
     for (const struct fleet_group *group = fleet->groups;
-         differences && scratch && group < fleet->groups + fleet->group_count; group++) {
+         differences && scratch && group != END_OF(fleet->groups, fleet->group_count); group++) {
         measure_group(fleet, group, differences, scratch);
         for (size_t i = 0; i < group->count; i++)
             add_member(data, strips, &group->members[i], differences + i * cells, scratch);

@@ -88,7 +88,7 @@ static void add_panel(struct trend *trend, const char *title, const uint32_t *ce
                                                    cell->noise == NOISE_RESIDENT ? ", in points" : "",
                                                    better_names[cell->better])});
     add_points(trend, known + 1, cells, count);
-    for (const struct move *move = series->moves; move < series->moves + series->move_count; move++)
+    FOR_EACH (const struct move, move, series->moves, series->move_count)
         if (move->span == SPAN_LASTING && same_string(move->title, title))
             data_add(data, (struct record){"step", known + 1, .x = x_of(trend, move->first),
                                            .text = name_of(trend, move->first)});
@@ -154,7 +154,7 @@ void fill_trend(struct figure_data *data)
         return;
     /* The losses that last come first, then the other losses, then the gains. */
     for (int rank = 0; rank < 3; rank++)
-        for (const struct move *move = series->moves; move < series->moves + series->move_count; move++)
+        FOR_EACH (const struct move, move, series->moves, series->move_count)
             if (move->sort == MOVE_FIGURES && rank == (!move->worse ? 2 : move->span == SPAN_BRIEF))
                 add_panel(&trend, move->title, move->cells, move->cell_count);
     if (!trend.titles.count && report->history_count == 1)

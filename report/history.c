@@ -59,7 +59,7 @@ static size_t write_facts(struct text *out, const struct series *series, struct 
 
     for (const struct move *move = event.moves; move < event.end; move++)
         earliest = move->earliest < earliest ? move->earliest : earliest;
-    for (const struct move *move = series->moves; move < series->moves + series->move_count; move++) {
+    FOR_EACH (const struct move, move, series->moves, series->move_count) {
         if (move->sort != MOVE_FACT || move->first > event.moves->first ||
             move->first < (move->span == SPAN_LASTING ? earliest : event.moves->first))
             continue;
@@ -117,16 +117,16 @@ static bool is_news(struct event event)
 static size_t write_events(struct text *out, struct report *report, const struct history *history, bool brief)
 {
     const struct series *series = &history->series;
-    const struct move *end = series->moves + series->move_count;
+    const struct move *end = END_OF(series->moves, series->move_count);
     size_t count = 0, worse = 0, listed = 0;
 
-    for (const struct move *move = series->moves; move < end; move = event_at(series, move).end) {
+    for (const struct move *move = series->moves; move != end; move = event_at(series, move).end) {
         struct event event = event_at(series, move);
 
         count += is_news(event) && (move->span == SPAN_BRIEF) == brief;
         worse += event.worse && (move->span == SPAN_BRIEF) == brief;
     }
-    for (const struct move *move = series->moves; move < end; move = event_at(series, move).end) {
+    for (const struct move *move = series->moves; move != end; move = event_at(series, move).end) {
         struct event event = event_at(series, move);
 
         if (is_news(event) && (move->span == SPAN_BRIEF) == brief &&
@@ -169,8 +169,7 @@ void write_history_findings(struct text *out, struct report *report)
     size_t count = 0;
 
     for (enum conclusion worst = CONCLUSION_FINDING + 1; worst-- > CONCLUSION_FINE;) {
-        for (const struct history *history = report->histories; history < report->histories + report->history_count;
-             history++) {
+        FOR_EACH (const struct history, history, report->histories, report->history_count) {
             if (history->series.nights[history->count - 1].conclusion != worst)
                 continue;
             write_last_verdict(out, history);

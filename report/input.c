@@ -84,7 +84,7 @@ static int list_runs(struct input *input, const char *const *paths, struct error
     input->run_count = 0;
     if (!input->runs || input->failed)
         return error_no_memory(error);
-    for (const struct digest_run *run = digest->runs; run < digest->runs + digest->run_count; run++) {
+    FOR_EACH (const struct digest_run, run, digest->runs, digest->run_count) {
         for (size_t i = 0; run->damage && i < input->path_count; i++)
             if (same_string(run->path, paths[i]))
                 return error_set(error, "%s", run->damage);

@@ -29,7 +29,7 @@ static size_t count_kind(const struct figure *figure, const char *kind)
 
 static bool has_line_in(const struct figure *figure, size_t panel, size_t style)
 {
-    for (const struct record *record = figure->records; record < figure->records + figure->record_count; record++)
+    FOR_EACH (const struct record, record, figure->records, figure->record_count)
         if (record->style == style && record->panel == panel && same_string(record->kind, "line"))
             return true;
     return false;
@@ -97,8 +97,7 @@ struct figures figures_for(struct report *report, const struct figures *figures,
 {
     struct figures others = {.medium = medium};
 
-    for (const struct figure *figure = figures->items; figures->count && figure < figures->items + figures->count;
-         figure++) {
+    FOR_EACH (const struct figure, figure, figures->items, figures->count) {
         if (medium == MEDIUM_PHONE)
             add_part(report, &others, figure, report_format(report, "phone-%s", figure->name), (struct excerpt){0});
         else

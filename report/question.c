@@ -16,7 +16,7 @@ static struct census census_of(struct report *report)
     const struct input *input = report->input;
     struct names cards = {0}, dates = {0}, card_dates = {0};
 
-    for (const struct dated_run *run = input->runs; run < input->runs + input->run_count; run++)
+    FOR_EACH (const struct dated_run, run, input->runs, input->run_count)
         report->failed |= names_add(&cards, card_of(run)) == NO_NAME || names_add(&dates, run->date) == NO_NAME ||
                           names_add_pair(&card_dates, card_of(run), run->date) == NO_NAME;
 

@@ -75,7 +75,7 @@ struct rows rows_of(struct report *report, const struct run *run)
 {
     struct rows rows = room_for(report, run->row_count);
 
-    for (const struct row *row = run->rows; rows.items && row < run->rows + run->row_count; row++)
+    for (const struct row *row = run->rows; rows.items && row != END_OF(run->rows, run->row_count); row++)
         if (row->row_class != CLASS_FACT && filter_passes(report->options->filter, row->case_id))
             rows.items[rows.count++] = row;
     return rows;

@@ -177,7 +177,7 @@ void write_machines(struct text *out, struct report *report)
     for (const char *list = FACT_ORDER; list_next(&list, ' ', name, sizeof name);)
         report->failed |= names_add(&facts, name) == NO_NAME;
     for (const struct subject *subject = report->subjects; subject < report->end; subject++)
-        for (const struct row *row = subject->run->rows; row < subject->run->rows + subject->run->row_count; row++)
+        FOR_EACH (const struct row, row, subject->run->rows, subject->run->row_count)
             if (starts_with(row->case_id, "fact/"))
                 report->failed |= names_add(&facts, row->case_id + strlen("fact/")) == NO_NAME;
     write_runs(out, report);

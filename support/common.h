@@ -3,6 +3,10 @@
 #define SUPPORT_COMMON_H
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+/* An empty array may be NULL, to which C forbids adding even 0. */
+#define END_OF(array, count) ((count) ? (array) + (count) : (array))
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a type takes none */
+#define FOR_EACH(type, item, array, count) for (type *item = (array); item != END_OF(array, count); item++)
 /* -1, 0 or 1, for qsort. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))

@@ -86,8 +86,8 @@ static bool try_all_pairs(const struct runs *runs)
     size_t pairs = 0, counts[CONCLUSION_FINDING + 1] = {0}, planted = 0;
     double most_inconclusive = 0, least_caught = 1;
 
-    for (const struct run *old = runs->items; old < runs->items + runs->count; old++) {
-        for (const struct run *new = runs->items; new < runs->items + runs->count; new ++) {
+    FOR_EACH (const struct run, old, runs->items, runs->count) {
+        FOR_EACH (const struct run, new, runs->items, runs->count) {
             if (old == new)
                 continue;
 
@@ -152,7 +152,7 @@ static int conclusion_with(const struct run *old, const struct run *new, const s
     size_t planted = 0;
 
     changed.rows = arena_copy(&arena, new->rows, new->row_count * sizeof *new->rows);
-    for (struct row *row = changed.rows; row && row < changed.rows + changed.row_count; row++)
+    FOR_EACH (struct row, row, changed.rows, changed.row_count)
         if (row->status == STATUS_PASS && same_string(row->agent, fault->agent) &&
             same_string(row->metric, fault->metric) && strstr(row->case_id, part) &&
             depends_on_host(noise_class_of(row)))

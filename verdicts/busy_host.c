@@ -22,7 +22,7 @@ void mark_busy_host(const struct digest *digest, struct digest_run *run)
 {
     size_t links = 0, unsteady_links = 0, calls = 0, unsteady_calls = 0;
 
-    for (const struct entry *entry = run->entries; entry < run->entries + run->entry_count; entry++) {
+    FOR_EACH (const struct entry, entry, run->entries, run->entry_count) {
         const struct digest_cell *cell = &digest->cells[entry->cell];
 
         if (entry->samples && cell->noise == NOISE_LINK_BANDWIDTH && reaches_host_memory(cell)) {
@@ -36,7 +36,7 @@ void mark_busy_host(const struct digest *digest, struct digest_run *run)
     bool memory = links >= LINK_CELLS_LEAST && 2 * unsteady_links > links;
     bool cpus = unsteady_calls >= UNSTEADY_CALLS_LEAST && 4 * unsteady_calls >= calls;
 
-    for (struct entry *entry = run->entries; entry < run->entries + run->entry_count; entry++) {
+    FOR_EACH (struct entry, entry, run->entries, run->entry_count) {
         const struct digest_cell *cell = &digest->cells[entry->cell];
 
         entry->marks &= (uint8_t)~MARK_TWO_LEVELS;

@@ -100,7 +100,7 @@ static size_t count_intervals(const struct comparison *comparison)
 {
     size_t count = 0;
 
-    for (const struct pair *pair = comparison->pairs; pair < comparison->pairs + comparison->pair_count; pair++)
+    FOR_EACH (const struct pair, pair, comparison->pairs, comparison->pair_count)
         for (size_t cell = 0; pair->old && pair->new &&cell < comparison->digest.cell_count; cell++)
             count += comparison->digest.cells[cell].row_class == CLASS_MEASUREMENT &&
                      card_pool(pair->old, cell).figures && card_pool(pair->new, cell).figures;
@@ -116,7 +116,7 @@ static int judge_pairs(struct comparison *comparison, struct error *error)
                           .corrected = &corrected,
                           .plain = &plain};
 
-    for (judge.pair = comparison->pairs; judge.pair < comparison->pairs + comparison->pair_count; judge.pair++)
+    for (judge.pair = comparison->pairs; judge.pair != END_OF(comparison->pairs, comparison->pair_count); judge.pair++)
         if (judge.pair->old && judge.pair->new &&judge_pair(comparison, judge, error) != 0)
             return -1;
     return 0;
@@ -127,7 +127,7 @@ static bool files_explain_missing_cards(const struct comparison *comparison)
 {
     size_t missing = 0, nameless = 0;
 
-    for (const struct pair *pair = comparison->pairs; pair < comparison->pairs + comparison->pair_count; pair++) {
+    FOR_EACH (const struct pair, pair, comparison->pairs, comparison->pair_count) {
         missing += !pair->new;
         nameless += pair->new &&card_is_nameless(pair->new);
     }
@@ -154,10 +154,10 @@ static void settle_pairs(struct comparison *comparison)
     struct decision *decision = &comparison->decision;
     bool explained = files_explain_missing_cards(comparison);
 
-    for (const struct card *card = comparison->cards; card < comparison->cards + comparison->card_count; card++)
+    FOR_EACH (const struct card, card, comparison->cards, comparison->card_count)
         if (card->side == SIDE_OLD && card_is_nameless(card))
             decision_doubt(decision, "OLD: %s", card->runs->damage);
-    for (struct pair *pair = comparison->pairs; pair < comparison->pairs + comparison->pair_count; pair++) {
+    FOR_EACH (struct pair, pair, comparison->pairs, comparison->pair_count) {
         pair->verdict = decision_add_card(decision, pair->card);
         pair->verdict->replaces = pair->replaces;
         if (pair->replaces)

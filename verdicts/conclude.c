@@ -65,7 +65,7 @@ static void find_shared(struct decision *decision)
     size_t count = 0;
 
     decision->failed |= !scratch;
-    for (const struct card_verdict *card = decision->cards; card < decision->cards + decision->card_count; card++) {
+    FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count) {
         for (size_t i = 0; i < card->cause_count && !decision->failed; i++) {
             decision->failed = !MAKE_ROOM(causes, count);
             if (!decision->failed && card->causes[i].weight != CONCLUSION_NO_VERDICT &&
@@ -128,7 +128,7 @@ int decision_close(struct decision *decision, bool sharing, struct error *error)
     if (sharing)
         find_shared(decision);
     decision->conclusion = decision->doubts.count ? CONCLUSION_NO_VERDICT : CONCLUSION_FINE;
-    for (struct card_verdict *card = decision->cards; card < decision->cards + decision->card_count; card++) {
+    FOR_EACH (struct card_verdict, card, decision->cards, decision->card_count) {
         conclude_card(card);
         decision->actions[card->action]++;
         if (card->conclusion > decision->conclusion)

@@ -149,7 +149,7 @@ size_t decision_failures(const struct decision *decision)
 {
     size_t rows = 0;
 
-    for (const struct card_verdict *card = decision->cards; card < decision->cards + decision->card_count; card++)
+    FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count)
         for (size_t i = 0; i < card->cause_count; i++)
             rows += card->causes[i].weight == CONCLUSION_FINDING ? card->causes[i].rows : 0;
     return rows;

@@ -106,8 +106,8 @@ int find_differences(struct comparison *comparison, struct error *error)
     struct names seen = {0};
     bool noted = true;
 
-    for (const struct pair *pair = comparison->pairs; noted && pair < comparison->pairs + comparison->pair_count;
-         pair++)
+    for (const struct pair *pair = comparison->pairs;
+         noted && pair != END_OF(comparison->pairs, comparison->pair_count); pair++)
         if (pair->old && pair->new && !pair->old->runs->damage && !pair->new->runs->damage)
             noted = note_pair(comparison, &seen, pair);
     names_free(&seen);

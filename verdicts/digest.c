@@ -232,8 +232,9 @@ int digest_read(struct digest *digest, const char *const *paths, size_t path_cou
     int failed = results_read_on(paths, path_count, take_row, take_damage, &intake, error);
 
     free(intake.places);
-    for (struct digest_run *run = digest->runs + first;
-         first < digest->run_count && run < digest->runs + digest->run_count; run++) {
+    for (size_t i = first; i < digest->run_count; i++) {
+        struct digest_run *run = &digest->runs[i];
+
         whole += !run->damage;
         if (run->damage)
             run->entry_count = run->throttled_rows = run->shared_rows = 0;
@@ -312,7 +313,7 @@ int digest_seal(struct digest *digest, struct error *error)
     if (!places)
         return error_no_memory(error);
     sort_cells(digest, places);
-    for (struct digest_run *run = digest->runs; run < digest->runs + digest->run_count; run++) {
+    FOR_EACH (struct digest_run, run, digest->runs, digest->run_count) {
         for (size_t i = 0; i < run->entry_count; i++)
             run->entries[i].cell = places[run->entries[i].cell];
         if (run->entry_count) {

@@ -71,7 +71,7 @@ const char *card_throttling(const struct digest *digest, const struct card *card
 {
     const char *found = NOT_THROTTLED;
 
-    for (const struct digest_run *run = card->runs; run < card->runs + card->run_count; run++) {
+    FOR_EACH (const struct digest_run, run, card->runs, card->run_count) {
         const char *reasons = digest_fact(digest, run, "throttle_reasons");
 
         if (*reasons && !same_string(reasons, NOT_THROTTLED) && !same_string(reasons, "power-cap"))
@@ -88,7 +88,7 @@ const char *worst_fact(const struct digest *digest, const struct card *card, con
 
     if (rule->grade == grade_throttling)
         return card_throttling(digest, card);
-    for (const struct digest_run *run = card->runs; run < card->runs + card->run_count; run++) {
+    FOR_EACH (const struct digest_run, run, card->runs, card->run_count) {
         const char *answer = digest_fact(digest, run, rule->name);
 
         if (!*worst || rule->grade(answer) < rule->grade(worst))

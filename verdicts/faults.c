@@ -81,7 +81,7 @@ void doubt_unsound_runs(struct card_verdict *verdict, const struct card *card, c
     const struct digest *digest = decision->digest;
     struct error why;
 
-    for (const struct digest_run *run = card->runs; run < card->runs + card->run_count; run++) {
+    FOR_EACH (const struct digest_run, run, card->runs, card->run_count) {
         const struct physics physics = {digest_fact_number(digest, run, "peak_bandwidth"), host_link_rate(digest, run),
                                         digest_fact_number(digest, run, "l2_bytes")};
 
@@ -89,8 +89,7 @@ void doubt_unsound_runs(struct card_verdict *verdict, const struct card *card, c
             add_cause(verdict, CONCLUSION_NO_VERDICT,
                       decision_words(decision, "%s%s", whose, run->damage ? "unreadable" : "not a whole run"),
                       why.message);
-        for (const struct entry *entry = run->entries; run->entry_count && entry < run->entries + run->entry_count;
-             entry++) {
+        FOR_EACH (const struct entry, entry, run->entries, run->entry_count) {
             const struct digest_cell *cell = &digest->cells[entry->cell];
 
             if (cell->row_class == CLASS_MEASUREMENT && entry->status == STATUS_PASS &&
@@ -105,7 +104,7 @@ static void find_rows(struct card_verdict *verdict, enum status status, enum con
 {
     const struct card *card = verdict->card;
 
-    for (const struct digest_run *run = card->runs; run < card->runs + card->run_count; run++) {
+    FOR_EACH (const struct digest_run, run, card->runs, card->run_count) {
         for (size_t i = 0; i < run->entry_count; i++) {
             const struct digest_cell *cell = &verdict->decision->digest->cells[run->entries[i].cell];
 
@@ -134,7 +133,7 @@ void find_faults(struct card_verdict *verdict)
     char name[48];
 
     find_rows(verdict, STATUS_ERROR, CONCLUSION_NO_VERDICT);
-    for (const struct digest_run *run = card->runs; run < card->runs + card->run_count; run++) {
+    FOR_EACH (const struct digest_run, run, card->runs, card->run_count) {
         const char *remap = digest_fact(verdict->decision->digest, run, "row_remap");
 
         for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {

@@ -128,8 +128,8 @@ static void conclude(struct fleet *fleet)
 
     if (fleet->symptom_count)
         qsort(fleet->symptoms, fleet->symptom_count, sizeof *fleet->symptoms, by_member_worst_first);
-    for (struct fleet_group *group = fleet->groups; group < fleet->groups + fleet->group_count; group++) {
-        for (struct member *member = group->members; member < group->members + group->count; member++) {
+    FOR_EACH (struct fleet_group, group, fleet->groups, fleet->group_count) {
+        FOR_EACH (struct member, member, group->members, group->count) {
             member->symptoms = member->symptom_count ? &fleet->symptoms[next_symptom] : NULL;
             next_symptom += member->symptom_count;
             group->outliers += member->slow || member->different;

@@ -242,8 +242,7 @@ static void survey_repeats(struct survey *survey)
 {
     for (size_t cell = 0; cell < survey->fleet->digest.cell_count; cell++)
         survey->scratch[cell] = survey->usual[cell].cards ? survey->usual[cell].spread.median : NAN;
-    for (struct member *member = survey->group->members; member < survey->group->members + survey->group->count;
-         member++)
+    FOR_EACH (struct member, member, survey->group->members, survey->group->count)
         if (!member->slow)
             find_passing_losses(&survey->fleet->cohorts, member->verdict, survey->scratch, OTHER_HOST);
 }

@@ -272,7 +272,7 @@ int health_judge(struct health *health, const struct verdict_options *options, b
         return -1;
     if (!has_every_card)
         decision_doubt(&health->decision, "not every GPU could be measured and recorded");
-    for (const struct card *card = health->cards; card < health->cards + judged; card++) {
+    FOR_EACH (const struct card, card, health->cards, judged) {
         const struct card *reference = health->cards + judged;
 
         while (reference < health->cards + count && !same_string(reference->origin->gpu, card->origin->gpu))

@@ -70,7 +70,7 @@ static size_t pair_by_identity(struct pairing *pairing)
 /* With `replacing`, only a card that is gone from the same host will do, and it is then no longer missing. */
 static void pair_by_model(struct pairing *pairing, bool replacing)
 {
-    for (struct pair *pair = pairing->pairs; pair < pairing->pairs + pairing->new_count; pair++) {
+    FOR_EACH (struct pair, pair, pairing->pairs, pairing->new_count) {
         if (pair->old || card_is_nameless(pair->new))
             continue;
         for (size_t i = 0; i < pairing->old_count; i++) {

@@ -151,8 +151,7 @@ static void print_means(struct view *view)
     if (comparison->mean_count)
         page_heading(page, "Groups");
     page_table(page, "group|metric|geometric mean|worse|better|same|within noise");
-    for (const struct group_mean *mean = comparison->means; mean && mean < comparison->means + comparison->mean_count;
-         mean++) {
+    FOR_EACH (const struct group_mean, mean, comparison->means, comparison->mean_count) {
         page_cell(page, "%s", mean->group);
         page_cell(page, "%s", mean->metric);
         page_cell(page, "%+.2f%s", 100 * mean->change, mean->in_points ? " points" : "%");

@@ -50,7 +50,7 @@ bool print_comparison_csv(const void *verdicts, const struct judging *judging)
                                     difference->old, difference->new, difference->unit},
                    NULL, "", difference->accepted);
     }
-    for (const struct pair *pair = comparison->pairs; pair < comparison->pairs + comparison->pair_count; pair++) {
+    FOR_EACH (const struct pair, pair, comparison->pairs, comparison->pair_count) {
         const struct card *card = pair->card;
         char case_id[256];
 

@@ -57,7 +57,7 @@ static void print_card(struct page *page, const struct card_verdict *card, size_
                            card->card->origin->gpu_uuid};
     size_t count = 0;
 
-    for (const struct cause *cause = card->causes; cause < card->causes + card->cause_count; cause++) {
+    FOR_EACH (const struct cause, cause, card->causes, card->cause_count) {
         if (cause->shared || (cause->weight == CONCLUSION_FINE && card->action != ACTION_REPLACED) || count++ > most)
             continue;
         for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -88,7 +88,7 @@ void print_decision(struct page *page, const struct decision *decision, const st
         if (decision->cards->causes[i].weight == CONCLUSION_FINE && !decision->cards->replaces)
             page_line(page, "Note: %s", decision->cards->causes[i].topic);
     page_table(page, "action|host|device|PCI address|GPU|cause");
-    for (const struct card_verdict *card = decision->cards; card < decision->cards + decision->card_count; card++)
+    FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count)
         if (card->action != ACTION_NONE && card->action != ACTION_HOLD && listed++ < card_limit)
             print_card(page, card, row_limit(judging, 4), &words);
     page_end_table(page);

@@ -94,7 +94,7 @@ bool print_fleet(const void *verdicts, const struct judging *judging)
     print_verdict(&page, fleet, judging);
     print_groups(&page, fleet, row_limit(judging, 20));
     for (size_t i = 0; i < fleet->decision.card_count && i < in_full; i++)
-        for (const struct member *member = fleet->members; member < fleet->members + fleet->member_count; member++)
+        FOR_EACH (const struct member, member, fleet->members, fleet->member_count)
             if (member->card == fleet->decision.cards[i].card && (member->slow || member->different))
                 print_outlier(&page, member, row_limit(judging, 3));
     print_unused_entries(&page, judging);

@@ -73,7 +73,7 @@ bool print_health(const void *verdicts, const struct judging *judging)
     if (judging->format == FORMAT_CSV)
         puts("host,device,pci_address,gpu_uuid,gpu,driver,verdict,limits,pin_share,link_share,causes");
     page_table(&page, "verdict|host|device|PCI address|GPU|readings|causes");
-    for (const struct card_verdict *card = decision->cards; card < decision->cards + decision->card_count; card++) {
+    FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count) {
         text_clear(&line);
         if (judging->format == FORMAT_CSV)
             print_csv(card, &line);

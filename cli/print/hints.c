@@ -55,7 +55,7 @@ static void print_kernel(struct page *page, const struct kernel_code *kernel)
         return;
     }
     page_table(page, "access|hint|count|where|note");
-    for (const struct access *access = kernel->accesses, *end = access + kernel->access_count; access < end;)
+    for (const struct access *access = kernel->accesses, *end = END_OF(access, kernel->access_count); access != end;)
         access = print_row(page, access, end);
     page_end_table(page);
 }

@@ -45,7 +45,7 @@ static const struct {
 static void append_actions(const char *command, const struct decision *decision, struct text *out)
 {
     open_gauge(out, "memlens_card_info", "What to do with the card, and the topic of its worst cause.");
-    for (const struct card_verdict *card = decision->cards; card < decision->cards + decision->card_count; card++) {
+    FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count) {
         open_sample(out, "memlens_card_info", command, card);
         append_label(out, "action", action_names[card->action]);
         append_label(out, "cause", card->conclusion == CONCLUSION_FINE ? "" : card->causes->topic);
@@ -60,7 +60,7 @@ void append_prometheus(const char *command, const struct decision *decision, str
     for (size_t i = 0; i < COUNT_OF(gauges); i++) {
         size_t samples = 0;
 
-        for (const struct card_verdict *card = decision->cards; card < decision->cards + decision->card_count; card++) {
+        FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count) {
             if (!isfinite(gauges[i].value(card)))
                 continue;
             if (!samples++)
