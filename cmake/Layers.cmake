@@ -12,6 +12,8 @@ function(memlens_layer target)
         $<BUILD_INTERFACE:MEMLENS_HAVE_CUDA=$<BOOL:${MEMLENS_HAVE_CUDA}>>)
     target_compile_options(${target} PRIVATE
         "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wconversion;-Wno-format-truncation>"
+        $<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-unknown-warning-option> # format-truncation came with clang 18
+        $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-unknown-warning-option>
         # nvcc hands the host compiler one preprocessed file, where clang finds every header's inline functions unused.
         "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-unused-function>")
     if(MEMLENS_HAVE_CUDA AND CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.9) # the toolkit's own headers would warn
