@@ -152,7 +152,7 @@ static int conclusion_with(const struct run *old, const struct run *new, const s
     size_t planted = 0;
 
     changed.rows = arena_copy(&arena, new->rows, new->row_count * sizeof *new->rows);
-    FOR_EACH (struct row, row, changed.rows, changed.row_count)
+    for (struct row *row = changed.rows; row && row < changed.rows + changed.row_count; row++)
         if (row->status == STATUS_PASS && same_string(row->agent, fault->agent) &&
             same_string(row->metric, fault->metric) && strstr(row->case_id, part) &&
             depends_on_host(noise_class_of(row)))
