@@ -110,3 +110,18 @@ done
 edit mine.csv "is(\"$link.* bandwidth\") { scale(0.5) }" >halved.csv
 expect_exit 1 memlens compare "$results" halved.csv
 expect_exit 3 memlens compare "$results"/h{2,1}00-580.178.04-cuda-13.0.csv
+
+# No real run has a second GPU, so copies of the registered cells stand for the peer's.
+for toolkit in 0 2; do
+    edit real$toolkit.csv 'is("^bandwidth/.*memory=peer") { next }
+        is("^bandwidth/.*gpu/memory=registered") { kept = $0; gsub(/registered/, "peer"); print; rows++; $0 = kept }' >peer.csv
+    mv peer.csv real$toolkit.csv
+done
+for card in 1 2 3 4; do edit real0.csv "$(as_card $card)" >fleet/$card.csv; done
+both 0 '^PASS' ''
+for way in '.*' read write; do
+    both 1 'to a peer.*: -[23]' "is(\"^bandwidth/$way/agent=gpu/memory=peer\") { scale(0.7) }"
+done
+edit real2.csv "is(\"^bandwidth/.*memory=peer\") { scale(0.5) } $(as_card 9)" >halved.csv
+expect_exit 1 memlens compare real0.csv halved.csv
+expect_match out 'to a peer.*: -[45]'
