@@ -2,7 +2,7 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "support/error.h"
+#include "base/support/error.h"
 
 enum exit_status {
     EXIT_FINE = 0,

@@ -1,4 +1,4 @@
-#include "verdicts/compare.h"
+#include "analysis/verdicts/compare.h"
 
 #include "cli/commands.h"
 #include "cli/print/verdicts.h"

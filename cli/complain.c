@@ -2,8 +2,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/support/text.h"
 #include "cli/commands.h"
-#include "support/text.h"
 
 int complain(int status, const char *format, ...)
 {

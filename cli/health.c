@@ -1,4 +1,4 @@
-#include "verdicts/health.h"
+#include "analysis/verdicts/health.h"
 
 #include <getopt.h>
 

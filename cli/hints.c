@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/support/utf8.h"
 #include "cli/commands.h"
-#include "support/utf8.h"
 
 /* The message may quote a file. */
 static int refuse(struct error *error)

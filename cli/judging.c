@@ -3,10 +3,10 @@
 #include <getopt.h>
 #include <stdlib.h>
 
+#include "base/support/utf8.h"
+#include "base/table/read_fields.h"
 #include "cli/commands.h"
 #include "cli/print/verdicts.h"
-#include "support/utf8.h"
-#include "table/read_fields.h"
 
 static int take_threshold(struct judging *judging, const char *argument)
 {

@@ -2,8 +2,8 @@
 #ifndef CLI_JUDGING_H
 #define CLI_JUDGING_H
 
+#include "analysis/verdicts/decision.h"
 #include "cli/print/format.h"
-#include "verdicts/decision.h"
 
 #define JUDGING_OUTPUT_HELP                                                                                            \
     "  --accept FILE     expected changes, one a line: CASE-PATTERN,METRIC,ALLOW,REASON\n"                             \

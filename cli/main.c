@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/support/text.h"
 #include "cli/commands.h"
-#include "support/text.h"
 
 static const struct command *const commands[] = {
     &run_command,    &list_command, &info_command,  &compare_command, &fleet_command, &health_command,

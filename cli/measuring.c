@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "base/support/files.h"
 #include "cli/commands.h"
 #include "harness/worker/channel.h"
 #include "harness/worker/task.h"
-#include "support/files.h"
 
 static bool any_cell_needs_gpu(const struct cell_list *cells)
 {

@@ -2,10 +2,10 @@
 #ifndef CLI_MEASURING_H
 #define CLI_MEASURING_H
 
+#include "analysis/verdicts/accept.h"
+#include "base/table/recorder.h"
 #include "cli/machine.h"
 #include "cli/progress.h"
-#include "table/recorder.h"
-#include "verdicts/accept.h"
 
 /* Zeroed; the caller then sets the members up to the recorder's listener. */
 struct measuring {

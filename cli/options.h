@@ -2,9 +2,9 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
+#include "base/table/writer.h"
 #include "harness/machine/gpu.h"
 #include "harness/matrix/selection.h"
-#include "table/writer.h"
 
 struct run_options {
     struct selection selection;

@@ -6,7 +6,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "lib/clock.h"
+#include "libmemlens/src/clock.h"
 
 enum { BAR_WIDTH = 20, SECONDS_BETWEEN_LINES = 5 };
 

@@ -1,11 +1,11 @@
 #include <getopt.h>
 
+#include "analysis/report/files.h"
+#include "analysis/report/folder.h"
+#include "analysis/report/gnuplot.h"
+#include "analysis/report/page.h"
 #include "cli/commands.h"
 #include "cli/judging.h"
-#include "report/files.h"
-#include "report/folder.h"
-#include "report/gnuplot.h"
-#include "report/page.h"
 
 struct request {
     struct judging judging;

@@ -1,11 +1,19 @@
+# memlens_view(VARIABLE FOLDER): an include directory that shows that folder of the source tree, and no other.
+function(memlens_view variable folder)
+    string(REPLACE / - name ${folder})
+    set(view ${PROJECT_BINARY_DIR}/layers/${name})
+    cmake_path(GET folder PARENT_PATH parent)
+    file(MAKE_DIRECTORY ${view}/${parent})
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${view}/${folder} SYMBOLIC)
+    set(${variable} ${view} PARENT_SCOPE)
+endfunction()
+
 # memlens_layer(TARGET): gives a target of the current folder the project's warnings, and makes the folder's headers
-# visible as "folder/name.h" to that target and to those that link it. No target sees the source root, so an
+# visible by their paths to that target and to those that link it. No target sees the source root, so an
 # include that points up the layers does not compile.
 function(memlens_layer target)
-    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
-    set(view ${PROJECT_BINARY_DIR}/layers/${folder})
-    file(MAKE_DIRECTORY ${view})
-    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${folder} SYMBOLIC)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+    memlens_view(view ${folder})
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${view}>)
     target_compile_definitions(${target} PUBLIC
         $<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>>

@@ -8,7 +8,7 @@ endif()
 list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/suite-tests.cmake CONTENT "\
 set(memlens_program [[$<TARGET_FILE:memlens>]])
-set(memlens_groups [[${PROJECT_SOURCE_DIR}/catalogue/groups.def]])
+set(memlens_groups [[${PROJECT_SOURCE_DIR}/base/catalogue/groups.def]])
 set(memlens_host_only ${MEMLENS_HOST_ONLY})
 set(memlens_emulator [[${emulator}]])
 include([[${PROJECT_SOURCE_DIR}/cmake/ctest/suite.cmake]])

@@ -1,4 +1,4 @@
-# A new kind of memory is a file in one of these folders, and a row in catalogue/kinds.def.
+# A new kind of memory is a file in one of these folders, and a row in base/catalogue/kinds.def.
 file(GLOB host_kinds CONFIGURE_DEPENDS memory/host/*.c)
 file(GLOB cuda_kinds CONFIGURE_DEPENDS memory/cuda/*.c)
 

@@ -5,8 +5,9 @@ add_library(memlens_kernels STATIC cpu.c cpu_${CMAKE_SYSTEM_PROCESSOR}.c)
 memlens_layer(memlens_kernels)
 # For libmemlens, which must not link the CUDA runtime that the launch functions bring.
 add_library(memlens_kernel_headers INTERFACE)
-target_include_directories(memlens_kernel_headers INTERFACE ${PROJECT_BINARY_DIR}/layers/kernels
-    ${PROJECT_BINARY_DIR}/layers/catalogue)
+memlens_view(kernels_view kernels)
+memlens_view(catalogue_view base/catalogue)
+target_include_directories(memlens_kernel_headers INTERFACE ${kernels_view} ${catalogue_view})
 target_link_libraries(memlens_kernels PUBLIC memlens_kernel_headers)
 if(NOT MEMLENS_HAVE_CUDA)
     return()

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "catalogue/ids.h"
+#include "base/catalogue/ids.h"
 
 /* Which part of the array is persisting. */
 enum property {

@@ -39,7 +39,7 @@ cudaError_t with_kernel(kernel chosen, Use use)
 #define KERNEL(id, ...)                                                                                                \
     if (chosen == KERNEL_##id)                                                                                         \
         return use(std::integral_constant<kernel, KERNEL_##id>{});
-#include "catalogue/kernels.def"
+#include "base/catalogue/kernels.def"
 #undef KERNEL
     return cudaErrorInvalidValue;
 }

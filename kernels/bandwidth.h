@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "catalogue/ids.h"
+#include "base/catalogue/ids.h"
 #include "kernels/pattern.h"
 
 #ifdef __cplusplus
@@ -69,7 +69,7 @@ BOTH_SIDES uint32_t kernel_result(enum kernel kernel, uint32_t a, uint32_t b, ui
 #define KERNEL(id, name, inputs, output, word, ...)                                                                    \
     if (kernel == KERNEL_##id)                                                                                         \
         return word(in);
-#include "catalogue/kernels.def"
+#include "base/catalogue/kernels.def"
 #undef KERNEL
     return 0;
 }
@@ -79,7 +79,7 @@ BOTH_SIDES_CONSTANT unsigned kernel_inputs(enum kernel kernel)
 #define KERNEL(id, name, inputs, ...)                                                                                  \
     if (kernel == KERNEL_##id)                                                                                         \
         return inputs;
-#include "catalogue/kernels.def"
+#include "base/catalogue/kernels.def"
 #undef KERNEL
     return 0;
 }
@@ -92,7 +92,7 @@ BOTH_SIDES_CONSTANT bool kernel_writes(enum kernel kernel)
 #define KERNEL(id, name, inputs, output, ...)                                                                          \
     if (kernel == KERNEL_##id)                                                                                         \
         return OUTPUT_##output;
-#include "catalogue/kernels.def"
+#include "base/catalogue/kernels.def"
 #undef KERNEL
     return false;
 }

@@ -99,7 +99,7 @@ FOLDED void visit(const struct kernel_job *job, struct cpu_part part, struct aud
 #define KERNEL(id, ...)                                                                                                \
     if (job->kernel == KERNEL_##id)                                                                                    \
         visit_as(KERNEL_##id, *job, part, audit);
-#include "catalogue/kernels.def"
+#include "base/catalogue/kernels.def"
 #undef KERNEL
 }
 

@@ -52,6 +52,7 @@ function(memlens_fake_test name)
     endforeach()
 endfunction()
 
+add_subdirectory(tools)
 add_subdirectory(catalogue)
 add_subdirectory(harness)
 add_subdirectory(library)

@@ -2,11 +2,11 @@
  * Works back from each question to the assignments and labels that it depends on, which become the nodes of a graph,
  * and then passes values along that graph until none changes.
  */
-#include "binaries/code.h"
+#include "analysis/binaries/code.h"
 
 #include <stdlib.h>
 
-#include "support/common.h"
+#include "base/support/common.h"
 
 void code_add(struct code *code, struct step step)
 {

@@ -5,8 +5,8 @@
 #ifndef BINARIES_CODE_H
 #define BINARIES_CODE_H
 
-#include "binaries/values.h"
-#include "support/store.h"
+#include "analysis/binaries/values.h"
+#include "base/support/store.h"
 
 struct operand {
     enum { OPERAND_UNKNOWN, OPERAND_NUMBER, OPERAND_REGISTER, OPERAND_DEFAULT_DESCRIPTOR } sort;

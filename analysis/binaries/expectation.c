@@ -1,9 +1,9 @@
-#include "binaries/expectation.h"
+#include "analysis/binaries/expectation.h"
 
 #include <fnmatch.h>
 #include <string.h>
 
-#include "catalogue/catalogue.h"
+#include "base/catalogue/catalogue.h"
 
 int expectation_parse(struct expectation *expectation, const char *spelling, struct error *error)
 {

@@ -2,7 +2,7 @@
 #ifndef BINARIES_EXPECTATION_H
 #define BINARIES_EXPECTATION_H
 
-#include "binaries/inventory.h"
+#include "analysis/binaries/inventory.h"
 
 struct expectation {
     const char *spelling;

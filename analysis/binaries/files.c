@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "binaries/images.h"
-#include "binaries/module.h"
+#include "analysis/binaries/images.h"
+#include "analysis/binaries/module.h"
 
 static bool is_binary(const Elf64_Ehdr *start)
 {

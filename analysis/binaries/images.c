@@ -1,4 +1,4 @@
-#include "binaries/images.h"
+#include "analysis/binaries/images.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -6,9 +6,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "binaries/words.h"
-#include "support/files.h"
-#include "support/program.h"
+#include "analysis/binaries/words.h"
+#include "base/support/files.h"
+#include "base/support/program.h"
 
 enum { PROGRAM_SECONDS_MOST = 900 };
 

@@ -2,7 +2,7 @@
 #ifndef BINARIES_IMAGES_H
 #define BINARIES_IMAGES_H
 
-#include "binaries/inventory.h"
+#include "analysis/binaries/inventory.h"
 
 /* Adds the kernels of every image. A binary may have none. */
 int images_read(struct inventory *inventory, const char *path, struct error *error);

@@ -1,4 +1,4 @@
-#include "binaries/inventory.h"
+#include "analysis/binaries/inventory.h"
 
 #include <ctype.h>
 #include <stdlib.h>

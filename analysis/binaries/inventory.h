@@ -2,10 +2,10 @@
 #ifndef BINARIES_INVENTORY_H
 #define BINARIES_INVENTORY_H
 
-#include "binaries/policy.h"
-#include "support/error.h"
-#include "support/store.h"
-#include "support/text.h"
+#include "analysis/binaries/policy.h"
+#include "base/support/error.h"
+#include "base/support/store.h"
+#include "base/support/text.h"
 
 #define CODE_FILE_MOST (4 * GIB)
 #define CODE_LINE_MOST (256 * MIB) /* a table's initialiser is one line of PTX */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "binaries/words.h"
+#include "analysis/binaries/words.h"
 
 /* R0 is register 0, UR0 is UNIFORM, P0 is PREDICATES, and UP0 comes after the last of those. */
 enum { UNIFORM = 256, PREDICATES = 2 * UNIFORM, PREDICATE_COUNT = 32, NOT_A_REGISTER = PREDICATES + PREDICATE_COUNT };

@@ -1,4 +1,4 @@
-#include "binaries/module.h"
+#include "analysis/binaries/module.h"
 
 #include <stdlib.h>
 

@@ -2,9 +2,9 @@
 #ifndef BINARIES_MODULE_H
 #define BINARIES_MODULE_H
 
-#include "binaries/code.h"
-#include "binaries/inventory.h"
-#include "table/read_lines.h"
+#include "analysis/binaries/code.h"
+#include "analysis/binaries/inventory.h"
+#include "base/table/read_lines.h"
 
 /* What an instruction says about caching besides its policy. */
 struct qualifier {

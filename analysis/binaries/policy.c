@@ -1,8 +1,8 @@
-#include "binaries/policy.h"
+#include "analysis/binaries/policy.h"
 
 #include <string.h>
 
-#include "catalogue/catalogue.h"
+#include "base/catalogue/catalogue.h"
 
 const char *hint_name(enum hint hint)
 {

@@ -5,9 +5,9 @@
 #ifndef BINARIES_POLICY_H
 #define BINARIES_POLICY_H
 
-#include "binaries/values.h"
-#include "catalogue/defects.h"
-#include "catalogue/ids.h"
+#include "analysis/binaries/values.h"
+#include "base/catalogue/defects.h"
+#include "base/catalogue/ids.h"
 
 enum {
     POLICY_MODE = 3 << 27,

@@ -1,5 +1,5 @@
 /* PTX as statements, functions and blocks. */
-#include "binaries/ptx.h"
+#include "analysis/binaries/ptx.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef BINARIES_PTX_H
 #define BINARIES_PTX_H
 
-#include "binaries/words.h"
+#include "analysis/binaries/words.h"
 
 /* A pair of braces, whose registers and labels hide those of the same name outside. The function's own is the first. */
 struct scope {

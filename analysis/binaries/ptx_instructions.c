@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "binaries/ptx.h"
+#include "analysis/binaries/ptx.h"
 
 struct scope_name name_of_scope(size_t scope)
 {

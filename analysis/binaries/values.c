@@ -1,8 +1,8 @@
-#include "binaries/values.h"
+#include "analysis/binaries/values.h"
 
 #include <string.h>
 
-#include "binaries/policy.h"
+#include "analysis/binaries/policy.h"
 
 static const struct bits unknown = {0};
 

@@ -1,4 +1,4 @@
-#include "binaries/words.h"
+#include "analysis/binaries/words.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef BINARIES_WORDS_H
 #define BINARIES_WORDS_H
 
-#include "binaries/module.h"
+#include "analysis/binaries/module.h"
 
 #define BLANKS " \t\n\f\v"
 

@@ -45,7 +45,7 @@ memlens_layer(memlens_report)
 target_link_libraries(memlens_report PUBLIC memlens_verdicts)
 memlens_embed(memlens_report embedded_style_sheet ${CMAKE_CURRENT_SOURCE_DIR}/style.css)
 
-# Every script goes into the table that report/scripts.h declares.
+# Every script goes into the table that analysis/report/scripts.h declares.
 set(plots ${PROJECT_SOURCE_DIR}/plots)
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${plots} ${plots}/*.gp ${plots}/layout/*.gp)
 set(declarations "")
@@ -57,7 +57,7 @@ foreach(script IN LISTS scripts)
     string(APPEND entries "    {\"${script}\", ${symbol}},\n")
 endforeach()
 file(CONFIGURE OUTPUT scripts.c CONTENT [[
-#include "report/scripts.h"
+#include "analysis/report/scripts.h"
 
 @declarations@
 const struct script embedded_scripts[] = {

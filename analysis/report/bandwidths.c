@@ -1,6 +1,6 @@
 /* The GPU's plain bandwidths, by kind of memory, kernel and hint. */
-#include "report/effect.h"
-#include "report/sections.h"
+#include "analysis/report/effect.h"
+#include "analysis/report/sections.h"
 
 enum { KINDS_MOST = 32 };
 

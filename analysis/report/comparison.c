@@ -1,5 +1,5 @@
 /* A comparison in full, and the section that holds the answer to each question. */
-#include "report/sections.h"
+#include "analysis/report/sections.h"
 
 enum { LISTED_MOST = 200, OPEN_MOST = 25, DIFFERENCES_MOST = 8 };
 

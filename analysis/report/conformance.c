@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "report/sections.h"
+#include "analysis/report/sections.h"
 
 static bool row_is_conformance(const struct row *row)
 {

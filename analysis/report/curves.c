@@ -1,9 +1,9 @@
-#include "report/curves.h"
+#include "analysis/report/curves.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "report/words.h"
+#include "analysis/report/words.h"
 
 enum { PANELS_MOST = 15 };
 

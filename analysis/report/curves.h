@@ -5,7 +5,7 @@
 #ifndef REPORT_CURVES_H
 #define REPORT_CURVES_H
 
-#include "report/figure_data.h"
+#include "analysis/report/figure_data.h"
 
 enum { CURVE_STYLES = 7 };
 

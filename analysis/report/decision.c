@@ -1,5 +1,5 @@
 /* What `health`, `compare` and `fleet` decide, as the page's first words, and the cards that need something done. */
-#include "report/sections.h"
+#include "analysis/report/sections.h"
 
 enum { CAUSES_MOST = 6, CARDS_NAMED_MOST = 8, CARDS_LISTED_MOST = 1000, SYMPTOMS_MOST = 5, OUTLIERS_MOST = 50 };
 

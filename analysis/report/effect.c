@@ -1,4 +1,4 @@
-#include "report/effect.h"
+#include "analysis/report/effect.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef REPORT_EFFECT_H
 #define REPORT_EFFECT_H
 
-#include "report/rows.h"
+#include "analysis/report/rows.h"
 
 enum effect { EFFECT_UNCLEAR, EFFECT_GAIN, EFFECT_LOSS };
 

@@ -1,12 +1,12 @@
-#include "report/figure_data.h"
+#include "analysis/report/figure_data.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
 
-#include "report/matrix.h"
-#include "report/words.h"
-#include "support/utf8.h"
+#include "analysis/report/matrix.h"
+#include "analysis/report/words.h"
+#include "base/support/utf8.h"
 
 enum { BARS_MOST = 40 };
 

@@ -5,7 +5,7 @@
 #ifndef REPORT_FIGURE_DATA_H
 #define REPORT_FIGURE_DATA_H
 
-#include "report/rows.h"
+#include "analysis/report/rows.h"
 
 #define FIGURE_DATA_HEADER "kind\tpanel\tstyle\tx\ty\tvalue\tlow\thigh\tflagged\ttext\n"
 

@@ -1,8 +1,8 @@
-#include "report/figures.h"
+#include "analysis/report/figures.h"
 
 #include <stdlib.h>
 
-#include "report/matrix.h"
+#include "analysis/report/matrix.h"
 
 static const struct figure_kind kinds[] = {
     {"cards", CHAPTER_CHANGES, FOR_REPORT, fill_cards, "The table below names each card that needs something done."},

@@ -2,7 +2,7 @@
 #ifndef REPORT_FIGURES_H
 #define REPORT_FIGURES_H
 
-#include "report/figure_data.h"
+#include "analysis/report/figure_data.h"
 
 enum chapter {
     CHAPTER_NONE,

@@ -1,11 +1,11 @@
-#include "report/files.h"
+#include "analysis/report/files.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
-#include "support/files.h"
-#include "table/output.h"
-#include "table/read.h"
+#include "base/support/files.h"
+#include "base/table/output.h"
+#include "base/table/read.h"
 
 int file_write(const char *path, const char *contents, size_t length, struct error *error)
 {

@@ -2,8 +2,8 @@
 #ifndef REPORT_FILES_H
 #define REPORT_FILES_H
 
-#include "support/error.h"
-#include "support/text.h"
+#include "base/support/error.h"
+#include "base/support/text.h"
 
 /* "-" is standard output. */
 int file_write(const char *path, const char *contents, size_t length, struct error *error);

@@ -1,10 +1,10 @@
 /* The heat maps of allocation and of migration. */
 #include <math.h>
 
-#include "report/effect.h"
-#include "report/figures.h"
-#include "report/grid.h"
-#include "report/words.h"
+#include "analysis/report/effect.h"
+#include "analysis/report/figures.h"
+#include "analysis/report/grid.h"
+#include "analysis/report/words.h"
 
 /* A microsecond or less has no colour. */
 static double shade_of_time(const struct row *row, const struct row *control)

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/figures.h"
+#include "analysis/report/figures.h"
 
 static int by_place(const void *left, const void *right)
 {

@@ -1,9 +1,9 @@
 /* What a hint does to a reused hot set: in each kind of memory, and by each way to give it. */
 #include <math.h>
 
-#include "report/effect.h"
-#include "report/figures.h"
-#include "report/words.h"
+#include "analysis/report/effect.h"
+#include "analysis/report/figures.h"
+#include "analysis/report/words.h"
 
 enum { ROWS_MOST = 32 };
 /* Less of a gain in residency is not coloured. It is what `compare` allows for another layout, and a little more. */

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "report/curves.h"
-#include "report/figures.h"
-#include "report/words.h"
+#include "analysis/report/curves.h"
+#include "analysis/report/figures.h"
+#include "analysis/report/words.h"
 
 /* In bytes for one run. Between runs it is as it was asked for, which is what matches across GPUs. */
 static const char *set_aside_words(struct report *report, const struct row *row)

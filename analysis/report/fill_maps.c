@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "report/effect.h"
-#include "report/figures.h"
-#include "report/words.h"
+#include "analysis/report/effect.h"
+#include "analysis/report/figures.h"
+#include "analysis/report/words.h"
 
 /* More would not be legible. */
 enum { GRID_COLUMNS_MOST = 12, MEMORY_COLUMNS_MOST = 18, ROWS_MOST = 32 };

@@ -1,7 +1,7 @@
 /* The rates between the GPUs of one host. */
-#include "report/figures.h"
-#include "report/matrix.h"
-#include "report/words.h"
+#include "analysis/report/figures.h"
+#include "analysis/report/matrix.h"
+#include "analysis/report/words.h"
 
 static bool has_rates(const struct matrix *matrix, enum gpu_copy copy)
 {

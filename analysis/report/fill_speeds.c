@@ -1,7 +1,7 @@
 /* Bandwidth and latency: against size as curves, and by kernel or memory kind as bars. */
-#include "report/curves.h"
-#include "report/figures.h"
-#include "report/words.h"
+#include "analysis/report/curves.h"
+#include "analysis/report/figures.h"
+#include "analysis/report/words.h"
 
 /* What sets a row apart from the usual cell, added to `name`. */
 static const char *with_conditions(struct report *report, const char *name, const struct row *row)

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "lib/statistics.h"
-#include "report/figures.h"
+#include "analysis/report/figures.h"
+#include "libmemlens/src/statistics.h"
 
 /* From the plainest, which is drawn first. */
 enum look { LOOK_PLAIN, LOOK_BETTER, LOOK_DOUBTFUL, LOOK_FAILS, LOOK_COUNT };

@@ -1,10 +1,10 @@
 /* Copies between host and GPU: against size, by kind of memory, and by method. */
-#include "report/curves.h"
-#include "report/effect.h"
-#include "report/figures.h"
-#include "report/grid.h"
-#include "report/transfers.h"
-#include "report/words.h"
+#include "analysis/report/curves.h"
+#include "analysis/report/effect.h"
+#include "analysis/report/figures.h"
+#include "analysis/report/grid.h"
+#include "analysis/report/transfers.h"
+#include "analysis/report/words.h"
 
 static const struct direction {
     const char *title, *query;

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "lib/statistics.h"
-#include "report/figures.h"
+#include "analysis/report/figures.h"
+#include "libmemlens/src/statistics.h"
 
 enum { PANELS_MOST = 6, TICKS_MOST = 5, DAY = 86400 };
 

@@ -2,7 +2,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "report/sections.h"
+#include "analysis/report/sections.h"
 
 enum { EXAMPLES_MOST = 5 };
 

@@ -1,6 +1,6 @@
 /* Findings on migration, on the time of allocating, on leaks and on registering. Figures come from sound rows only. */
-#include "report/effect.h"
-#include "report/sections.h"
+#include "analysis/report/effect.h"
+#include "analysis/report/sections.h"
 
 static void write_migration(struct text *out, struct report *report, const struct run *run)
 {

@@ -1,8 +1,8 @@
 /* Findings from measurements. They rest on sound rows only, and call an effect only what effect.h does. */
 #include <math.h>
 
-#include "report/effect.h"
-#include "report/sections.h"
+#include "analysis/report/effect.h"
+#include "analysis/report/sections.h"
 
 /* By the near end of the interval, so that a lucky cell among hundreds does not win. */
 static const struct row *strongest(struct rows rows, enum effect effect, double margin)

@@ -1,10 +1,10 @@
 /* Findings on copies: between host and GPU, and between GPUs. They rest on sound rows only. */
 #include <math.h>
 
-#include "report/effect.h"
-#include "report/matrix.h"
-#include "report/sections.h"
-#include "report/transfers.h"
+#include "analysis/report/effect.h"
+#include "analysis/report/matrix.h"
+#include "analysis/report/sections.h"
+#include "analysis/report/transfers.h"
 
 /* One copy in each direction, of one size. */
 struct round_trip {

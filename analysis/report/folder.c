@@ -1,4 +1,4 @@
-#include "report/folder.h"
+#include "analysis/report/folder.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "report/files.h"
-#include "report/scripts.h"
+#include "analysis/report/files.h"
+#include "analysis/report/scripts.h"
 
 struct visit {
     const char *folder;

@@ -2,7 +2,7 @@
 #ifndef REPORT_FOLDER_H
 #define REPORT_FOLDER_H
 
-#include "report/figures.h"
+#include "analysis/report/figures.h"
 
 /* Fails if writing would replace an edited script, or a file that memlens did not write. Results are never replaced. */
 int folder_check_free(const char *folder, const struct figures *figures, bool force, struct error *error);

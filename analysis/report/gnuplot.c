@@ -1,4 +1,4 @@
-#include "report/gnuplot.h"
+#include "analysis/report/gnuplot.h"
 
 #include <limits.h>
 #include <signal.h>
@@ -6,10 +6,10 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#include "report/folder.h"
-#include "support/files.h"
-#include "support/program.h"
-#include "support/utf8.h"
+#include "analysis/report/folder.h"
+#include "base/support/files.h"
+#include "base/support/program.h"
+#include "base/support/utf8.h"
 
 /* gnuplot takes as long to start as to draw a figure, so each process draws a batch. */
 enum { AT_ONCE = 4, BATCH_MOST = 8, SECONDS_MOST = 60 };

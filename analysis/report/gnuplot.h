@@ -2,7 +2,7 @@
 #ifndef REPORT_GNUPLOT_H
 #define REPORT_GNUPLOT_H
 
-#include "report/figures.h"
+#include "analysis/report/figures.h"
 
 #define NO_GNUPLOT_ADVICE                                                                                              \
     "The figures need gnuplot: install it (gnuplot-nox on Debian and Ubuntu) and run memlens report again."

@@ -1,4 +1,4 @@
-#include "report/grid.h"
+#include "analysis/report/grid.h"
 
 void grid_add_line(struct grid *grid, const char *title, struct rows rows)
 {

@@ -2,7 +2,7 @@
 #ifndef REPORT_GRID_H
 #define REPORT_GRID_H
 
-#include "report/figure_data.h"
+#include "analysis/report/figure_data.h"
 
 /* More would not be legible, and are counted in a note. */
 enum { GRID_LINES_MOST = 32, GRID_COLUMNS_MOST = 12 };

@@ -1,5 +1,5 @@
 /* A series in words: when each change began, what changed with it, and each night's verdict. */
-#include "report/sections.h"
+#include "analysis/report/sections.h"
 
 enum { EVENTS_MOST = 20, MOVES_MOST = 5, NIGHTS_OPEN_MOST = 14 };
 

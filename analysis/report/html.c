@@ -1,10 +1,10 @@
-#include "report/html.h"
+#include "analysis/report/html.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/markup.h"
+#include "base/support/markup.h"
 
 static void append_formatted(struct text *out, const char *format, va_list arguments)
 {

@@ -2,8 +2,8 @@
 #ifndef REPORT_HTML_H
 #define REPORT_HTML_H
 
-#include "support/text.h"
-#include "table/row.h"
+#include "base/support/text.h"
+#include "base/table/row.h"
 
 /* Formats, then escapes. */
 void html_text(struct text *out, const char *format, ...) PRINTF_LIKE(2);

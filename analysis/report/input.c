@@ -1,10 +1,10 @@
-#include "report/input.h"
+#include "analysis/report/input.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "table/read.h"
+#include "base/table/read.h"
 
 /* A run's id starts with its time. */
 static bool is_newer(const struct input *input, size_t number, size_t than)

@@ -4,7 +4,7 @@
 
 #include <time.h>
 
-#include "verdicts/compare.h"
+#include "analysis/verdicts/compare.h"
 
 /* As many as stay apart in one plot. Of more runs, only the newest is shown in full. */
 enum { RUNS_SHOWN_MOST = 6 };

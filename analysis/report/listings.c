@@ -1,6 +1,6 @@
 /* Every transfer, migration and timed call in words: a line for each thing that was done, with its sizes. */
-#include "report/effect.h"
-#include "report/sections.h"
+#include "analysis/report/effect.h"
+#include "analysis/report/sections.h"
 
 enum { LINES_MOST = 1000 };
 

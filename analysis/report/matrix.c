@@ -1,11 +1,11 @@
-#include "report/matrix.h"
+#include "analysis/report/matrix.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/statistics.h"
-#include "report/effect.h"
+#include "analysis/report/effect.h"
+#include "libmemlens/src/statistics.h"
 
 /* MATRIX_GPUS_MOST if it has none that fits. */
 static size_t ordinal_of(const struct row *row, const char *axis)

@@ -2,7 +2,7 @@
 #ifndef REPORT_MATRIX_H
 #define REPORT_MATRIX_H
 
-#include "report/rows.h"
+#include "analysis/report/rows.h"
 
 enum { MATRIX_GPUS_MOST = 16 };
 

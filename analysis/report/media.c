@@ -1,7 +1,7 @@
 /* The page's figures again, for a phone or cut into slides. plots/layout/ lays them out by their `medium` record. */
 #include <stdlib.h>
 
-#include "report/figures.h"
+#include "analysis/report/figures.h"
 
 const struct medium_row media[MEDIUM_COUNT] = {
     [MEDIUM_PAGE] = {"svg", ".svg", "<title>memlens</title>", "</svg>"},

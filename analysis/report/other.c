@@ -1,8 +1,8 @@
 /* The measurements that no figure draws, as a table, so that a new metric or group is never left out. */
 #include <math.h>
 
-#include "report/rows.h"
-#include "report/sections.h"
+#include "analysis/report/rows.h"
+#include "analysis/report/sections.h"
 
 enum { LINES_MOST = 2000 };
 

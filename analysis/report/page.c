@@ -1,10 +1,10 @@
-#include "report/page.h"
+#include "analysis/report/page.h"
 
 #include <string.h>
 
-#include "report/gnuplot.h"
-#include "report/scripts.h"
-#include "report/sections.h"
+#include "analysis/report/gnuplot.h"
+#include "analysis/report/scripts.h"
+#include "analysis/report/sections.h"
 
 static const struct section {
     const char *id, *title;

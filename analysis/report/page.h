@@ -2,7 +2,7 @@
 #ifndef REPORT_PAGE_H
 #define REPORT_PAGE_H
 
-#include "report/figures.h"
+#include "analysis/report/figures.h"
 
 /* In the first lines of every report. */
 #define PAGE_SIGNATURE "<meta name=generator content=\"memlens report\">"

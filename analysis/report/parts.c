@@ -1,4 +1,4 @@
-#include "report/parts.h"
+#include "analysis/report/parts.h"
 
 void open_finding(struct text *out, enum status tone, const char *badge)
 {

@@ -2,8 +2,8 @@
 #ifndef REPORT_PARTS_H
 #define REPORT_PARTS_H
 
-#include "report/html.h"
-#include "report/words.h"
+#include "analysis/report/html.h"
+#include "analysis/report/words.h"
 
 /* An item of the list of findings. */
 void open_finding(struct text *out, enum status tone, const char *badge);

@@ -1,5 +1,5 @@
 /* Tells from the input what is being asked, and has the verdicts answer it. docs/report.md states the rules. */
-#include "report/report.h"
+#include "analysis/report/report.h"
 
 struct census {
     struct names cards;

@@ -1,11 +1,11 @@
-#include "report/report.h"
+#include "analysis/report/report.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/matrix.h"
+#include "analysis/report/matrix.h"
 
 void *report_allocate(struct report *report, size_t count, size_t item_bytes)
 {

@@ -2,11 +2,11 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
-#include "report/input.h"
-#include "support/text.h"
-#include "verdicts/fleet.h"
-#include "verdicts/health.h"
-#include "verdicts/series.h"
+#include "analysis/report/input.h"
+#include "analysis/verdicts/fleet.h"
+#include "analysis/verdicts/health.h"
+#include "analysis/verdicts/series.h"
+#include "base/support/text.h"
 
 enum question { QUESTION_UPGRADE, QUESTION_FLEET, QUESTION_SERIES, QUESTION_RUN, QUESTION_UNTOLD };
 

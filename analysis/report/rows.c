@@ -1,4 +1,4 @@
-#include "report/rows.h"
+#include "analysis/report/rows.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -8,7 +8,7 @@
 #ifndef REPORT_ROWS_H
 #define REPORT_ROWS_H
 
-#include "report/report.h"
+#include "analysis/report/report.h"
 
 struct rows {
     const struct row **items;

@@ -2,7 +2,7 @@
 #ifndef REPORT_SECTIONS_H
 #define REPORT_SECTIONS_H
 
-#include "report/parts.h"
+#include "analysis/report/parts.h"
 
 void write_findings(struct text *out, struct report *report);
 void write_changes(struct text *out, struct report *report);

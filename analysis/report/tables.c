@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "report/sections.h"
+#include "analysis/report/sections.h"
 
 #define POINTER_CASES "classify/pointer/"
 

@@ -1,7 +1,7 @@
-#include "report/transfers.h"
+#include "analysis/report/transfers.h"
 
-#include "report/words.h"
-#include "verdicts/faults.h"
+#include "analysis/report/words.h"
+#include "analysis/verdicts/faults.h"
 
 /* With one GPU, "all GPUs at once" is the plain copy again. */
 static bool is_host_transfer(const struct row *row)

@@ -2,7 +2,7 @@
 #ifndef REPORT_TRANSFERS_H
 #define REPORT_TRANSFERS_H
 
-#include "report/figure_data.h"
+#include "analysis/report/figure_data.h"
 
 /* As queries. Only an end on a GPU has an ordinal. */
 #define TO_GPU "from-gpu="

@@ -1,4 +1,4 @@
-#include "report/words.h"
+#include "analysis/report/words.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef REPORT_WORDS_H
 #define REPORT_WORDS_H
 
-#include "report/rows.h"
+#include "analysis/report/rows.h"
 
 /* "18.75 MiB" */
 struct word size_words(double bytes);

@@ -1,11 +1,11 @@
-#include "verdicts/accept.h"
+#include "analysis/verdicts/accept.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "table/read_fields.h"
+#include "base/table/read_fields.h"
 
 enum { FIELD_CASE, FIELD_METRIC, FIELD_ALLOW, FIELD_REASON, FIELD_COUNT };
 

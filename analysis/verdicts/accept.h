@@ -2,9 +2,9 @@
 #ifndef VERDICTS_ACCEPT_H
 #define VERDICTS_ACCEPT_H
 
-#include "support/error.h"
-#include "support/store.h"
-#include "table/row.h"
+#include "base/support/error.h"
+#include "base/support/store.h"
+#include "base/table/row.h"
 
 enum allowance { ALLOW_STATUS, ALLOW_MISSING, ALLOW_LOSS, ALLOW_VALUE };
 

@@ -1,4 +1,4 @@
-#include "verdicts/busy_host.h"
+#include "analysis/verdicts/busy_host.h"
 
 #include <math.h>
 

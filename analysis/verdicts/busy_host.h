@@ -2,7 +2,7 @@
 #ifndef VERDICTS_BUSY_HOST_H
 #define VERDICTS_BUSY_HOST_H
 
-#include "verdicts/digest.h"
+#include "analysis/verdicts/digest.h"
 
 /* The factor between two levels in the samples of a call. Another thread on the same core makes it 1.8. */
 #define BUSY_CPU_FACTOR 1.3

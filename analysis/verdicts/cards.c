@@ -1,12 +1,12 @@
-#include "verdicts/cards.h"
+#include "analysis/verdicts/cards.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/statistics.h"
-#include "support/text.h"
-#include "table/read_fields.h"
+#include "base/support/text.h"
+#include "base/table/read_fields.h"
+#include "libmemlens/src/statistics.h"
 
 static const char *name_of(const struct origin *origin)
 {

@@ -2,8 +2,8 @@
 #ifndef VERDICTS_CARDS_H
 #define VERDICTS_CARDS_H
 
-#include "verdicts/digest.h"
-#include "verdicts/inference.h"
+#include "analysis/verdicts/digest.h"
+#include "analysis/verdicts/inference.h"
 
 /* The runs of one side that share a GPU, a driver and a toolkit. */
 struct card {

@@ -1,11 +1,11 @@
-#include "verdicts/cohorts.h"
+#include "analysis/verdicts/cohorts.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/statistics.h"
+#include "libmemlens/src/statistics.h"
 
 /* The start of the id, up to its first axis with a name: bandwidth/read, or latency/classify/plural. */
 static int work_length(const char *case_id)

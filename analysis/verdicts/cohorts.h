@@ -5,7 +5,7 @@
 #ifndef VERDICTS_COHORTS_H
 #define VERDICTS_COHORTS_H
 
-#include "verdicts/decision.h"
+#include "analysis/verdicts/decision.h"
 
 /* From the widest. */
 enum cohort_sort { COHORT_CLASS, COHORT_KIND, COHORT_WORK, COHORT_KIND_AND_WORK, COHORT_SORT_COUNT };

@@ -1,10 +1,10 @@
-#include "verdicts/compare.h"
+#include "analysis/verdicts/compare.h"
 
 #include <stdlib.h>
 
-#include "support/text.h"
-#include "verdicts/faults.h"
-#include "verdicts/steps.h"
+#include "analysis/verdicts/faults.h"
+#include "analysis/verdicts/steps.h"
+#include "base/support/text.h"
 
 const char *const verdict_names[VERDICT_COUNT] = {
     "broken", "missing",     "regression",     "changed", "inconclusive",

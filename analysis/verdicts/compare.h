@@ -2,7 +2,7 @@
 #ifndef VERDICTS_COMPARE_H
 #define VERDICTS_COMPARE_H
 
-#include "verdicts/cohorts.h"
+#include "analysis/verdicts/cohorts.h"
 
 /* From worst to best. */
 enum verdict {

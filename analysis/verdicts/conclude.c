@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/statistics.h"
-#include "verdicts/decision.h"
+#include "analysis/verdicts/decision.h"
+#include "libmemlens/src/statistics.h"
 
 static double loss_in(const struct cause *cause)
 {

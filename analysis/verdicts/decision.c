@@ -1,4 +1,4 @@
-#include "verdicts/decision.h"
+#include "analysis/verdicts/decision.h"
 
 #include <math.h>
 #include <stdarg.h>

@@ -2,8 +2,8 @@
 #ifndef VERDICTS_DECISION_H
 #define VERDICTS_DECISION_H
 
-#include "verdicts/accept.h"
-#include "verdicts/cards.h"
+#include "analysis/verdicts/accept.h"
+#include "analysis/verdicts/cards.h"
 
 #define DEFAULT_THRESHOLD 0.02
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "verdicts/facts.h"
-#include "verdicts/steps.h"
+#include "analysis/verdicts/facts.h"
+#include "analysis/verdicts/steps.h"
 
 /* `seen` numbers the differences, so that each is listed once with a count. */
 static bool note_difference(struct comparison *comparison, struct names *seen, struct difference difference)

@@ -1,17 +1,17 @@
-#include "verdicts/digest.h"
+#include "analysis/verdicts/digest.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "lib/statistics.h"
-#include "table/csv.h"
-#include "table/read.h"
-#include "table/read_fields.h"
-#include "table/read_table.h"
-#include "verdicts/busy_host.h"
-#include "verdicts/inference.h"
+#include "analysis/verdicts/busy_host.h"
+#include "analysis/verdicts/inference.h"
+#include "base/table/csv.h"
+#include "base/table/read.h"
+#include "base/table/read_fields.h"
+#include "base/table/read_table.h"
+#include "libmemlens/src/statistics.h"
 
 /* The error assumed of a cell so slow that it has too few samples to show its own. Only a gross change is beyond it. */
 #define CAPPED_ERROR 0.05F

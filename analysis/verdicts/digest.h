@@ -2,9 +2,9 @@
 #ifndef VERDICTS_DIGEST_H
 #define VERDICTS_DIGEST_H
 
-#include "support/filter.h"
-#include "table/runs.h"
-#include "verdicts/noise.h"
+#include "analysis/verdicts/noise.h"
+#include "base/support/filter.h"
+#include "base/table/runs.h"
 
 /* One metric of one case. */
 struct digest_cell {

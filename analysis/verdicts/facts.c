@@ -1,11 +1,11 @@
-#include "verdicts/facts.h"
+#include "analysis/verdicts/facts.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "table/read_fields.h"
+#include "base/table/read_fields.h"
 
 struct link link_of(const char *answer)
 {

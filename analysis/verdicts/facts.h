@@ -2,7 +2,7 @@
 #ifndef VERDICTS_FACTS_H
 #define VERDICTS_FACTS_H
 
-#include "verdicts/decision.h"
+#include "analysis/verdicts/decision.h"
 
 struct fact_rule {
     const char *name;

@@ -1,9 +1,9 @@
-#include "verdicts/faults.h"
+#include "analysis/verdicts/faults.h"
 
 #include <math.h>
 #include <stdio.h>
 
-#include "verdicts/facts.h"
+#include "analysis/verdicts/facts.h"
 
 /* Room for the error of a clock or a timer. */
 #define BEYOND_PHYSICS 1.05

@@ -2,7 +2,7 @@
 #ifndef VERDICTS_FAULTS_H
 #define VERDICTS_FAULTS_H
 
-#include "verdicts/decision.h"
+#include "analysis/verdicts/decision.h"
 
 /*
  * Doubts the verdict for a run that is damaged or not whole, and for a figure that is missing or that physics forbids.

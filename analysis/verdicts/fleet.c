@@ -1,4 +1,4 @@
-#include "verdicts/fleet.h"
+#include "analysis/verdicts/fleet.h"
 
 #include <math.h>
 #include <stdlib.h>

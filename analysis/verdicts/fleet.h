@@ -2,8 +2,8 @@
 #ifndef VERDICTS_FLEET_H
 #define VERDICTS_FLEET_H
 
-#include "verdicts/compare.h"
-#include "verdicts/faults.h"
+#include "analysis/verdicts/compare.h"
+#include "analysis/verdicts/faults.h"
 
 /* With fewer there is no majority. */
 enum { FLEET_GROUP_LEAST = 3 };

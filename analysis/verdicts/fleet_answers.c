@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/statistics.h"
-#include "support/text.h"
-#include "verdicts/facts.h"
-#include "verdicts/fleet.h"
+#include "analysis/verdicts/facts.h"
+#include "analysis/verdicts/fleet.h"
+#include "base/support/text.h"
+#include "libmemlens/src/statistics.h"
 
 struct vote {
     const struct entry *entry; /* NULL abstains */

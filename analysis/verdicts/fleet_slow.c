@@ -5,9 +5,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "lib/statistics.h"
-#include "verdicts/busy_host.h"
-#include "verdicts/fleet.h"
+#include "analysis/verdicts/busy_host.h"
+#include "analysis/verdicts/fleet.h"
+#include "libmemlens/src/statistics.h"
 
 /* Among a million cells, real timings stray further than normal noise would. */
 #define LONE_CELL_FACTOR 2.0

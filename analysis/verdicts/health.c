@@ -1,14 +1,14 @@
-#include "verdicts/health.h"
+#include "analysis/verdicts/health.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/statistics.h"
-#include "table/read_table.h"
-#include "verdicts/facts.h"
-#include "verdicts/faults.h"
+#include "analysis/verdicts/facts.h"
+#include "analysis/verdicts/faults.h"
+#include "base/table/read_table.h"
+#include "libmemlens/src/statistics.h"
 
 /* The least that is normal. docs/health.md gives the reasons. */
 #define PIN_SHARE_BEST 0.72 /* of the pin rate, in the best of read, write and copy */

@@ -2,7 +2,7 @@
 #ifndef VERDICTS_HEALTH_H
 #define VERDICTS_HEALTH_H
 
-#include "verdicts/decision.h"
+#include "analysis/verdicts/decision.h"
 
 /* The side of the runs to judge. */
 enum { SIDE_JUDGED, SIDE_REFERENCE };

@@ -1,9 +1,9 @@
-#include "verdicts/inference.h"
+#include "analysis/verdicts/inference.h"
 
 #include <math.h>
 #include <stdbool.h>
 
-#include "lib/statistics.h"
+#include "libmemlens/src/statistics.h"
 
 /* P(T > t), by the finite series that whole degrees of freedom allow. */
 static double student_tail(double t, int freedom)

@@ -1,7 +1,7 @@
 /* The verdict on a figure that both sides measured. docs/noise.md states the method. */
 #include <math.h>
 
-#include "verdicts/steps.h"
+#include "analysis/verdicts/steps.h"
 
 /* "Same" must rule out at least a loss of this size, or of twice the threshold. */
 #define LOSS_RULED_OUT 0.10

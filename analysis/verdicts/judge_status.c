@@ -1,8 +1,8 @@
 /* The verdict on one cell of a pair, as far as presence, revision, status and words decide it. */
 #include <math.h>
 
-#include "support/text.h"
-#include "verdicts/steps.h"
+#include "analysis/verdicts/steps.h"
+#include "base/support/text.h"
 
 /* A row by which to know a card's whole case: one that passed, if any did. NULL if the card lacks the case. */
 static const struct entry *case_entry(const struct card *card, const struct digest_cell *cell)

@@ -1,9 +1,9 @@
-#include "verdicts/noise.h"
+#include "analysis/verdicts/noise.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "support/text.h"
+#include "base/support/text.h"
 
 /* docs/noise.md has the measurements behind these, and how to repeat them. */
 const struct noise_floor noise_floors[NOISE_CLASS_COUNT] = {

@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-#include "table/row.h"
-#include "verdicts/inference.h"
+#include "analysis/verdicts/inference.h"
+#include "base/table/row.h"
 
 enum noise_class {
     NOISE_DRAM_BANDWIDTH,

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/text.h"
-#include "support/utf8.h"
-#include "verdicts/steps.h"
+#include "analysis/verdicts/steps.h"
+#include "base/support/text.h"
+#include "base/support/utf8.h"
 
 struct pairing {
     const struct digest *digest;

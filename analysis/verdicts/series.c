@@ -1,4 +1,4 @@
-#include "verdicts/series.h"
+#include "analysis/verdicts/series.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef VERDICTS_SERIES_H
 #define VERDICTS_SERIES_H
 
-#include "verdicts/compare.h"
-#include "verdicts/shifts.h"
+#include "analysis/verdicts/compare.h"
+#include "analysis/verdicts/shifts.h"
 
 struct night {
     const struct digest_run *run;

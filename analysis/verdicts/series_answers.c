@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "verdicts/facts.h"
-#include "verdicts/series.h"
+#include "analysis/verdicts/facts.h"
+#include "analysis/verdicts/series.h"
 
 /* What one night says. */
 struct answer {

@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "lib/statistics.h"
-#include "verdicts/series.h"
+#include "analysis/verdicts/series.h"
+#include "libmemlens/src/statistics.h"
 
 /* A cell moved with its cohort if it moved by this share of the cohort's shift, or up to that many times as far. */
 #define SHARE_LEAST 0.5

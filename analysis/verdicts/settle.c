@@ -2,9 +2,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "verdicts/busy_host.h"
-#include "verdicts/faults.h"
-#include "verdicts/steps.h"
+#include "analysis/verdicts/busy_host.h"
+#include "analysis/verdicts/faults.h"
+#include "analysis/verdicts/steps.h"
 
 /* A disturbance only slows a run: it can fake a loss in NEW, and hide one in OLD. NULL if none did either. */
 static const char *disturbance(const struct pair_finding *finding)

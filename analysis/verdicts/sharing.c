@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "lib/statistics.h"
-#include "verdicts/steps.h"
+#include "analysis/verdicts/steps.h"
+#include "libmemlens/src/statistics.h"
 
 /* How much harder than usual the same change may hit a card. */
 #define LEEWAY 1.5

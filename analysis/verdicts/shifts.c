@@ -1,8 +1,8 @@
-#include "verdicts/shifts.h"
+#include "analysis/verdicts/shifts.h"
 
 #include <math.h>
 
-#include "lib/statistics.h"
+#include "libmemlens/src/statistics.h"
 
 /* The usual level is that of the first nights after a step and not of the latest, so that a drift adds up and shows. */
 enum { USUAL_NIGHTS = 15, SCATTER_NIGHTS_LEAST = 10 };

@@ -2,7 +2,7 @@
 #ifndef VERDICTS_STEPS_H
 #define VERDICTS_STEPS_H
 
-#include "verdicts/compare.h"
+#include "analysis/verdicts/compare.h"
 
 int pair_cards(struct comparison *comparison, struct error *error);
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/text.h"
-#include "verdicts/steps.h"
+#include "analysis/verdicts/steps.h"
+#include "base/support/text.h"
 
 /* Zero for findings that are one change. */
 static int by_change(const struct pair_finding *a, const struct pair_finding *b)

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "lib/statistics.h"
-#include "verdicts/steps.h"
+#include "analysis/verdicts/steps.h"
+#include "libmemlens/src/statistics.h"
 
 /* The cards of one host share its noise, so it is hosts that narrow a limit, and only so far: all run on one day. */
 enum { HOSTS_LEAST = 3 };

@@ -1,27 +1,27 @@
-#include "catalogue/catalogue.h"
+#include "base/catalogue/catalogue.h"
 
 #include <string.h>
 
 static const struct term groups[] = {
 #define GROUP(name, label, preset, help) {name, help, label, 0},
-#include "catalogue/groups.def"
+#include "base/catalogue/groups.def"
 };
 
 enum { WRITES_SUMMED, WRITES_STORED };
 
 static const struct kernel_row kernels[KERNEL_COUNT] = {
 #define KERNEL(id, name, inputs, output, word, tags, help) {{name, help, tags, 0}, inputs, WRITES_##output},
-#include "catalogue/kernels.def"
+#include "base/catalogue/kernels.def"
 };
 
 static const struct term hints[HINT_COUNT] = {
 #define HINT(id, name, tags, help) {name, help, tags, 0},
-#include "catalogue/hints.def"
+#include "base/catalogue/hints.def"
 };
 
 const struct route_row routes[ROUTE_COUNT] = {
 #define ROUTE(id, name, hints, needs, tags, help) {{name, help, tags, 0}, hints, needs},
-#include "catalogue/routes.def"
+#include "base/catalogue/routes.def"
 };
 
 #define TAG_CHIP "chip"
@@ -34,17 +34,17 @@ const struct memory_kind memory_kinds[] = {
     {{name, help, TAG_##place, TYPE_##type}, TYPE_##type, PLACE_##place, __VA_ARGS__},
 #define HOST_KIND CUDA_KIND
 #define CHIP_KIND CUDA_KIND
-#include "catalogue/kinds.def"
+#include "base/catalogue/kinds.def"
 };
 
 const struct metric metrics[METRIC_COUNT] = {
 #define METRIC(id, name, unit, better, least, most, help) {{name, help, "", 0}, unit, better, least, most},
-#include "catalogue/metrics.def"
+#include "base/catalogue/metrics.def"
 };
 
 const struct term counters[COUNTER_COUNT] = {
 #define COUNTER(id, name, help) {name, help, "", 0},
-#include "catalogue/counters.def"
+#include "base/catalogue/counters.def"
 };
 
 const char *const noise_source_names[SOURCE_COUNT] = {"kernel", "reuse", "link", "cpu", "driver"};

@@ -5,9 +5,9 @@
 #ifndef CATALOGUE_CATALOGUE_H
 #define CATALOGUE_CATALOGUE_H
 
-#include "catalogue/ids.h"
-#include "catalogue/needs.h"
-#include "support/text.h"
+#include "base/catalogue/ids.h"
+#include "base/catalogue/needs.h"
+#include "base/support/text.h"
 
 /* The first member of every row. */
 struct term {

@@ -1,4 +1,4 @@
-#include "catalogue/defects.h"
+#include "base/catalogue/defects.h"
 
 const struct defect_row defects[DEFECT_COUNT] = {
     [DEFECT_FRACTION_IGNORED] = {"fraction-ignored", CCCL_RELEASE(2, 3), CCCL_RELEASE(3, 0),

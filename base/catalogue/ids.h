@@ -4,35 +4,35 @@
 
 enum kernel {
 #define KERNEL(id, ...) KERNEL_##id,
-#include "catalogue/kernels.def"
+#include "base/catalogue/kernels.def"
 #undef KERNEL
     KERNEL_COUNT
 };
 
 enum hint {
 #define HINT(id, ...) HINT_##id,
-#include "catalogue/hints.def"
+#include "base/catalogue/hints.def"
 #undef HINT
     HINT_COUNT
 };
 
 enum route {
 #define ROUTE(id, ...) ROUTE_##id,
-#include "catalogue/routes.def"
+#include "base/catalogue/routes.def"
 #undef ROUTE
     ROUTE_COUNT
 };
 
 enum counter {
 #define COUNTER(id, ...) COUNTER_##id,
-#include "catalogue/counters.def"
+#include "base/catalogue/counters.def"
 #undef COUNTER
     COUNTER_COUNT
 };
 
 enum metric_id {
 #define METRIC(id, ...) METRIC_##id,
-#include "catalogue/metrics.def"
+#include "base/catalogue/metrics.def"
 #undef METRIC
     METRIC_COUNT
 };

@@ -1,4 +1,4 @@
-#include "support/error.h"
+#include "base/support/error.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "support/common.h"
+#include "base/support/common.h"
 
 struct error {
     char message[1024];

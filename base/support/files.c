@@ -1,4 +1,4 @@
-#include "support/files.h"
+#include "base/support/files.h"
 
 #include <errno.h>
 #include <limits.h>

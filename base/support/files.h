@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "support/text.h"
+#include "base/support/text.h"
 
 /*
  * The rest of the first line that starts with `key`, without the separators and quotes around it, from a file such

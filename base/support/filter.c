@@ -1,4 +1,4 @@
-#include "support/filter.h"
+#include "base/support/filter.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 #include <regex.h>
 #include <stdbool.h>
 
-#include "support/error.h"
+#include "base/support/error.h"
 
 /* Starts as {0}, which passes everything. */
 struct filter {

@@ -1,4 +1,4 @@
-#include "support/hash_table.h"
+#include "base/support/hash_table.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
-#include "support/json.h"
+#include "base/support/json.h"
 
 #include <string.h>
 
-#include "support/utf8.h"
+#include "base/support/utf8.h"
 
 json_t *json_text(const char *string)
 {

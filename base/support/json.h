@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "support/text.h"
+#include "base/support/text.h"
 
 /* A JSON string, with bytes that are not UTF-8 replaced. NULL when out of memory. */
 json_t *json_text(const char *string);

@@ -1,9 +1,9 @@
-#include "support/markup.h"
+#include "base/support/markup.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/utf8.h"
+#include "base/support/utf8.h"
 
 void markup_append(struct text *out, const char *string)
 {

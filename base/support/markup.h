@@ -2,7 +2,7 @@
 #ifndef SUPPORT_MARKUP_H
 #define SUPPORT_MARKUP_H
 
-#include "support/text.h"
+#include "base/support/text.h"
 
 /* Appends the string so that it is only text, in an element or an attribute. What XML forbids becomes '?'. */
 void markup_append(struct text *out, const char *string);

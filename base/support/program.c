@@ -1,4 +1,4 @@
-#include "support/program.h"
+#include "base/support/program.h"
 
 #include <errno.h>
 #include <fcntl.h>

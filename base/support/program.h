@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <sys/types.h>
 
-#include "support/error.h"
+#include "base/support/error.h"
 
 /* Makes a folder named memlens-PURPOSE-XXXXXX in TMPDIR or /tmp. */
 int scratch_make(char folder[PATH_MAX], const char *purpose, struct error *error);

@@ -1,9 +1,9 @@
-#include "support/store.h"
+#include "base/support/store.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/common.h"
+#include "base/support/common.h"
 
 struct arena_block {
     struct arena_block *older;

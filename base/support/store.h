@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "support/hash_table.h"
+#include "base/support/hash_table.h"
 
 /* Starts as {0}. What it hands out never moves. */
 struct arena {

@@ -1,4 +1,4 @@
-#include "support/text.h"
+#include "base/support/text.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

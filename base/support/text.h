@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdio.h>
 
-#include "support/common.h"
+#include "base/support/common.h"
 
 /* Starts as {0}. Running out of memory sets `failed` and drops later appends, so callers check once, at the end. */
 struct text {

@@ -1,4 +1,4 @@
-#include "support/utf8.h"
+#include "base/support/utf8.h"
 
 size_t utf8_length(const unsigned char *bytes)
 {

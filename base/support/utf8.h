@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "support/text.h"
+#include "base/support/text.h"
 
 /* The length of the well-formed sequence that starts a NUL-terminated string, or 0. */
 size_t utf8_length(const unsigned char *bytes);

@@ -1,9 +1,9 @@
-#include "table/csv.h"
+#include "base/table/csv.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "support/utf8.h"
+#include "base/support/utf8.h"
 
 bool csv_needs_guard(const char *string)
 {

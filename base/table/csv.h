@@ -2,8 +2,8 @@
 #ifndef TABLE_CSV_H
 #define TABLE_CSV_H
 
-#include "support/text.h"
-#include "table/row.h"
+#include "base/support/text.h"
+#include "base/table/row.h"
 
 /*
  * True for text that a spreadsheet would run as a formula, also behind leading apostrophes. Such text is written

@@ -1,6 +1,6 @@
-#include "table/junit.h"
+#include "base/table/junit.h"
 
-#include "support/markup.h"
+#include "base/support/markup.h"
 
 static void append_lines(struct text *out, const char *lines)
 {

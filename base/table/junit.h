@@ -2,7 +2,7 @@
 #ifndef TABLE_JUNIT_H
 #define TABLE_JUNIT_H
 
-#include "support/text.h"
+#include "base/support/text.h"
 
 #define JUNIT_START "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
 #define JUNIT_END "</testsuites>\n"

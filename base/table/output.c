@@ -1,4 +1,4 @@
-#include "table/output.h"
+#include "base/table/output.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "support/files.h"
+#include "base/support/files.h"
 
 int output_check_free(const char *path, struct error *error)
 {

@@ -9,8 +9,8 @@
 
 #include <sys/stat.h>
 
-#include "support/error.h"
-#include "support/text.h"
+#include "base/support/error.h"
+#include "base/support/text.h"
 
 /* Starts as {0}, which is closed. */
 struct output {

@@ -1,4 +1,4 @@
-#include "table/read.h"
+#include "base/table/read.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -6,9 +6,9 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "support/utf8.h"
-#include "table/read_lines.h"
-#include "table/read_table.h"
+#include "base/support/utf8.h"
+#include "base/table/read_lines.h"
+#include "base/table/read_table.h"
 
 struct seen_run {
     struct origin origin;

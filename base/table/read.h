@@ -2,9 +2,9 @@
 #ifndef TABLE_READ_H
 #define TABLE_READ_H
 
-#include "support/error.h"
-#include "support/store.h"
-#include "table/row.h"
+#include "base/support/error.h"
+#include "base/support/store.h"
+#include "base/table/row.h"
 
 enum { READ_ROWS_MOST = 50 * 1000 * 1000 };
 

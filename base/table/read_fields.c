@@ -1,4 +1,4 @@
-#include "table/read_fields.h"
+#include "base/table/read_fields.h"
 
 #include <math.h>
 #include <stdint.h>

@@ -2,7 +2,7 @@
 #ifndef TABLE_READ_FIELDS_H
 #define TABLE_READ_FIELDS_H
 
-#include "table/read_lines.h"
+#include "base/table/read_lines.h"
 
 enum { READ_COLUMNS_MOST = 1024 };
 

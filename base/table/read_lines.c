@@ -1,11 +1,11 @@
-#include "table/read_lines.h"
+#include "base/table/read_lines.h"
 
 #include <errno.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <string.h>
 
-#include "support/utf8.h"
+#include "base/support/utf8.h"
 
 int error_at(struct error *error, const char *path, size_t line, const char *format, ...)
 {

@@ -5,8 +5,8 @@
 #include <iconv.h>
 #include <stdio.h>
 
-#include "support/error.h"
-#include "support/text.h"
+#include "base/support/error.h"
+#include "base/support/text.h"
 
 #define READ_FILE_MOST (4 * GIB)
 #define READ_ROW_MOST MIB

@@ -1,4 +1,4 @@
-#include "table/read_table.h"
+#include "base/table/read_table.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -6,8 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "table/csv.h"
-#include "table/read_fields.h"
+#include "base/table/csv.h"
+#include "base/table/read_fields.h"
 
 enum {
     TITLE_LINES_MOST = 100,

@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-#include "support/error.h"
-#include "table/row.h"
+#include "base/support/error.h"
+#include "base/table/row.h"
 
 enum { READ_SAMPLES_MOST = 1024 };
 

@@ -1,4 +1,4 @@
-#include "table/recorder.h"
+#include "base/table/recorder.h"
 
 static bool is_open(const struct recorder *recorder, size_t format)
 {

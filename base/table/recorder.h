@@ -2,8 +2,8 @@
 #ifndef TABLE_RECORDER_H
 #define TABLE_RECORDER_H
 
-#include "table/output.h"
-#include "table/writer.h"
+#include "base/table/output.h"
+#include "base/table/writer.h"
 
 /* Zeroed; the caller then opens the outputs that it wants. Must not move after recorder_begin. */
 struct recorder {

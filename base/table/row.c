@@ -1,4 +1,4 @@
-#include "table/row.h"
+#include "base/table/row.h"
 
 #include <math.h>
 #include <string.h>

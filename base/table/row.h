@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "catalogue/catalogue.h"
+#include "base/catalogue/catalogue.h"
 
 enum { RESULTS_SCHEMA = 1 };
 

@@ -1,10 +1,10 @@
-#include "table/runs.h"
+#include "base/table/runs.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/text.h"
-#include "table/read.h"
+#include "base/support/text.h"
+#include "base/table/read.h"
 
 static bool keep_row(struct runs *runs, struct run *run, const struct row *row)
 {

@@ -2,9 +2,9 @@
 #ifndef TABLE_RUNS_H
 #define TABLE_RUNS_H
 
-#include "support/error.h"
-#include "support/store.h"
-#include "table/row.h"
+#include "base/support/error.h"
+#include "base/support/store.h"
+#include "base/table/row.h"
 
 struct run {
     struct origin origin;

@@ -1,6 +1,6 @@
 /* The timings, in the form that Google Benchmark's compare.py reads. */
-#include "support/json.h"
-#include "table/writer.h"
+#include "base/support/json.h"
+#include "base/table/writer.h"
 
 static void begin(struct writing *writing)
 {

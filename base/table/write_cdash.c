@@ -1,8 +1,8 @@
 /* Measurements as the lines that ctest takes from a test's output and hands to CDash. */
 #include <math.h>
 
-#include "support/markup.h"
-#include "table/writer.h"
+#include "base/support/markup.h"
+#include "base/table/writer.h"
 
 static void add_row(struct writing *writing, const struct row *row, const char *accepted)
 {

@@ -1,6 +1,6 @@
 /* The results table itself. */
-#include "table/csv.h"
-#include "table/writer.h"
+#include "base/table/csv.h"
+#include "base/table/writer.h"
 
 static void begin(struct writing *writing)
 {

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "table/junit.h"
-#include "table/writer.h"
+#include "base/table/junit.h"
+#include "base/table/writer.h"
 
 struct progress {
     struct junit_suite suite;

@@ -2,8 +2,8 @@
 #ifndef TABLE_WRITER_H
 #define TABLE_WRITER_H
 
-#include "support/text.h"
-#include "table/row.h"
+#include "base/support/text.h"
+#include "base/table/row.h"
 
 /* What is known of a run before its first row. The strings are the caller's. */
 struct heading {

@@ -1,4 +1,4 @@
-#include "table/writer.h"
+#include "base/table/writer.h"
 
 extern const struct writer csv_writer, benchmark_json_writer, junit_writer, cdash_writer;
 

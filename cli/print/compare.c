@@ -1,5 +1,5 @@
 /* A comparison for people: the decision, the machines, and what changed. */
-#include "verdicts/compare.h"
+#include "analysis/verdicts/compare.h"
 
 #include <math.h>
 

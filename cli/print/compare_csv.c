@@ -1,8 +1,8 @@
 /* A comparison as one tidy table: the machines' differences, then every cell of every pair of cards. */
 #include <math.h>
 
+#include "analysis/verdicts/compare.h"
 #include "cli/print/verdicts.h"
-#include "verdicts/compare.h"
 
 static void print_line(struct text *line, const struct card *card, const char *const words[8], const double figures[5],
                        const char *note, const char *accepted)

@@ -1,8 +1,8 @@
 /* A fleet's decision, its groups, its outliers and the rows that show them. */
 #include <math.h>
 
+#include "analysis/verdicts/fleet.h"
 #include "cli/print/verdicts.h"
-#include "verdicts/fleet.h"
 
 static void print_groups(struct page *page, const struct fleet *fleet, size_t limit)
 {

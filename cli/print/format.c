@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/support/utf8.h"
+#include "base/table/csv.h"
 #include "cli/commands.h"
-#include "support/utf8.h"
-#include "table/csv.h"
 
 int parse_format(const char *name, enum output_format *format)
 {

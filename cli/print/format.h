@@ -2,7 +2,7 @@
 #ifndef CLI_PRINT_FORMAT_H
 #define CLI_PRINT_FORMAT_H
 
-#include "support/text.h"
+#include "base/support/text.h"
 
 #define FORMAT_HELP "  --format FORMAT   text (default), markdown, csv, json, junit or prometheus\n"
 

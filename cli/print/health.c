@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/support/utf8.h"
 #include "cli/print/verdicts.h"
-#include "support/utf8.h"
 
 static const char *const headings[] = {
     [CONCLUSION_FINE] = "PASS", [CONCLUSION_NO_VERDICT] = "NO VERDICT", [CONCLUSION_FINDING] = "FAIL"};

@@ -2,7 +2,7 @@
 #ifndef CLI_PRINT_HINTS_H
 #define CLI_PRINT_HINTS_H
 
-#include "binaries/expectation.h"
+#include "analysis/binaries/expectation.h"
 #include "cli/print/format.h"
 
 struct hints {

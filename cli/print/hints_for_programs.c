@@ -1,8 +1,8 @@
 /* What `hints` found, as CSV, JSON, JUnit XML and Prometheus's text. docs/hints.md describes them. */
+#include "base/support/json.h"
+#include "base/table/junit.h"
 #include "cli/commands.h"
 #include "cli/print/hints.h"
-#include "support/json.h"
-#include "table/junit.h"
 
 static bool print_and_free(struct text *out)
 {

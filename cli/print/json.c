@@ -1,5 +1,5 @@
 /* A decision as one JSON object. docs/formats.md describes it. */
-#include "support/json.h"
+#include "base/support/json.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* A decision as JUnit XML, with a test case for each card. No verdict is an error, which CI does not take for a pass.
  */
-#include "table/junit.h"
+#include "base/table/junit.h"
 
 #include <stdio.h>
 

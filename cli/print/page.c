@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "support/utf8.h"
+#include "base/support/utf8.h"
 
 /* Long text is cut, so that one field cannot bury the rest. */
 static void append_plain(struct text *out, bool markdown, const char *format, va_list arguments)

@@ -2,7 +2,7 @@
 #ifndef CLI_PRINT_PAGE_H
 #define CLI_PRINT_PAGE_H
 
-#include "support/text.h"
+#include "base/support/text.h"
 
 enum { PAGE_COLUMNS_MOST = 8 };
 

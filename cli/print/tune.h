@@ -2,8 +2,8 @@
 #ifndef CLI_PRINT_TUNE_H
 #define CLI_PRINT_TUNE_H
 
+#include "base/table/recorder.h"
 #include "suite/persistence/tuning.h"
-#include "table/recorder.h"
 
 /* The ranked table, the advice, and the code that follows it. */
 void print_tuning(FILE *out, const struct tuning_answer *answer, const struct gpu *gpu);

@@ -2,9 +2,9 @@
 #ifndef HARNESS_MACHINE_FACTS_H
 #define HARNESS_MACHINE_FACTS_H
 
+#include "base/support/text.h"
+#include "base/table/recorder.h"
 #include "harness/machine/machine.h"
-#include "support/text.h"
-#include "table/recorder.h"
 
 /* A run's identity, and the facts that are not the machine's. */
 struct run_identity {

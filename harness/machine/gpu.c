@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/support/files.h"
+#include "base/support/text.h"
 #include "harness/machine/nvml.h"
-#include "lib/clock.h"
-#include "lib/l2.h"
-#include "support/files.h"
-#include "support/text.h"
+#include "libmemlens/src/clock.h"
+#include "libmemlens/src/l2.h"
 
 #define SECONDS_FOR_LINK 1.0
 

@@ -7,9 +7,9 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "base/support/files.h"
+#include "base/support/text.h"
 #include "harness/machine/topology.h"
-#include "support/files.h"
-#include "support/text.h"
 
 /* A user-mode emulator changes uname's answer, but not what the kernel says of itself under /proc. */
 static bool is_emulated(const char *arch)

@@ -2,8 +2,8 @@
 #ifndef HARNESS_MACHINE_HOST_H
 #define HARNESS_MACHINE_HOST_H
 
+#include "base/support/error.h"
 #include "harness/machine/machine.h"
-#include "support/error.h"
 
 /* Fills in machine->host. Describe the GPU first: it decides which NUMA node is near. */
 int host_describe(struct machine *machine, struct error *error);

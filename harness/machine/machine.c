@@ -1,6 +1,6 @@
 #include "harness/machine/machine.h"
 
-#include "support/common.h"
+#include "base/support/common.h"
 
 bool needs_gpu(unsigned needs)
 {

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "catalogue/ids.h"
-#include "catalogue/needs.h"
+#include "base/catalogue/ids.h"
+#include "base/catalogue/needs.h"
 
 enum gpu_state { GPU_ABSENT, GPU_UNUSABLE, GPU_READY };
 

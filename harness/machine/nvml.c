@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/text.h"
+#include "base/support/text.h"
 
 /* Not every toolkit ships nvml.h, so the few signatures and constants in use are declared here. */
 enum { NVML_OK = 0, NVML_BUFFER_TOO_SMALL = 7 };

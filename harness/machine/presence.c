@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/support/files.h"
+#include "base/support/text.h"
 #include "harness/machine/gpu.h"
-#include "support/files.h"
-#include "support/text.h"
 
 static bool has_device_node(char *evidence, size_t capacity)
 {

@@ -6,7 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "support/text.h"
+#include "base/support/text.h"
 
 struct topology {
     hwloc_topology_t hwloc;

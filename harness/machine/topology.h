@@ -2,8 +2,8 @@
 #ifndef HARNESS_MACHINE_TOPOLOGY_H
 #define HARNESS_MACHINE_TOPOLOGY_H
 
+#include "base/support/error.h"
 #include "harness/machine/machine.h"
-#include "support/error.h"
 
 struct topology;
 

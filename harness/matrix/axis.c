@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/support/text.h"
 #include "harness/matrix/quantity.h"
-#include "support/text.h"
 
 static bool parse_size(const char *text, char *value)
 {

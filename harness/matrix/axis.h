@@ -5,8 +5,8 @@
 #ifndef HARNESS_MATRIX_AXIS_H
 #define HARNESS_MATRIX_AXIS_H
 
-#include "catalogue/catalogue.h"
-#include "support/error.h"
+#include "base/catalogue/catalogue.h"
+#include "base/support/error.h"
 
 enum { AXIS_VALUE_BYTES = 24, AXES_MOST = 32 };
 

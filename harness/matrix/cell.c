@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/text.h"
+#include "base/support/text.h"
 
 const char *cell_value(const struct cell *cell, const struct axis *axis)
 {

@@ -2,8 +2,8 @@
 #ifndef HARNESS_MATRIX_CELL_H
 #define HARNESS_MATRIX_CELL_H
 
+#include "base/table/row.h"
 #include "harness/matrix/axis.h"
-#include "table/row.h"
 
 struct trial;
 

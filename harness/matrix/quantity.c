@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "support/text.h"
+#include "base/support/text.h"
 
 #define TIB 0x1p40
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/support/store.h"
 #include "harness/machine/facts.h"
-#include "support/store.h"
 
 enum { LIST_VALUES_MOST = 256 };
 

@@ -2,9 +2,9 @@
 #ifndef HARNESS_MATRIX_SELECTION_H
 #define HARNESS_MATRIX_SELECTION_H
 
+#include "base/support/filter.h"
+#include "base/support/text.h"
 #include "harness/matrix/product.h"
-#include "support/filter.h"
-#include "support/text.h"
 
 /* The most cells that the product of the axis lists may ask for. */
 enum { SELECTION_COMBINATIONS_MOST = 5000 };

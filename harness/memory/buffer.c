@@ -3,7 +3,7 @@
 #define CUDA_KIND(name, type, place, operations, ...) extern const struct memory_operations operations;
 #define HOST_KIND CUDA_KIND
 #define CHIP_KIND(...)
-#include "catalogue/kinds.def"
+#include "base/catalogue/kinds.def"
 #undef CUDA_KIND
 #undef HOST_KIND
 #undef CHIP_KIND
@@ -12,7 +12,7 @@ static const struct memory_operations *const operations_by_kind[] = {
 #define CUDA_KIND(name, type, place, operations, ...) CUDA_ONLY(&(operations)),
 #define HOST_KIND(name, type, place, operations, ...) &(operations),
 #define CHIP_KIND(...) NULL,
-#include "catalogue/kinds.def"
+#include "base/catalogue/kinds.def"
 };
 
 const struct memory_operations *operations_of(const struct memory_kind *kind)

@@ -1,10 +1,10 @@
-/* The kinds of memory, behind one interface. catalogue/kinds.def names the operations of each. */
+/* The kinds of memory, behind one interface. base/catalogue/kinds.def names the operations of each. */
 #ifndef HARNESS_MEMORY_BUFFER_H
 #define HARNESS_MEMORY_BUFFER_H
 
-#include "catalogue/catalogue.h"
+#include "base/catalogue/catalogue.h"
+#include "base/support/error.h"
 #include "harness/machine/machine.h"
-#include "support/error.h"
 
 struct buffer {
     const struct memory_kind *kind; /* NULL while nothing is allocated */

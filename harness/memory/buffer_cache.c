@@ -2,7 +2,7 @@
 
 #include "harness/machine/host.h"
 #include "harness/memory/pages.h"
-#include "lib/clock.h"
+#include "libmemlens/src/clock.h"
 
 void buffer_release(struct buffer *buffer)
 {

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "support/text.h"
+#include "base/support/text.h"
 
 #define PAGE_IS_PRESENT (UINT64_C(1) << 63)
 

@@ -1,7 +1,7 @@
 #include "harness/memory/stopwatch.h"
 
-#include "lib/clock.h"
-#include "support/text.h"
+#include "base/support/text.h"
+#include "libmemlens/src/clock.h"
 
 static _Thread_local struct {
     const char *call;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "harness/timing/shim.h"
-#include "lib/clock.h"
+#include "libmemlens/src/clock.h"
 
 #define CELL_SECONDS_MOST 3.0
 

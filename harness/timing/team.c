@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "lib/clock.h"
+#include "libmemlens/src/clock.h"
 
 struct team {
     const struct topology *topology;

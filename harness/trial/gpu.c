@@ -6,7 +6,7 @@
 #include "harness/matrix/quantity.h"
 #include "harness/trial/gpu_session.h"
 #include "harness/worker/partner.h"
-#include "lib/l2.h"
+#include "libmemlens/src/l2.h"
 
 struct gpu_session {
     struct gpu_tools tools;

@@ -5,7 +5,7 @@
 #include <cuda_runtime_api.h>
 
 #include "harness/trial/trial.h"
-#include "lib/gpu_tools.h"
+#include "libmemlens/src/gpu_tools.h"
 
 /* For calls that prepare a check rather than being what it checks: a failure is an error row that names the call. */
 #define RUNTIME_OK(t, name, ...) trial_runtime_ok(t, #name, name(__VA_ARGS__))

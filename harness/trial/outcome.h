@@ -2,9 +2,9 @@
 #ifndef HARNESS_TRIAL_OUTCOME_H
 #define HARNESS_TRIAL_OUTCOME_H
 
+#include "base/support/text.h"
 #include "harness/matrix/cell.h"
-#include "lib/statistics.h"
-#include "support/text.h"
+#include "libmemlens/src/statistics.h"
 
 /* Becomes one row. */
 struct finding {

@@ -4,7 +4,7 @@
 
 #include "harness/trial/gpu.h"
 #include "harness/trial/gpu_session.h"
-#include "lib/l2.h"
+#include "libmemlens/src/l2.h"
 
 /* A load from the host takes over three times that of one from DRAM by PCIe, and twice by NVLink. */
 #define HOST_FURTHER_LEAST 1.5

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "lib/clock.h"
-#include "support/files.h"
+#include "base/support/files.h"
+#include "libmemlens/src/clock.h"
 
 enum { POLL_MILLISECONDS = 200 };
 

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "support/error.h"
+#include "base/support/error.h"
 
 /* A function of this program. `data` holds no pointer that the other process follows. `descriptor` may be -1. */
 typedef void partner_job(void *data, int descriptor);

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "support/error.h"
+#include "base/support/error.h"
 
 /* Starts as {0}. */
 struct worker {

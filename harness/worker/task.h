@@ -2,9 +2,9 @@
 #ifndef HARNESS_WORKER_TASK_H
 #define HARNESS_WORKER_TASK_H
 
+#include "base/support/error.h"
+#include "base/support/text.h"
 #include "harness/machine/machine.h"
-#include "support/error.h"
-#include "support/text.h"
 
 /* 0 outside a job. */
 int task_local_rank(void);

@@ -1,7 +1,7 @@
 # The device code of the conformance checks. Included, not a subdirectory, so that it is part of the kernels layer.
 target_sources(memlens_kernels PRIVATE checks/layout.cu checks/managed_variable.cu checks/spaces.cu checks/work.cu)
 # A kernel reports how it sees the public structs. Their header depends on nothing, so this makes no circle.
-set_source_files_properties(checks/layout.cu PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/include)
+set_source_files_properties(checks/layout.cu PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/libmemlens/include)
 
 # Host code only, so one architecture is enough.
 add_library(memlens_properties OBJECT checks/properties.cu)

@@ -2,7 +2,7 @@
 add_library(memlens_internal STATIC advice.c calibration.c candidates.c hot_set.c shape.c statistics.c)
 memlens_layer(memlens_internal)
 target_link_libraries(memlens_internal PUBLIC memlens_kernel_headers m)
-target_include_directories(memlens_internal PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(memlens_internal PUBLIC ${PROJECT_SOURCE_DIR}/libmemlens/include)
 if(NOT MEMLENS_HAVE_CUDA)
     return()
 endif()

@@ -1,4 +1,4 @@
-#include "lib/advice.h"
+#include "libmemlens/src/advice.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #ifndef LIB_ADVICE_H
 #define LIB_ADVICE_H
 
-#include "lib/candidates.h"
-#include "lib/statistics.h"
+#include "libmemlens/src/candidates.h"
+#include "libmemlens/src/statistics.h"
 
 enum { CONFIRMATION_ROUNDS = 15 };
 

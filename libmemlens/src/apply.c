@@ -1,9 +1,9 @@
-#include "lib/apply.h"
+#include "libmemlens/src/apply.h"
 
 #include <string.h>
 
-#include "lib/arguments.h"
-#include "lib/l2.h"
+#include "libmemlens/src/arguments.h"
+#include "libmemlens/src/l2.h"
 
 struct saved {
     CUcontext context; /* NULL in an undo that memlens_apply did not fill */

@@ -2,7 +2,7 @@
 #ifndef LIB_APPLY_H
 #define LIB_APPLY_H
 
-#include "lib/gpu_tools.h"
+#include "libmemlens/src/gpu_tools.h"
 #include "memlens.h"
 
 struct l2_policy {

@@ -1,4 +1,4 @@
-#include "lib/arguments.h"
+#include "libmemlens/src/arguments.h"
 
 #include <stdio.h>
 

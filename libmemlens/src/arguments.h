@@ -2,7 +2,7 @@
 #ifndef LIB_ARGUMENTS_H
 #define LIB_ARGUMENTS_H
 
-#include "lib/gpu_tools.h"
+#include "libmemlens/src/gpu_tools.h"
 #include "memlens.h"
 
 /* Both return a memlens_status. A load from memory that is not there would cost the caller the context. */

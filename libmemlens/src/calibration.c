@@ -1,8 +1,8 @@
-#include "lib/calibration.h"
+#include "libmemlens/src/calibration.h"
 
 #include <math.h>
 
-#include "lib/statistics.h"
+#include "libmemlens/src/statistics.h"
 
 /* DRAM adds hundreds of cycles; a smaller gap is noise. */
 enum { LEAST_MARGIN_CYCLES = 20 };

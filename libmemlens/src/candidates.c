@@ -1,8 +1,8 @@
-#include "lib/candidates.h"
+#include "libmemlens/src/candidates.h"
 
 #include <stdlib.h>
 
-#include "lib/statistics.h"
+#include "libmemlens/src/statistics.h"
 
 enum { FINALISTS = 8, RUNNERS_UP = 3 };
 

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "lib/arguments.h"
-#include "lib/plan.h"
-#include "lib/steps.h"
+#include "libmemlens/src/arguments.h"
+#include "libmemlens/src/plan.h"
+#include "libmemlens/src/steps.h"
 
 enum { FILLING_STEPS = 3 };
 

@@ -1,7 +1,7 @@
 /* The pointer classifier. It never learns anything from a call's failure, because tools report those as errors. */
 #include <stdbool.h>
 
-#include "lib/driver.h"
+#include "libmemlens/src/driver.h"
 #include "memlens.h"
 
 static enum memlens_kind kind_of(unsigned memory_type, unsigned managed)

@@ -1,4 +1,4 @@
-#include "lib/driver.h"
+#include "libmemlens/src/driver.h"
 
 #include <dlfcn.h>
 #include <pthread.h>

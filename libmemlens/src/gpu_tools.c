@@ -1,4 +1,4 @@
-#include "lib/gpu_tools.h"
+#include "libmemlens/src/gpu_tools.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "lib/driver.h"
+#include "libmemlens/src/driver.h"
 
 /* Functions that take the tools return false after noting the cause in `failure`. The first cause is kept. */
 struct gpu_tools {

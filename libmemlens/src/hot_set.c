@@ -1,4 +1,4 @@
-#include "lib/hot_set.h"
+#include "libmemlens/src/hot_set.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef LIB_HOT_SET_H
 #define LIB_HOT_SET_H
 
-#include "lib/candidates.h"
-#include "lib/shape.h"
+#include "libmemlens/src/candidates.h"
+#include "libmemlens/src/shape.h"
 
 struct hot_set {
     struct shape *buffers;

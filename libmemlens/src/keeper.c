@@ -1,11 +1,11 @@
-#include "lib/keeper.h"
+#include "libmemlens/src/keeper.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/arguments.h"
-#include "lib/l2.h"
+#include "libmemlens/src/arguments.h"
+#include "libmemlens/src/l2.h"
 
 static int blame_buffer(struct keeper *keeper, size_t index)
 {

@@ -2,8 +2,8 @@
 #ifndef LIB_KEEPER_H
 #define LIB_KEEPER_H
 
-#include "lib/apply.h"
-#include "lib/node_windows.h"
+#include "libmemlens/src/apply.h"
+#include "libmemlens/src/node_windows.h"
 
 struct keeper {
     struct gpu_tools tools;

@@ -1,4 +1,4 @@
-#include "lib/l2.h"
+#include "libmemlens/src/l2.h"
 
 bool l2_has_set_aside(const struct gpu_tools *tools)
 {

@@ -3,7 +3,7 @@
 #define LIB_L2_H
 
 #include "kernels/probe.h"
-#include "lib/gpu_tools.h"
+#include "libmemlens/src/gpu_tools.h"
 
 /* False before sm_80, under MIG and under MPS. The set-aside functions then do nothing and report 0. */
 bool l2_has_set_aside(const struct gpu_tools *tools);

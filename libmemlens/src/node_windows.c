@@ -1,4 +1,4 @@
-#include "lib/node_windows.h"
+#include "libmemlens/src/node_windows.h"
 
 #include <stdlib.h>
 #include <string.h>

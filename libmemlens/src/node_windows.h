@@ -2,8 +2,8 @@
 #ifndef LIB_NODE_WINDOWS_H
 #define LIB_NODE_WINDOWS_H
 
-#include "lib/gpu_tools.h"
-#include "lib/hot_set.h"
+#include "libmemlens/src/gpu_tools.h"
+#include "libmemlens/src/hot_set.h"
 
 /* The nodes that were given a window, and what they had before. Starts as {0}. */
 struct node_windows {

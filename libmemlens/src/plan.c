@@ -1,11 +1,11 @@
 /* The public faces of the search, and a plan's life. */
-#include "lib/plan.h"
+#include "libmemlens/src/plan.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "lib/arguments.h"
-#include "lib/tune.h"
+#include "libmemlens/src/arguments.h"
+#include "libmemlens/src/tune.h"
 
 #define ALREADY_APPLIED "a plan is already applied in this context; undo it first"
 

@@ -2,7 +2,7 @@
 #ifndef LIB_PLAN_H
 #define LIB_PLAN_H
 
-#include "lib/keeper.h"
+#include "libmemlens/src/keeper.h"
 
 struct memlens_plan {
     struct keeper keeper; /* its tools are open only while the plan is applied */

@@ -1,9 +1,9 @@
-#include "lib/probe.h"
+#include "libmemlens/src/probe.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/l2.h"
+#include "libmemlens/src/l2.h"
 
 enum { COLD_ROUNDS = 5, ATTEMPTS = 3, BLOCKS_PER_MULTIPROCESSOR = 4 };
 

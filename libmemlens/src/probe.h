@@ -2,9 +2,9 @@
 #ifndef LIB_PROBE_H
 #define LIB_PROBE_H
 
-#include "lib/calibration.h"
-#include "lib/gpu_tools.h"
-#include "lib/shape.h"
+#include "libmemlens/src/calibration.h"
+#include "libmemlens/src/gpu_tools.h"
+#include "libmemlens/src/shape.h"
 
 /* Starts as {0}. Large: allocate it. */
 struct probe {

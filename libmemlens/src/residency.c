@@ -1,8 +1,8 @@
 /* The public face of the probe. */
 #include <stdlib.h>
 
-#include "lib/arguments.h"
-#include "lib/probe.h"
+#include "libmemlens/src/arguments.h"
+#include "libmemlens/src/probe.h"
 
 struct memlens_residency {
     struct gpu_tools tools;

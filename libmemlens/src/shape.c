@@ -1,4 +1,4 @@
-#include "lib/shape.h"
+#include "libmemlens/src/shape.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "lib/statistics.h"
+#include "libmemlens/src/statistics.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
-#include "lib/steps.h"
+#include "libmemlens/src/steps.h"
 
 #include <math.h>
 
-#include "lib/timer.h"
+#include "libmemlens/src/timer.h"
 
 /* The probe's own loads displace lines that do not persist. So few of them take about 1% of a large L2. */
 enum { LOOK_SAMPLES = 2048, LOOK_ATTEMPTS = 3 };

@@ -2,8 +2,8 @@
 #ifndef LIB_STEPS_H
 #define LIB_STEPS_H
 
-#include "lib/keeper.h"
-#include "lib/probe.h"
+#include "libmemlens/src/keeper.h"
+#include "libmemlens/src/probe.h"
 
 /* Large: allocate it. Its functions return false after noting the cause in the tools; see keeper_failure. */
 struct steps {

@@ -1,8 +1,8 @@
-#include "lib/timer.h"
+#include "libmemlens/src/timer.h"
 
 #include <stdint.h>
 
-#include "lib/statistics.h"
+#include "libmemlens/src/statistics.h"
 
 enum { HOLD_NS = 60000, OVERHEAD_SAMPLES = 15 };
 

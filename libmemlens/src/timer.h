@@ -2,7 +2,7 @@
 #ifndef LIB_TIMER_H
 #define LIB_TIMER_H
 
-#include "lib/gpu_tools.h"
+#include "libmemlens/src/gpu_tools.h"
 
 /* The stream is held for a moment first, so that the time the host takes to queue the work is not counted. */
 bool timer_start(struct gpu_tools *tools, CUstream stream);

@@ -1,12 +1,12 @@
-#include "lib/tune.h"
+#include "libmemlens/src/tune.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "lib/advice.h"
-#include "lib/l2.h"
-#include "lib/steps.h"
-#include "lib/timer.h"
+#include "libmemlens/src/advice.h"
+#include "libmemlens/src/l2.h"
+#include "libmemlens/src/steps.h"
+#include "libmemlens/src/timer.h"
 
 enum {
     UNTIMED_STEPS = 2,

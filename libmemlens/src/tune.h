@@ -2,7 +2,7 @@
 #ifndef LIB_TUNE_H
 #define LIB_TUNE_H
 
-#include "lib/keeper.h"
+#include "libmemlens/src/keeper.h"
 
 /* Makes the steps that follow use a copy of the hot buffer, and returns it. That of repetition 0 is the first buffer.
  */

@@ -1,7 +1,7 @@
 /* Pointers as 64-bit atomic words. */
 #include "suite/abi/atomics.h"
 
-#include "lib/clock.h"
+#include "libmemlens/src/clock.h"
 #include "suite/common/check_support.h"
 
 #define SECONDS_TO_START 1.0

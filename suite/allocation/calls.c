@@ -1,7 +1,7 @@
 /* Times the driver's calls, on the host's clock. Each is shown to have done its work. */
 #include "harness/memory/stopwatch.h"
 #include "harness/timing/measure.h"
-#include "lib/clock.h"
+#include "libmemlens/src/clock.h"
 #include "suite/allocation/allocation.h"
 #include "suite/common/contents.h"
 

@@ -1,4 +1,4 @@
-#include "lib/clock.h"
+#include "libmemlens/src/clock.h"
 #include "suite/allocation/allocation.h"
 #include "suite/common/contents.h"
 

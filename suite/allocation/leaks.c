@@ -7,7 +7,7 @@
 
 #include "harness/machine/host.h"
 #include "harness/trial/gpu.h"
-#include "lib/clock.h"
+#include "libmemlens/src/clock.h"
 #include "suite/allocation/allocation.h"
 
 enum { BYTES = 4 << 20, LOSS_LEAST = BYTES / 2, ROUNDS = 12, CYCLES_LEAST = 8, CYCLES_MOST = 64 };

@@ -1,8 +1,8 @@
 /* Times one bandwidth kernel: by itself, or with a set-aside against the default one. */
 #include "harness/timing/measure.h"
 #include "kernels/gpu_bandwidth.h"
-#include "lib/l2.h"
-#include "lib/timer.h"
+#include "libmemlens/src/l2.h"
+#include "libmemlens/src/timer.h"
 #include "suite/bandwidth/launch_plan.h"
 #include "suite/common/gpu_cases.h"
 #include "suite/common/gpu_support.h"

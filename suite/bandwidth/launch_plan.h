@@ -2,7 +2,7 @@
 #ifndef SUITE_BANDWIDTH_LAUNCH_PLAN_H
 #define SUITE_BANDWIDTH_LAUNCH_PLAN_H
 
-#include "catalogue/catalogue.h"
+#include "base/catalogue/catalogue.h"
 #include "harness/machine/machine.h"
 #include "kernels/gpu_bandwidth.h"
 

@@ -2,7 +2,7 @@
 #ifndef SUITE_COMMON_DEFECTS_H
 #define SUITE_COMMON_DEFECTS_H
 
-#include "catalogue/defects.h"
+#include "base/catalogue/defects.h"
 #include "harness/trial/trial.h"
 #include "kernels/toolkit.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "kernels/gpu_bandwidth.h"
-#include "lib/l2.h"
+#include "libmemlens/src/l2.h"
 #include "suite/common/defects.h"
 #include "suite/common/gpu_cases.h"
 #include "suite/common/kernel_job.h"

@@ -1,7 +1,7 @@
 /* Times a pointer chase, inside the kernel. */
 #include "kernels/chase.h"
 #include "harness/timing/measure.h"
-#include "lib/l2.h"
+#include "libmemlens/src/l2.h"
 #include "suite/common/gpu_cases.h"
 #include "suite/common/gpu_support.h"
 

@@ -5,7 +5,7 @@
 #include "harness/timing/measure.h"
 #include "harness/timing/team.h"
 #include "harness/trial/gpu.h"
-#include "lib/clock.h"
+#include "libmemlens/src/clock.h"
 #include "memlens.h"
 #include "suite/common/axes.h"
 

@@ -2,7 +2,7 @@
 #include "suite/migration/migration.h"
 
 #include "harness/timing/measure.h"
-#include "lib/clock.h"
+#include "libmemlens/src/clock.h"
 #include "suite/common/contents.h"
 #include "suite/common/managed.h"
 

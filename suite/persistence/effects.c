@@ -1,7 +1,7 @@
 /* Expectations that hints have their effect, by what the probe finds after traffic has passed. */
 #include <math.h>
 
-#include "lib/l2.h"
+#include "libmemlens/src/l2.h"
 #include "suite/common/defects.h"
 #include "suite/persistence/experiment.h"
 

@@ -2,8 +2,8 @@
 
 #include <sys/param.h>
 
-#include "lib/candidates.h"
-#include "lib/l2.h"
+#include "libmemlens/src/candidates.h"
+#include "libmemlens/src/l2.h"
 #include "suite/common/gpu_cases.h"
 #include "suite/common/kernel_job.h"
 

@@ -3,7 +3,7 @@
 #define SUITE_PERSISTENCE_EXPERIMENT_H
 
 #include "kernels/reuse.h"
-#include "lib/probe.h"
+#include "libmemlens/src/probe.h"
 #include "suite/common/gpu_support.h"
 
 enum workload {

@@ -1,6 +1,6 @@
 #include "suite/persistence/tuning.h"
 
-#include "lib/tune.h"
+#include "libmemlens/src/tune.h"
 #include "suite/persistence/experiment.h"
 
 static const void *move(void *experiment, size_t repetition)

@@ -4,7 +4,7 @@
 
 #include "harness/matrix/quantity.h"
 #include "harness/trial/trial.h"
-#include "lib/candidates.h"
+#include "libmemlens/src/candidates.h"
 
 /* Bits of a setting's `variant`. */
 enum { VARIANT_STREAMING_TRAFFIC = 1, VARIANT_PERSISTING_HOT_SET = 2, VARIANT_COUNT = 4 };

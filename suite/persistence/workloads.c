@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "harness/timing/measure.h"
-#include "lib/timer.h"
+#include "libmemlens/src/timer.h"
 #include "suite/common/gpu_cases.h"
 #include "suite/persistence/experiment.h"
 

@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 #include "harness/timing/measure.h"
-#include "lib/clock.h"
+#include "libmemlens/src/clock.h"
 #include "suite/common/contents.h"
 
 enum { REPETITIONS = 7, ROWS_A_SLICE = 64 };

@@ -1,6 +1,6 @@
 /* Which sorts of access a window reaches, and which hints in a kernel override it. Neither is documented. */
 #include "kernels/gpu_bandwidth.h"
-#include "lib/l2.h"
+#include "libmemlens/src/l2.h"
 #include "suite/common/check_support.h"
 #include "suite/persistence/experiment.h"
 

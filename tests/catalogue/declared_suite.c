@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "harness/timing/measure.h"
-#include "lib/clock.h"
+#include "libmemlens/src/clock.h"
 #include "suite/suite.h"
 
 enum { BYTES = 1 << 20 };

@@ -2,12 +2,12 @@
 #include <stdlib.h>
 #include <sys/file.h>
 
+#include "analysis/verdicts/noise.h"
 #include "harness/memory/buffer_cache.h"
 #include "harness/worker/locks.h"
 #include "machines/described.h"
 #include "suite/suite.h"
 #include "unit.h"
-#include "verdicts/noise.h"
 
 static void needs_noise_and_locks_follow_either_end(void **state)
 {

@@ -5,11 +5,10 @@ source "$(dirname "$0")/../script.sh"
 cmake=$1
 
 mkdir source
-cp -r "$source_root"/{CMakeLists.txt,binaries,catalogue,cli,cmake,harness,include,kernels,lib} source
-cp -r "$source_root"/{plots,report,results,suite,support,table,verdicts} source
-echo 'KERNEL(MASK, "mask", 2, STORED, word_masked, "own cpu chip", "out = a and b")' >>source/catalogue/kernels.def
+cp -r "$source_root"/{CMakeLists.txt,analysis,base,cli,cmake,harness,kernels,libmemlens,plots,results,suite} source
+echo 'KERNEL(MASK, "mask", 2, STORED, word_masked, "own cpu chip", "out = a and b")' >>source/base/catalogue/kernels.def
 echo 'HOST_KIND("heap", PAGEABLE, HOST, heap_operations, "aligned_alloc", .gpu_needs = NEEDS_PAGEABLE_ACCESS)' \
-    >>source/catalogue/kinds.def
+    >>source/base/catalogue/kinds.def
 cat >source/harness/memory/host/heap.c <<'END'
 #include <stdlib.h>
 

@@ -5,14 +5,14 @@
 #include <cuda_runtime_api.h>
 #include <stdlib.h>
 
+#include "base/support/text.h"
 #include "harness/machine/gpu.h"
 #include "harness/machine/host.h"
 #include "harness/memory/buffer.h"
 #include "harness/worker/partner.h"
 #include "harness/worker/serve.h"
-#include "lib/driver.h"
+#include "libmemlens/src/driver.h"
 #include "memlens.h"
-#include "support/text.h"
 
 static bool classifies_as(const char *name, const void *pointer, enum memlens_kind kind, bool control)
 {

@@ -5,7 +5,7 @@
 #include <cuda_runtime_api.h>
 
 #include "harness/memory/buffer.h"
-#include "lib/driver.h"
+#include "libmemlens/src/driver.h"
 
 /* All zeros is a correct CUDA. */
 struct pointer_faults {

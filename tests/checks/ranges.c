@@ -6,7 +6,7 @@
 #include "kernels/checks/properties.h"
 #include "kernels/checks/work.h"
 #include "kernels/toolkit.h"
-#include "lib/l2.h"
+#include "libmemlens/src/l2.h"
 #include "suite/persistence/experiment.h"
 #include "suite/suite.h"
 #include "unit.h"

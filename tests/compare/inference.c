@@ -1,9 +1,9 @@
 /* The expected values are those of SciPy 1.17.1, from the function named at each. */
 #include <math.h>
 
-#include "support/common.h"
+#include "analysis/verdicts/inference.h"
+#include "base/support/common.h"
 #include "unit.h"
-#include "verdicts/inference.h"
 
 static void assert_close(double got, double expected)
 {

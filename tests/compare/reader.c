@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "table/csv.h"
-#include "table/read_table.h"
+#include "base/table/csv.h"
+#include "base/table/read_table.h"
 #include "unit.h"
 
 enum { ROWS = 6 };

@@ -17,8 +17,8 @@
 #include <sys/stat.h>
 #include <time.h>
 
-#include "lib/statistics.h"
-#include "table/csv.h"
+#include "base/table/csv.h"
+#include "libmemlens/src/statistics.h"
 
 struct settings {
     double cards, repeats, cells, seed, slow, loss, noise, hosts, nights, step, bad;

@@ -17,8 +17,8 @@ expect_match out '^link-bandwidth +itself +1\.[0-9]+ +1\.55'
 expect_exit 2 built "$2" wild/node1-[12].csv
 
 reference=$source_root/results/h100-580.178.04-cuda-13.0.csv
-expect_exit 0 "$source_root/tools/classifier_speed.sh" "$reference"
+expect_exit 0 "$source_root/tests/tools/classifier_speed.sh" "$reference"
 expect_match out '^pageable: [0-9.]+ ns against [0-9.]+ ns$'
-expect_exit 1 "$source_root/tools/classifier_speed.sh" <(sed 's,/runtime/,/unused/,; s,/memlens/,/runtime/,; s,/unused/,/memlens/,' "$reference")
-expect_exit 1 "$source_root/tools/classifier_speed.sh" wild/node1-1.csv
+expect_exit 1 "$source_root/tests/tools/classifier_speed.sh" <(sed 's,/runtime/,/unused/,; s,/memlens/,/runtime/,; s,/unused/,/memlens/,' "$reference")
+expect_exit 1 "$source_root/tests/tools/classifier_speed.sh" wild/node1-1.csv
 expect_match out '^device: not measured$'

@@ -1,7 +1,7 @@
 /* A libFuzzer target: any bytes as PTX and as nvdisasm's listing, and then through every format of `hints`. */
 #include <stdlib.h>
 
-#include "binaries/module.h"
+#include "analysis/binaries/module.h"
 #include "cli/print/hints.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -6,10 +6,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "analysis/report/page.h"
+#include "analysis/verdicts/fleet.h"
+#include "analysis/verdicts/health.h"
 #include "cli/print/verdicts.h"
-#include "report/page.h"
-#include "verdicts/fleet.h"
-#include "verdicts/health.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -8,16 +8,16 @@ cd "$(dirname "$0")/../.."
 target=${2:-results}
 work=build-fuzz/$target
 flags=(-std=c11 -D_GNU_SOURCE -I. -g -O1)
-base=(catalogue/{catalogue,defects}.c table/{csv,row}.c support/*.c lib/statistics.c)
-sources=(table/{junit,read_lines}.c cli/complain.c cli/print/{format,page}.c)
+base=(base/catalogue/{catalogue,defects}.c base/table/{csv,row}.c base/support/*.c libmemlens/src/statistics.c)
+sources=(base/table/{junit,read_lines}.c cli/complain.c cli/print/{format,page}.c)
 
 prepare_results() {
     local file topic
-    cmake -DSYMBOL=embedded_style_sheet -DINPUT=report/style.css -DOUTPUT="$work/style.c" -P cmake/EmbedFile.cmake
+    cmake -DSYMBOL=embedded_style_sheet -DINPUT=analysis/report/style.css -DOUTPUT="$work/style.c" -P cmake/EmbedFile.cmake
     cmake -DSYMBOL=embedded_references -DINPUT=tests/harness/schema-1.csv -DOUTPUT="$work/references.c" -P cmake/EmbedFile.cmake
-    sources+=("$work"/{style,references}.c table/{read,read_fields,read_table,runs}.c verdicts/*.c cli/judging.c
+    sources+=("$work"/{style,references}.c base/table/{read,read_fields,read_table,runs}.c analysis/verdicts/*.c cli/judging.c
         cli/print/{compare*,decision,fleet,health,json,junit,prometheus}.c)
-    for file in report/*.c; do
+    for file in analysis/report/*.c; do
         [[ $file =~ /(files|folder|gnuplot)\.c$ ]] || sources+=("$file")
     done
 
@@ -34,7 +34,7 @@ prepare_results() {
 
 # A seed for each function, as PTX and as machine code.
 prepare_code() {
-    sources+=(binaries/*.c cli/print/hints*.c)
+    sources+=(analysis/binaries/*.c cli/print/hints*.c)
     nvcc -arch=sm_90 -lineinfo -ptx tests/hints/spellings.cu -o "$work/seeds.ptx"
     nvcc -arch=sm_90 -lineinfo -cubin "$work/seeds.ptx" -o "$work/seeds.cubin"
     awk -v stem="$work/corpus/ptx" '/\.entry|\.func/ { file = stem NR; print ".version 8.0\n.file 1 \"k.cu\"" >file }

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/support/text.h"
 #include "harness/machine/gpu.h"
-#include "support/text.h"
 
 static bool is_named(const struct gpu *gpu, const char *variable)
 {

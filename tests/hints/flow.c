@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "binaries/module.h"
+#include "analysis/binaries/module.h"
 
 enum { LENGTH = 12, REGISTERS = 2, PREDICATES = 2, PROGRAMS = 5000 };
 enum opcode { MAKE_LAST, MAKE_FIRST, FROM_OUTSIDE, COPY, SELECT, COMPARE, JUMP, LOAD, OPCODE_COUNT };

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "lib/clock.h"
-#include "lib/statistics.h"
-#include "tools/hot_set_fixture.h"
+#include "libmemlens/src/clock.h"
+#include "libmemlens/src/statistics.h"
+#include "tests/tools/hot_set_fixture.h"
 
 static struct cudaAccessPolicyWindow window_now(cudaStream_t stream)
 {

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "lib/calibration.h"
+#include "libmemlens/src/calibration.h"
 #include "unit.h"
 
 struct model {

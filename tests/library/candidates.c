@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "lib/advice.h"
+#include "libmemlens/src/advice.h"
 #include "unit.h"
 
 enum { STEP = 3 << 20 };

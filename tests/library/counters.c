@@ -4,7 +4,7 @@
  * share that stays differs between a plain process and a profiled one by almost the tolerance.
  */
 #include "kernels/gpu_bandwidth.h"
-#include "tools/hot_set_fixture.h"
+#include "tests/tools/hot_set_fixture.h"
 
 /* With the streaming hint, because any other read would displace what it is about to count. */
 static void count(const struct fixture *fixture)

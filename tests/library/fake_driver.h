@@ -12,7 +12,7 @@ enum { FAKE_STEP = 256 << 10, FAKE_SET_ASIDE_MAX = 2 << 20, FAKE_L2 = 4 << 20, F
 enum { FAKE_ALLOCATIONS = 8, FAKE_ALLOCATION_BYTES = 32 << 20 };
 #define FAKE_ALLOCATION(index) ((const char *)0x40000000 + (size_t)(index)*FAKE_ALLOCATION_BYTES)
 
-/* python/tests/conftest.py knows the members up to `seconds`. */
+/* libmemlens/python/tests/conftest.py knows the members up to `seconds`. */
 extern struct fake_gpu {
     size_t set_aside, persisting_bytes;
     CUaccessPolicyWindow window;

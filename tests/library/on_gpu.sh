@@ -27,14 +27,14 @@ sanitized)
 pytorch)
     python3 -c 'import importlib.util as u, sys; sys.exit(not u.find_spec("torch"))' || skip "PyTorch is not installed"
     # The package as a wheel has it, with this build's library.
-    cp -r "$source_root/python/memlens" .
+    cp -r "$source_root/libmemlens/python/memlens" .
     cp "$path" memlens/libmemlens.so
     export PYTHONPATH=$PWD PYTHONDONTWRITEBYTECODE=1
     expect_exit 0 python3 "$source_root/examples/embedding.py"
     cat out
     expect_match out '^after: [01]\.[0-9]+ .* in L2'
     if python3 -c 'import cupy, pytest' 2>/dev/null; then
-        python3 -m pytest -p no:cacheprovider "$source_root/python/tests/on_gpu.py"
+        python3 -m pytest -p no:cacheprovider "$source_root/libmemlens/python/tests/on_gpu.py"
     fi
     ;;
 command)

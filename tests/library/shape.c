@@ -1,7 +1,7 @@
 /* Strided views, against a list of their bytes made one element at a time. */
 #include <string.h>
 
-#include "lib/shape.h"
+#include "libmemlens/src/shape.h"
 #include "unit.h"
 
 enum { BASE = 1 << 22, REACH = 1 << 21 };

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "support/text.h"
+#include "base/support/text.h"
 #include "unit.h"
 
 /* What every GPU here offers. */

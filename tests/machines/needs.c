@@ -1,9 +1,9 @@
 /* What is run and what is skipped on each kind of GPU. */
 #include <string.h>
 
+#include "base/support/text.h"
 #include "described.h"
 #include "harness/memory/buffer_cache.h"
-#include "support/text.h"
 #include "unit.h"
 
 static const char *lacks(struct gpu gpu, unsigned needs)

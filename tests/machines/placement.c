@@ -1,8 +1,8 @@
 /* Which node host memory goes on, and which cores work on it. */
+#include "base/support/common.h"
 #include "described.h"
 #include "harness/machine/host.h"
 #include "harness/memory/buffer_cache.h"
-#include "support/common.h"
 #include "unit.h"
 
 static const struct confinement unconfined = {0};

@@ -6,7 +6,7 @@ shared=$1 static=$2
 # exports READELF-OPTION FILE
 exports() { "${READELF:-readelf}" --wide "$@" | awk '$5 ~ /^(GLOBAL|WEAK|UNIQUE)$/ && $7 != "UND" { print $8 }' | sort -u; }
 
-tr '\n' ' ' <"$source_root/include/memlens.h" | sed 's/#define MEMLENS_API//' | grep -oE 'MEMLENS_API [^(]*\(' |
+tr '\n' ' ' <"$source_root/libmemlens/include/memlens.h" | sed 's/#define MEMLENS_API//' | grep -oE 'MEMLENS_API [^(]*\(' |
     grep -oE 'memlens_[a-z0-9_]+\($' | tr -d '(' | sort -u >declared
 expect_match declared '^memlens_classify$'
 expect_equal "$(exports --dyn-syms "$shared")" "$(cat declared)"

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Sets memlens_classify beside cudaPointerGetAttributes, and exits with 1 unless it is the faster on device memory and
 # on malloc pointers.
-# usage: memlens run --filter ^latency/classify/ | tools/classifier_speed.sh [RESULTS-FILE]
+# usage: memlens run --filter ^latency/classify/ | tests/tools/classifier_speed.sh [RESULTS-FILE]
 set -euo pipefail
 
 # No field of a passing latency row holds a comma.

@@ -7,10 +7,10 @@
  */
 #include <string.h>
 
-#include "lib/candidates.h"
-#include "lib/clock.h"
-#include "lib/statistics.h"
-#include "tools/hot_set_fixture.h"
+#include "libmemlens/src/candidates.h"
+#include "libmemlens/src/clock.h"
+#include "libmemlens/src/statistics.h"
+#include "tests/tools/hot_set_fixture.h"
 
 enum { SETTING_WORDS = 5, KEPT = 6, PAIRS = 15, STEPS_OF_SET_ASIDE = 10 };
 

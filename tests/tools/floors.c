@@ -1,6 +1,6 @@
 /*
- * Derives the noise floors of verdicts/noise.c from repeats, and shows how near any two runs come to the limits of the
- * classes that depend on the host.
+ * Derives the noise floors of analysis/verdicts/noise.c from repeats, and shows how near any two runs come to the
+ * limits of the classes that depend on the host.
  *
  * usage: floors FILE|DIR...     with at least three runs of one card; further cards are each held against themselves
  */
@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "verdicts/cohorts.h"
+#include "analysis/verdicts/cohorts.h"
 
 /* A floor must also make the widest gap between two runs, beyond their own sampling error, no more than this unusual.
  */

@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Measures the time and memory of `memlens hints` on 25, 50 and 100 MB of PTX: many kernels as nvcc writes them, and
 # one kernel that long, with a loop in every few lines. Needs nvcc and GNU time.
-# usage: tools/hints_speed.sh BUILD-FOLDER
+# usage: tests/tools/hints_speed.sh BUILD-FOLDER
 set -euo pipefail
 
 build=$(cd "${1:?usage: $0 BUILD-FOLDER}" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-nvcc -arch=sm_90 -lineinfo -ptx "$(dirname "$0")/../tests/hints/spellings.cu" -o "$scratch/real.ptx"
+nvcc -arch=sm_90 -lineinfo -ptx "$(dirname "$0")/../hints/spellings.cu" -o "$scratch/real.ptx"
 
 many_kernels() {
     awk -v most="$1" '{ lines[NR] = $0 } END {

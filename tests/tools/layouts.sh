@@ -10,7 +10,7 @@ trap '[ -z "$holder" ] || kill "$holder"' EXIT
 
 mkdir -p "$folder"
 for amount in "${amounts[@]}"; do
-    exec {answer}< <(exec "$build/tools/occupy" "$amount")
+    exec {answer}< <(exec "$build/tests/tools/occupy" "$amount")
     read -r -u "$answer" _
     holder=$!
     "$build/memlens" run "${@:4}" | sed 's/shared-gpu//' >"$folder/after-${amount}MiB.csv"

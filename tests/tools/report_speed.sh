@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Measures the time, memory and size of reports on two runs, a year and a fleet, all made up from one default run.
 # Needs GNU time and 2 GB of scratch space.
-# usage: tools/report_speed.sh BUILD-FOLDER [RUN.csv]
+# usage: tests/tools/report_speed.sh BUILD-FOLDER [RUN.csv]
 set -euo pipefail
 
 build=$(cd "${1:?usage: $0 BUILD-FOLDER [RUN.csv]}" && pwd)
-root=$(dirname "$0")/..
+root=$(dirname "$0")/../..
 references=("$root"/results/h100-*.csv)
 run=${2:-${references[0]}}
 scratch=$(mktemp -d)

@@ -13,8 +13,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/text.h"
-#include "verdicts/compare.h"
+#include "analysis/verdicts/compare.h"
+#include "base/support/text.h"
 
 enum { CASE_PART_BYTES = 256 };
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # memlens_tune and `memlens tune` on ten workloads or the given ones, each timed again beside an exhaustive search.
-# Usage: tools/tune_quality.sh build/memlens build/tools/exhaustive ['PATTERN HOT TRAFFIC']...
+# Usage: tests/tools/tune_quality.sh build/memlens build/tests/tools/exhaustive ['PATTERN HOT TRAFFIC']...
 set -euo pipefail
 memlens=$1 exhaustive=$2 workloads=("${@:3}")
 ((${#workloads[@]})) || workloads=('sweep 2 256' 'sweep 8 256' 'sweep 16 512' 'sweep 24 256' 'sweep 40 256' 'sweep 200 512'

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures the time and memory of compare and fleet on simulated runs. Needs GNU time and 2 GB of scratch space.
-# usage: tools/verdicts_speed.sh BUILD-FOLDER [CARDS]
+# usage: tests/tools/verdicts_speed.sh BUILD-FOLDER [CARDS]
 set -euo pipefail
 
 build=$(cd "${1:?usage: $0 BUILD-FOLDER [CARDS]}" && pwd)

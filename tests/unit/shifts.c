@@ -1,4 +1,4 @@
-#include "verdicts/shifts.h"
+#include "analysis/verdicts/shifts.h"
 
 #include <math.h>
 #include <stdlib.h>

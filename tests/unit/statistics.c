@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "lib/statistics.h"
+#include "libmemlens/src/statistics.h"
 #include "unit.h"
 
 /* The ranks are those of the usual table of sign-test intervals. */

@@ -6,7 +6,7 @@
 
 #include "harness/memory/buffer.h"
 #include "harness/memory/stopwatch.h"
-#include "lib/driver.h"
+#include "libmemlens/src/driver.h"
 
 /* CUDA 13 gave the plain names to the calls that take a location. */
 #if CUDART_VERSION < 13000
