@@ -95,7 +95,7 @@ int cohorts_open(struct cohorts *cohorts, const struct digest *digest, bool all,
     *cohorts = (struct cohorts){.digest = digest};
     for (enum cohort_sort sort = 0; sort < COHORT_SORT_COUNT; sort++)
         for (size_t cell = 0, last = NO_NAME; fine && cell < cells; cell++)
-            if (cell_is_judged(&digest->cells[cell]) && (all || depends_on_host(digest->cells[cell].noise)))
+            if (cell_is_judged(&digest->cells[cell]) && (all || class_depends_on_host(digest->cells[cell].noise)))
                 fine = enrol(cohorts, cell, sort, &last);
     drop_lone_cells(cohorts);
     cohorts->losses = calloc(cells + 1, sizeof *cohorts->losses);
@@ -196,14 +196,14 @@ void cohorts_judge(struct cohorts *cohorts, enum likeness likeness, double thres
 {
     memset((void *)cohorts->blamed, 0, cohorts->digest->cell_count * sizeof(const struct cohort *));
     for (size_t i = 0; i < cohorts->count; i++)
-        if (depends_on_host(cohorts->items[i].noise) && cohorts->medians[i].cells > 1 &&
+        if (class_depends_on_host(cohorts->items[i].noise) && cohorts->medians[i].cells > 1 &&
             cohorts->medians[i].median > threshold && lost_too_much(cohorts, i, likeness))
             cohorts_blame(cohorts, &cohorts->items[i], cohorts->medians[i].median);
 }
 
 const char *slow_topic(const struct digest_cell *cell, const struct cohort *cohort)
 {
-    return cohort && depends_on_host(cell->noise) ? cohort->title : noise_floors[cell->noise].title;
+    return cohort && class_depends_on_host(cell->noise) ? cohort->title : noise_floors[cell->noise].title;
 }
 
 static void note_passing_loss(struct card_verdict *verdict, const struct digest_cell *cell, const struct cohort *cohort,

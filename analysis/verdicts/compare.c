@@ -29,7 +29,7 @@ bool finding_is_uncompared(const struct pair_finding *finding)
 bool finding_is_in_doubt(const struct pair_finding *finding)
 {
     return finding->gating && finding->verdict == VERDICT_INCONCLUSIVE && !finding->accepted &&
-           (!depends_on_host(finding->cell->noise) || *finding->note);
+           (!class_depends_on_host(finding->cell->noise) || *finding->note);
 }
 
 const char *entry_words(const struct entry *entry)

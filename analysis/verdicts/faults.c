@@ -15,7 +15,7 @@ enum part part_of(const struct digest_cell *cell)
 {
     if (cell->row_class != CLASS_MEASUREMENT)
         return PART_ANSWERS;
-    if (!depends_on_host(cell->noise))
+    if (!class_depends_on_host(cell->noise))
         return PART_DEVICE;
     return is_on_cpu(cell->noise) ? PART_CPU : PART_LINK;
 }

@@ -177,7 +177,7 @@ static void measure_cohorts(struct survey *survey, size_t member)
         enum noise_class noise = digest->cells[cell].noise;
 
         survey->fleet->cohorts.losses[cell] =
-            depends_on_host(noise) ? shortfall_of(survey, member, cell, noise, &pooled) : NAN;
+            class_depends_on_host(noise) ? shortfall_of(survey, member, cell, noise, &pooled) : NAN;
     }
     cohorts_measure(&survey->fleet->cohorts);
 }
@@ -267,7 +267,7 @@ bool fleet_find_slow(struct fleet *fleet, struct fleet_group *group)
     }
     survey.per_cell = critical_values_for(fleet->member_count * judged);
     for (enum noise_class noise = 0; fine && noise < NOISE_CLASS_COUNT; noise++)
-        fine = depends_on_host(noise) || survey_class(&survey, noise);
+        fine = class_depends_on_host(noise) || survey_class(&survey, noise);
     fine = fine && widen_limits(&survey);
     for (size_t member = 0; fine && member < group->count; member++)
         fine = survey_host_cells(&survey, member);

@@ -30,7 +30,7 @@ static struct margins margins_of(const struct judge *judge, const struct digest_
     double own = freedom > 0 ? fmax(judge->own_noise[noise], sqrt((old->squares + new->squares) / freedom)) : 0;
     struct variance variance = {old->sampling.total + new->sampling.total, old->sampling.doubt + new->sampling.doubt};
 
-    if (depends_on_host(noise)) {
+    if (class_depends_on_host(noise)) {
         double limit = limits_of(noise, judge->pair->likeness).cell;
         double deviation = fmax(own_noise(noise, own) * sqrt(weight), sqrt(variance.total));
 

@@ -33,7 +33,7 @@ const struct noise_floor noise_floors[NOISE_CLASS_COUNT] = {
 #define OTHER_CPU_FACTOR 2.5
 #define LARGE_FACTOR 1.25
 
-bool depends_on_host(enum noise_class noise)
+bool class_depends_on_host(enum noise_class noise)
 {
     return noise_floors[noise].same_card.cell > 0;
 }
@@ -61,8 +61,8 @@ struct limits limits_of(enum noise_class noise, enum likeness likeness)
     double margin = USUAL_CRITICAL * M_SQRT2 *
                     fmax(floor->deviation * (likeness == SAME_CARD ? 1 : OTHER_CARD_FACTOR), floor->layout);
 
-    return depends_on_host(noise) ? (struct limits){log(factors.cohort * more), log(factors.cell * more)}
-                                  : (struct limits){margin, margin};
+    return class_depends_on_host(noise) ? (struct limits){log(factors.cohort * more), log(factors.cell * more)}
+                                        : (struct limits){margin, margin};
 }
 
 double large_loss(enum noise_class noise, enum likeness likeness)

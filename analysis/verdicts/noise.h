@@ -58,7 +58,7 @@ extern const struct noise_floor noise_floors[NOISE_CLASS_COUNT];
 /* The least such allowance for a kernel that the catalogue calls uneven. */
 #define UNEVEN_DEVIATION 0.012
 
-bool depends_on_host(enum noise_class noise);
+bool class_depends_on_host(enum noise_class noise);
 bool is_on_cpu(enum noise_class noise);
 bool is_share(enum noise_class noise);
 bool is_placed(enum noise_class noise);

@@ -35,7 +35,7 @@ static void settle_measurement(struct pair *pair, struct pair_finding *finding)
     if (lost)
         finding->accepted = accept_loss(decision->accept, cell->case_id, cell->metric, cell->better,
                                         loss_of(cell, finding->change), finding->new_value);
-    if (disturbed && (lost || !depends_on_host(cell->noise))) {
+    if (disturbed && (lost || !class_depends_on_host(cell->noise))) {
         finding->verdict = VERDICT_INCONCLUSIVE;
         finding->note = finding->gating ? disturbed : finding->note;
     }
@@ -157,7 +157,7 @@ void settle_pair(struct comparison *comparison, struct pair *pair)
         pair->failures += finding->fails;
         pair->gating += finding->gating;
         pair->inconclusive += finding_is_in_doubt(finding);
-        weighed += finding->gating && (!depends_on_host(finding->cell->noise) || finding_is_in_doubt(finding));
+        weighed += finding->gating && (!class_depends_on_host(finding->cell->noise) || finding_is_in_doubt(finding));
         pair->compared += says_something(finding->old) && finding->new && finding->verdict != VERDICT_NOT_COMPARABLE;
     }
     if (pair->new->runs->damage || pair->old->runs->damage)

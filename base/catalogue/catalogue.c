@@ -47,6 +47,11 @@ const struct term counters[COUNTER_COUNT] = {
 #include "base/catalogue/counters.def"
 };
 
+const struct bound_row bound_rows[BOUND_COUNT] = {
+#define BOUND(id, name, noise, drift, between, tags, help) {{name, help, tags, 0}, noise, drift, between},
+#include "base/catalogue/bounds.def"
+};
+
 const char *const noise_source_names[SOURCE_COUNT] = {"kernel", "reuse", "link", "cpu", "driver"};
 
 #define ROWS(table) table, COUNT_OF(table), sizeof((table)[0])
@@ -57,6 +62,7 @@ const struct vocabulary all_hints = {"Hints", ROWS(hints)};
 const struct vocabulary all_routes = {"Routes", ROWS(routes)};
 const struct vocabulary all_kinds = {"Memory kinds", ROWS(memory_kinds)};
 const struct vocabulary all_metrics = {"Metrics", ROWS(metrics)};
+const struct vocabulary all_bounds = {"Bounds", ROWS(bound_rows)};
 
 const struct term *term_at(const struct vocabulary *vocabulary, size_t index)
 {
@@ -134,4 +140,9 @@ const struct metric *metric_named(const char *name)
     size_t index = term_index(&all_metrics, name);
 
     return index < METRIC_COUNT ? &metrics[index] : NULL;
+}
+
+bool depends_on_host(enum bound bound)
+{
+    return term_has_tag(&all_bounds, bound, "host");
 }

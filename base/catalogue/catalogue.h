@@ -23,7 +23,7 @@ struct vocabulary {
     size_t count, row_bytes;
 };
 
-extern const struct vocabulary all_groups, all_kernels, all_hints, all_routes, all_kinds, all_metrics;
+extern const struct vocabulary all_groups, all_kernels, all_hints, all_routes, all_kinds, all_metrics, all_bounds;
 
 const struct term *term_at(const struct vocabulary *vocabulary, size_t index);
 /* The row's number, or the table's count if there is none. */
@@ -91,6 +91,17 @@ extern const struct metric metrics[METRIC_COUNT];
 
 /* NULL if there is no such metric. */
 const struct metric *metric_named(const char *name);
+
+struct bound_row {
+    struct term term;
+    const char *noise;
+    double drift, between;
+};
+
+extern const struct bound_row bound_rows[BOUND_COUNT];
+
+/* Whether a neighbour on the host can slow such a figure, so that it is measured in rounds. */
+bool depends_on_host(enum bound bound);
 
 /* What a measurement's scatter from run to run comes from, quietest first. Its row says so, as noise=NAME in params. */
 enum noise_source {

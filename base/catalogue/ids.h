@@ -30,6 +30,13 @@ enum counter {
     COUNTER_COUNT
 };
 
+enum bound {
+#define BOUND(id, ...) BOUND_##id,
+#include "base/catalogue/bounds.def"
+#undef BOUND
+    BOUND_COUNT
+};
+
 enum metric_id {
 #define METRIC(id, ...) METRIC_##id,
 #include "base/catalogue/metrics.def"

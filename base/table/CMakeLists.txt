@@ -1,6 +1,7 @@
 add_library(memlens_table STATIC
     csv.c
     junit.c
+    migrate.c
     output.c
     read.c
     read_fields.c
@@ -9,6 +10,7 @@ add_library(memlens_table STATIC
     recorder.c
     row.c
     runs.c
+    traits.c
     write_benchmark_json.c
     write_cdash.c
     write_csv.c

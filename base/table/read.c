@@ -9,6 +9,7 @@
 #include "base/support/utf8.h"
 #include "base/table/read_lines.h"
 #include "base/table/read_table.h"
+#include "base/table/traits.h"
 
 struct seen_run {
     struct origin origin;
@@ -21,6 +22,7 @@ struct reading {
     bool hopeless;               /* what went wrong is not one file's fault */
     void *context;
     struct names files, keys, run_names, strings;
+    struct text params; /* of the row in hand, if it was migrated */
     struct seen_run *runs;
     size_t run_count, file, row_count;
 };
@@ -90,7 +92,12 @@ static int admit_row(void *context, const struct row *row, size_t line, struct e
     place.run_number = (size_t)(run - reading->runs);
     if (check_origin(&run->origin, row, &place, error) != 0 || check_magnitude(row, &place, error) != 0)
         return -1;
-    reading->hopeless = reading->visit(reading->context, row, &place, error) != 0;
+
+    struct row current = *row;
+
+    reading->hopeless =
+        (row_migrate(&current, &reading->params) ? reading->visit(reading->context, &current, &place, error)
+                                                 : error_no_memory(error)) != 0;
     return reading->hopeless ? -1 : 0;
 }
 
@@ -172,6 +179,7 @@ int results_read_on(const char *const *paths, size_t path_count, row_visitor *vi
     for (size_t i = 0; i < reading.run_count; i++)
         free(reading.runs[i].places.entries);
     free(reading.runs);
+    text_free(&reading.params);
     names_free(&reading.files);
     names_free(&reading.keys);
     names_free(&reading.run_names);

@@ -208,7 +208,7 @@ static int conclusion_with(const struct run *old, const struct run *new, const s
     for (struct row *row = changed.rows; row && row < changed.rows + changed.row_count; row++)
         if (row->status == STATUS_PASS && same_string(row->agent, fault->agent) &&
             same_string(row->metric, fault->metric) && strstr(row->case_id, part) &&
-            depends_on_host(noise_class_of(row)))
+            class_depends_on_host(noise_class_of(row)))
             planted += plant(row, fabs(factor - 1), &arena);
 
     int conclusion = planted ? (int)conclusion_of(old, &changed) : -1;
