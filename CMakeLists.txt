@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(memlens VERSION 0.1.0 DESCRIPTION "CUDA memory benchmark and conformance suite" LANGUAGES C CXX)
+project(memlens VERSION 0.2.0 DESCRIPTION "CUDA memory benchmark and conformance suite" LANGUAGES C CXX)
 
 option(MEMLENS_WERROR "Treat warnings in the product's source as errors" OFF)
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

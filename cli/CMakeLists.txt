@@ -33,8 +33,14 @@ add_library(memlens_cli OBJECT
     worker.c
 )
 memlens_layer(memlens_cli)
-target_compile_definitions(memlens_cli PRIVATE MEMLENS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(memlens_cli PUBLIC memlens_binaries memlens_report memlens_suite)
+
+set(version_file ${CMAKE_CURRENT_BINARY_DIR}/version.c)
+add_custom_target(memlens_version BYPRODUCTS ${version_file} COMMENT "Asking git for the commit" VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DRELEASE=${PROJECT_VERSION} -DOUTPUT=${version_file}
+            -P ${PROJECT_SOURCE_DIR}/cmake/Version.cmake)
+target_sources(memlens_cli PRIVATE ${version_file})
+add_dependencies(memlens_cli memlens_version)
 
 add_executable(memlens)
 target_link_libraries(memlens PRIVATE memlens_cli)

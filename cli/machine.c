@@ -1,6 +1,7 @@
 #include "cli/machine.h"
 
 #include "cli/commands.h"
+#include "cli/version.h"
 #include "harness/worker/channel.h"
 
 static void note_signal(int number)
@@ -65,6 +66,6 @@ void identify_run(int argc, char **argv, struct text *command, struct run_identi
         text_append_shell_word(command, argv[i]);
     }
     run_identity_start(identity);
-    identity->version = MEMLENS_VERSION;
+    identity->version = program_version;
     identity->command = text_string(command);
 }

@@ -5,6 +5,7 @@
 
 #include "base/support/text.h"
 #include "cli/commands.h"
+#include "cli/version.h"
 
 static const struct command *const commands[] = {
     &run_command,    &list_command, &info_command,  &compare_command, &fleet_command, &health_command,
@@ -49,7 +50,7 @@ static int dispatch(int argc, char **argv)
         return EXIT_FINE;
     }
     if (same_string(argv[1], "--version")) {
-        puts("memlens " MEMLENS_VERSION);
+        printf("memlens %s\n", program_version);
         return EXIT_FINE;
     }
     for (const struct command *const *command = commands; *command; command++) {

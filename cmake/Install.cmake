@@ -41,7 +41,7 @@ install(CODE "
     set(page [[${staged}/memlens.1]])
     include([[${templates}/ManualPage.cmake]])")
 install(FILES ${staged}/memlens.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
 
 if(TARGET memlens_shared)

@@ -1,3 +1,4 @@
+memlens_script_test(package.version version.sh ${PROJECT_VERSION} ${CMAKE_COMMAND})
 if(TARGET memlens_shared)
     memlens_script_test(package.library library.sh $<TARGET_FILE:memlens_shared> $<TARGET_FILE:memlens_static>)
 endif()

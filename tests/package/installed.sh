@@ -23,6 +23,8 @@ for file in "$source_root"/results/*.csv "$source_root"/plots/*.gp; do
     [ ! -f "$file" ] || cmp "$file" "$prefix/share/memlens/${file#"$source_root"/}" || fail "$file is not installed"
 done
 
+cmp "$source_root/CHANGELOG.md" "$prefix/share/doc/memlens/CHANGELOG.md"
+
 for command in run list info compare fleet health report; do
     expect_match "$prefix/share/man/man1/memlens.1" "^Usage: memlens $command"
 done
