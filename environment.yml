@@ -16,4 +16,5 @@ dependencies:
   - make
   - libhwloc >=2
   - jansson
+  - zlib
   - benchmark >=1.7.1

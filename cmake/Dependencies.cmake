@@ -1,6 +1,7 @@
 # The libraries that every build needs.
 find_package(Threads REQUIRED)
 find_package(benchmark 1.7.1 REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # These two are found by their files, because not every distribution ships CMake files for them.
 foreach(name hwloc jansson)

@@ -176,7 +176,8 @@ int input_read(struct input *input, const char *const *paths, size_t path_count,
         bool found = stat(paths[i], &status) == 0;
 
         input->all_folders &= found && S_ISDIR(status.st_mode);
-        input->has_pipe |= found && !S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode);
+        input->has_pipe |=
+            same_string(paths[i], "-") || (found && !S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode));
     }
     if (digest_read(&input->digest, paths, sides ? 1 : path_count, SIDE_OLD, error) != 0 ||
         (sides && digest_read(&input->digest, paths + 1, 1, SIDE_NEW, error) != 0) ||

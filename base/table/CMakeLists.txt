@@ -11,6 +11,7 @@ add_library(memlens_table STATIC
     row.c
     runs.c
     traits.c
+    unpack.c
     write_benchmark_json.c
     write_cdash.c
     write_csv.c
@@ -18,7 +19,7 @@ add_library(memlens_table STATIC
     writers.c
 )
 memlens_layer(memlens_table)
-target_link_libraries(memlens_table PUBLIC memlens_catalogue m)
+target_link_libraries(memlens_table PUBLIC memlens_catalogue ZLIB::ZLIB m)
 if(ICONV_LIBRARY)
     target_link_libraries(memlens_table PUBLIC ${ICONV_LIBRARY})
 endif()

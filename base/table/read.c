@@ -1,15 +1,20 @@
 #include "base/table/read.h"
 
 #include <dirent.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "base/support/utf8.h"
 #include "base/table/read_lines.h"
 #include "base/table/read_table.h"
 #include "base/table/traits.h"
+#include "base/table/unpack.h"
+
+/* An archive that cannot be read may hold a card's only run, so a folder's reading does not pass over it. */
+#define RESULTS_NAMES "*.[ct]sv?(.gz)"
+#define OTHER_ARCHIVE_NAMES "*.@(@([ct]sv|tar).@(xz|bz2|zst|lz4|lz|lzma|z)|tar?(.gz)|t[gx]z|zip|7z|rar)"
 
 struct seen_run {
     struct origin origin;
@@ -101,22 +106,31 @@ static int admit_row(void *context, const struct row *row, size_t line, struct e
     return reading->hopeless ? -1 : 0;
 }
 
+static bool name_matches(const char *name, const char *pattern)
+{
+    return fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
 static int read_file(struct reading *reading, const char *path, struct error *error)
 {
-    FILE *file = fopen(path, "rb");
+    struct unpacking file;
     struct stat about;
-    int failed;
 
-    if (!file)
-        return error_from_errno(error, "cannot open %s", path);
     reading->file = names_add(&reading->files, path);
     if (reading->file == NO_NAME)
-        failed = error_no_memory(error);
-    else if (fstat(fileno(file), &about) == 0 && (size_t)about.st_size > READ_FILE_MOST)
-        failed = error_set(error, "%s: the file is over the limit of %zu GiB", path, READ_FILE_MOST / GIB);
-    else
-        failed = table_read(file, path, admit_row, reading, error);
-    fclose(file);
+        return error_no_memory(error);
+    if (name_matches(path, OTHER_ARCHIVE_NAMES))
+        return error_set(error, "%s: of archives, only one table packed by gzip is read; unpack it or move it", path);
+    if (stat(path, &about) == 0 && (size_t)about.st_size > READ_FILE_MOST)
+        return error_set(error, "%s: the file is over the limit of %zu GiB", path, READ_FILE_MOST / GIB);
+    if (unpacking_open(&file, path, error) != 0)
+        return -1;
+
+    int failed = table_read(file.stream, path, admit_row, reading, error);
+
+    if (failed && !reading->hopeless)
+        unpacking_explain_failure(&file, error);
+    unpacking_close(&file);
     return failed;
 }
 
@@ -133,22 +147,21 @@ static int read_or_note(struct reading *reading, const char *path, struct error 
     return -1;
 }
 
-static int is_results_name(const struct dirent *entry)
+static int may_hold_results(const struct dirent *entry)
 {
-    const char *ending = strrchr(entry->d_name, '.');
-
-    return entry->d_name[0] != '.' && ending && (strcasecmp(ending, ".csv") == 0 || strcasecmp(ending, ".tsv") == 0);
+    return entry->d_name[0] != '.' &&
+           (name_matches(entry->d_name, RESULTS_NAMES) || name_matches(entry->d_name, OTHER_ARCHIVE_NAMES));
 }
 
 static int read_folder(struct reading *reading, const char *folder, struct error *error)
 {
     struct dirent **entries;
-    int count = scandir(folder, &entries, is_results_name, alphasort);
+    int count = scandir(folder, &entries, may_hold_results, alphasort);
 
     if (count < 0)
         return error_from_errno(error, "cannot list %s", folder);
 
-    int failed = count ? 0 : error_set(error, "%s: the folder holds no .csv file", folder);
+    int failed = count ? 0 : error_set(error, "%s: the folder holds no .csv or .csv.gz file", folder);
     struct text path = {0};
 
     for (int i = 0; i < count; i++) {
@@ -163,19 +176,30 @@ static int read_folder(struct reading *reading, const char *folder, struct error
     return failed;
 }
 
+static int read_path(struct reading *reading, const char *path, struct error *error)
+{
+    static bool standard_input_is_used; /* by any reading in this process, such as that of the other side */
+    struct stat about;
+
+    if (same_string(path, "-")) {
+        if (standard_input_is_used)
+            return error_set(error, "- is given twice, and standard input can be read only once");
+        standard_input_is_used = true;
+        return read_or_note(reading, path, error);
+    }
+    if (stat(path, &about) != 0)
+        return error_from_errno(error, "cannot open %s", path);
+    return (S_ISDIR(about.st_mode) ? read_folder : read_or_note)(reading, path, error);
+}
+
 int results_read_on(const char *const *paths, size_t path_count, row_visitor *visit, damage_visitor *note_damage,
                     void *context, struct error *error)
 {
     struct reading reading = {.visit = visit, .note_damage = note_damage, .context = context};
     int failed = 0;
 
-    for (size_t i = 0; i < path_count && !failed; i++) {
-        struct stat about;
-        if (stat(paths[i], &about) != 0)
-            failed = error_from_errno(error, "cannot open %s", paths[i]);
-        else
-            failed = (S_ISDIR(about.st_mode) ? read_folder : read_or_note)(&reading, paths[i], error);
-    }
+    for (size_t i = 0; i < path_count && !failed; i++)
+        failed = read_path(&reading, paths[i], error);
     for (size_t i = 0; i < reading.run_count; i++)
         free(reading.runs[i].places.entries);
     free(reading.runs);

@@ -18,7 +18,8 @@ struct row_place {
 typedef int row_visitor(void *context, const struct row *row, const struct row_place *place, struct error *error);
 
 /*
- * Visits every row of each path: a file, or a folder's *.csv and *.tsv files in name order. Strings are valid UTF-8.
+ * Visits every row of each path: a file, a folder's *.csv and *.tsv files in name order, or "-" for standard input,
+ * which can be read only once. Any of them may be packed by gzip. Strings are valid UTF-8.
  * A repeated (run, case, metric) is an error, as is a run whose rows disagree about the machine. Some damage shows
  * only at the end of a file, so act on the rows only after this has returned 0.
  */

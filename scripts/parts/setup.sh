@@ -12,7 +12,7 @@ if [[ -z ${MEMLENS_ENVIRONMENT:-} && $root == *[[:space:]]* ]]; then
 fi
 
 declare -A apt_name=([cc]=gcc [c++]=g++ [make]=make [cmake]=cmake [hwloc]=libhwloc-dev [benchmark]=libbenchmark-dev
-    [jansson]=libjansson-dev [cmocka]=libcmocka-dev [gnuplot]=gnuplot-nox)
+    [jansson]=libjansson-dev [zlib]=zlib1g-dev [cmocka]=libcmocka-dev [gnuplot]=gnuplot-nox)
 declare -A loss=([cmocka]="the unit tests are left out" [gnuplot]="reports have no figures")
 
 cmake_is_new_enough() {
@@ -36,7 +36,7 @@ take_stock() {
     have make || [[ ${CMAKE_GENERATOR:-} == Ninja ]] || required+=(make)
     cmake_is_new_enough || required+=(cmake)
     if ((${#required[@]})); then
-        others=(hwloc benchmark jansson cmocka) # there is nothing to look for them with
+        others=(hwloc benchmark jansson zlib cmocka) # there is nothing to look for them with
     else
         mapfile -t others < <(missing_libraries)
     fi

@@ -73,7 +73,7 @@ LC_ALL=C sort new.csv | refused '1: not a memlens results file'
 printf 'name,age\nx,3\n' | refused '1: not a memlens results file'
 refused '1: .*it is empty' </dev/null
 echo "$header" | refused '1: .*no rows'
-gzip -n <new.csv | refused '[0-9]+: .*not text'
+head -c 99 /dev/zero | refused '[0-9]+: .*not text'
 
 letters() { head -c "$1" /dev/zero | tr '\0' "${2:-x}"; }
 { head -n 2 new.csv | head -c -1 && letters 70000; } | refused '2: over the limit of 64 KiB'

@@ -15,7 +15,7 @@ prepare_results() {
     local file topic
     cmake -DSYMBOL=embedded_style_sheet -DINPUT=analysis/report/style.css -DOUTPUT="$work/style.c" -P cmake/EmbedFile.cmake
     cmake -DSYMBOL=embedded_references -DINPUT=tests/harness/schema-1.csv -DOUTPUT="$work/references.c" -P cmake/EmbedFile.cmake
-    sources+=("$work"/{style,references}.c base/table/{read,read_fields,read_table,runs}.c analysis/verdicts/*.c cli/judging.c
+    sources+=("$work"/{style,references}.c base/table/{read,read_fields,read_table,runs,traits,migrate,unpack}.c analysis/verdicts/*.c cli/judging.c
         cli/print/{compare*,decision,fleet,health,json,junit,prometheus}.c)
     for file in analysis/report/*.c; do
         [[ $file =~ /(files|folder|gnuplot)\.c$ ]] || sources+=("$file")
@@ -46,5 +46,5 @@ prepare_code() {
 mkdir -p "$work/corpus"
 "prepare_$target"
 clang "${flags[@]}" -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all "tests/fuzz/$target.c" "${base[@]}" \
-    "${sources[@]}" -lm -ljansson -o "$work/fuzz"
+    "${sources[@]}" -lm -ljansson -lz -o "$work/fuzz"
 exec "$work/fuzz" "$work/corpus" -max_total_time="${1:-60}" -max_len=12000 -timeout=10 -close_fd_mask=1 -artifact_prefix="$work/"

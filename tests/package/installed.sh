@@ -8,7 +8,7 @@ selection=(--preset quick --filter '^(fact|abi)/|^bandwidth/.*agent=cpu.*memory=
 
 env -u LD_LIBRARY_PATH ldd "$MEMLENS" >libraries
 expect_no_match libraries 'not found|libcuda'
-expect_equal "$(grep -E 'lib(benchmark|hwloc|jansson)' libraries | grep -vF "=> $prefix/")" ""
+expect_equal "$(grep -E 'lib(benchmark|hwloc|jansson|z\.)' libraries | grep -vF "=> $prefix/")" ""
 "${READELF:-readelf}" --dynamic "$MEMLENS" >dynamic
 expect_no_match dynamic 'R(UN)?PATH.*(\[|:)/'
 
