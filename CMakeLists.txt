@@ -29,6 +29,7 @@ include(Dependencies)
 
 # Lowest layer first: a folder may link, and include from, only those before it.
 add_subdirectory(base/support)
+add_subdirectory(base/document)
 add_subdirectory(base/catalogue)
 add_subdirectory(base/table)
 add_subdirectory(kernels)

@@ -23,7 +23,6 @@ add_library(memlens_cli OBJECT
     print/hints_for_programs.c
     print/json.c
     print/junit.c
-    print/page.c
     print/prometheus.c
     print/tune.c
     progress.c

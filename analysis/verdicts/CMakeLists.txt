@@ -29,7 +29,7 @@ add_library(memlens_verdicts STATIC
     together.c
 )
 memlens_layer(memlens_verdicts)
-target_link_libraries(memlens_verdicts PUBLIC memlens_table memlens_internal)
+target_link_libraries(memlens_verdicts PUBLIC memlens_document memlens_table memlens_internal)
 
 # health's references: the facts and the large unhinted cells of each run in results/.
 file(GLOB references CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/results/*.csv)

@@ -13,27 +13,26 @@ size_t row_limit(const struct judging *judging, size_t screenful)
     return judging->format == FORMAT_MARKDOWN ? 4 * screenful : screenful;
 }
 
-void print_left_out(struct page *page, size_t count, size_t limit)
+void print_left_out(struct document *doc, size_t count, size_t limit)
 {
     if (count > limit)
-        page_line(page, "and %zu more; --all lists them", count - limit);
+        doc_line(doc, "and %zu more; --all lists them", count - limit);
 }
 
-void print_unused_entries(struct page *page, const struct judging *judging)
+void print_unused_entries(struct document *doc, const struct judging *judging)
 {
     const struct accept_entry *entry = accept_next_unused(&judging->accept, NULL, false);
 
     if (!entry)
         return;
-    page_heading(page, "Unused entries in %s", judging->accept.path);
-    page_table(page, "line|case|metric|reason");
+    doc_heading(doc, "Unused entries in %s", judging->accept.path);
+    doc_table(doc, "line|case|metric|reason");
     for (; entry; entry = accept_next_unused(&judging->accept, entry, false)) {
-        page_cell(page, "%zu", entry->line);
-        page_cell(page, "%s", entry->case_pattern);
-        page_cell(page, "%s", entry->metric_pattern);
-        page_cell(page, "%s", entry->reason);
+        doc_cell(doc, "%zu", entry->line);
+        doc_cell(doc, "%s", entry->case_pattern);
+        doc_cell(doc, "%s", entry->metric_pattern);
+        doc_cell(doc, "%s", entry->reason);
     }
-    page_end_table(page);
 }
 
 void append_causes(struct text *out, const struct card_verdict *card, enum conclusion least, size_t most)
@@ -51,7 +50,7 @@ void append_causes(struct text *out, const struct card_verdict *card, enum concl
 }
 
 /* A card's own causes, each on a line, under its name. */
-static void print_card(struct page *page, const struct card_verdict *card, size_t most, struct text *words)
+static void print_card(struct document *doc, const struct card_verdict *card, size_t most, struct text *words)
 {
     const char *names[] = {action_names[card->action], card->card->origin->host, card->device, card->pci_address,
                            card->card->origin->gpu_uuid};
@@ -61,38 +60,37 @@ static void print_card(struct page *page, const struct card_verdict *card, size_
         if (cause->shared || (cause->weight == CONCLUSION_FINE && card->action != ACTION_REPLACED) || count++ > most)
             continue;
         for (size_t i = 0; i < COUNT_OF(names); i++)
-            page_cell(page, "%s", count == 1 ? names[i] : "");
+            doc_cell(doc, "%s", count == 1 ? names[i] : "");
         text_clear(words);
         describe_cause(cause, words);
-        page_cell(page, "%s", count > most ? "and more; --all lists them" : text_string(words));
+        doc_cell(doc, "%s", count > most ? "and more; --all lists them" : text_string(words));
     }
 }
 
-void print_decision(struct page *page, const struct decision *decision, const struct judging *judging)
+void print_decision(struct document *doc, const struct decision *decision, const struct judging *judging)
 {
     size_t limit = row_limit(judging, 10), card_limit = row_limit(judging, 25), listed = 0;
     struct text words = {0};
 
     describe_counts(decision, &words);
-    page_line(page, "%s", text_string(&words));
+    doc_line(doc, "%s", text_string(&words));
     for (size_t i = 0; i < decision->shared_count && i < limit; i++) {
         text_clear(&words);
         describe_shared(&decision->shared[i], &words);
-        page_line(page, "Everywhere: %s", text_string(&words));
+        doc_line(doc, "Everywhere: %s", text_string(&words));
     }
-    print_left_out(page, decision->shared_count, limit);
+    print_left_out(doc, decision->shared_count, limit);
     for (size_t i = 0; i < decision->doubts.count && i < limit; i++)
-        page_line(page, "Doubt: %s", decision->doubts.strings[i]);
-    print_left_out(page, decision->doubts.count, limit);
+        doc_line(doc, "Doubt: %s", decision->doubts.strings[i]);
+    print_left_out(doc, decision->doubts.count, limit);
     for (size_t i = 0; decision->card_count == 1 && i < decision->cards->cause_count; i++)
         if (decision->cards->causes[i].weight == CONCLUSION_FINE && !decision->cards->replaces)
-            page_line(page, "Note: %s", decision->cards->causes[i].topic);
-    page_table(page, "action|host|device|PCI address|GPU|cause");
+            doc_line(doc, "Note: %s", decision->cards->causes[i].topic);
+    doc_table(doc, "action|host|device|PCI address|GPU|cause");
     FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count)
         if (card->action != ACTION_NONE && card->action != ACTION_HOLD && listed++ < card_limit)
-            print_card(page, card, row_limit(judging, 4), &words);
-    page_end_table(page);
-    print_left_out(page, listed, card_limit);
-    page->out.failed |= words.failed;
+            print_card(doc, card, row_limit(judging, 4), &words);
+    print_left_out(doc, listed, card_limit);
+    doc->failed |= words.failed;
     text_free(&words);
 }

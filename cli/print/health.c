@@ -33,18 +33,18 @@ static void print_text(const struct card_verdict *card, struct text *line)
     }
 }
 
-static void print_markdown(const struct card_verdict *card, struct page *page, struct text *words)
+static void print_markdown(const struct card_verdict *card, struct document *doc, struct text *words)
 {
     const char *names[] = {headings[card->conclusion], card->card->origin->host, card->device, card->pci_address,
                            card->card->origin->gpu_uuid};
 
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        page_cell(page, "%s", names[i]);
+        doc_cell(doc, "%s", names[i]);
     describe_readings(card, words);
-    page_cell(page, "%s", text_string(words));
+    doc_cell(doc, "%s", text_string(words));
     text_clear(words);
     append_causes(words, card, CONCLUSION_FINE, 4);
-    page_cell(page, "%s", text_string(words));
+    doc_cell(doc, "%s", text_string(words));
 }
 
 static void print_csv(const struct card_verdict *card, struct text *line)
@@ -67,23 +67,22 @@ static void print_csv(const struct card_verdict *card, struct text *line)
 bool print_health(const void *verdicts, const struct judging *judging)
 {
     const struct decision *decision = verdicts;
-    struct page page = {.markdown = true};
+    struct document doc = {0};
     struct text line = {0};
 
     if (judging->format == FORMAT_CSV)
         puts("host,device,pci_address,gpu_uuid,gpu,driver,verdict,limits,pin_share,link_share,causes");
-    page_table(&page, "verdict|host|device|PCI address|GPU|readings|causes");
+    doc_table(&doc, "verdict|host|device|PCI address|GPU|readings|causes");
     FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count) {
         text_clear(&line);
         if (judging->format == FORMAT_CSV)
             print_csv(card, &line);
         else if (judging->format == FORMAT_MARKDOWN)
-            print_markdown(card, &page, &line);
+            print_markdown(card, &doc, &line);
         else
             print_text(card, &line);
-        page.out.failed |= line.failed;
+        doc.failed |= line.failed;
     }
     text_free(&line);
-    page_end_table(&page);
-    return page_print(&page);
+    return doc_print(&doc, judging->format == FORMAT_MARKDOWN);
 }

@@ -1,3 +1,4 @@
+memlens_unit_test(document SOURCES document.c LIBRARIES memlens_document)
 foreach(topic figures files findings hostile runs slides transfers)
     memlens_script_test(report.${topic} ${topic}.sh)
 endforeach()
