@@ -59,6 +59,7 @@ static int measure_node(struct request *request, struct digest *digest, int argc
     if (request->filter.failed || filter_set(&measuring->options.selection.filter, request->filter.data, &error) != 0)
         return complain(EXIT_NO_VERDICT, "out of memory");
     measuring->options.selection.preset = PRESET_FULL;
+    measuring->options.rounds = FEW_ROUNDS;
     measuring->for_verdict = true;
     measuring->recorder.listen = take_row;
     measuring->recorder.listener = digest;

@@ -93,27 +93,55 @@ static int record_case(struct measuring *measuring, const struct cell *cell, str
     return recorder_commit(&measuring->recorder, text_string(&outcome->benchmark_json), error);
 }
 
-/* Cases that want a fresh process go last, so that they do not make the others start CUDA again. */
-static int run_cells(struct measuring *measuring, struct error *error)
+/* A cell is recorded once, with the rounds that it has by then. */
+static int record_rounds(struct measuring *measuring, struct tally *tally, struct error *error)
 {
+    struct outcome outcome;
+
+    if (tally->closed || !tally->count)
+        return 0;
+    tally_sum_up(tally, &outcome);
+    tally->closed = true;
+
+    int status = record_case(measuring, tally->cell, &outcome, error);
+
+    outcome_free(&outcome);
+    return status;
+}
+
+static int take_step(struct measuring *measuring, const struct step *step, struct error *error)
+{
+    struct tally *tally = step->tally;
+    struct outcome outcome;
     int status = 0;
 
-    for (unsigned fresh = 0; fresh <= NEEDS_FRESH_PROCESS; fresh += NEEDS_FRESH_PROCESS) {
-        for (size_t i = 0; status == 0 && i < measuring->cells.count; i++) {
-            const struct cell *cell = &measuring->cells.cells[i];
-            struct outcome outcome;
-
-            if ((cell->needs & NEEDS_FRESH_PROCESS) != fresh)
-                continue;
-            progress_case_starts(&measuring->progress, cell);
-            if (runner_execute(&measuring->runner, cell, &outcome))
-                status = record_case(measuring, cell, &outcome, error);
-            else
-                status = error_set(error, "interrupted; the results hold the cases that finished");
-            outcome_free(&outcome);
-        }
-    }
+    if (step->new_worker)
+        runner_renew_worker(&measuring->runner);
+    progress_step_starts(&measuring->progress, step->cell, tally ? tally->count + 1 : 0);
+    if (tally && tally->closed)
+        return 0;
+    if (!runner_execute(&measuring->runner, step->cell, &outcome))
+        status = error_set(error, "interrupted; the results hold the cases and rounds that finished");
+    else if (!tally)
+        status = record_case(measuring, step->cell, &outcome, error);
+    else if (!tally_add(tally, &outcome))
+        status = error_no_memory(error);
+    else if (tally_is_decided(tally))
+        status = record_rounds(measuring, tally, error);
+    outcome_free(&outcome);
     return status;
+}
+
+static int run_cells(struct measuring *measuring, struct error *error)
+{
+    const struct schedule *schedule = &measuring->schedule;
+    int status = 0, recorded = 0;
+
+    for (size_t i = 0; status == 0 && i < schedule->step_count; i++)
+        status = take_step(measuring, &schedule->steps[i], error);
+    for (size_t i = 0; (status == 0 || stop_signal) && recorded == 0 && i < schedule->tally_count; i++)
+        recorded = record_rounds(measuring, &schedule->tallies[i], error);
+    return status | recorded;
 }
 
 /* A failed check is a verdict whatever else went wrong. */
@@ -137,7 +165,8 @@ static int execute(struct measuring *measuring)
     struct fault_counts changes;
     struct error error, later_error;
 
-    progress_begin(progress, &measuring->options, machine, measuring->cells.count, measuring->for_verdict);
+    progress_begin(progress, &measuring->options, machine, measuring->cells.count, measuring->schedule.step_count,
+                   measuring->for_verdict);
 
     bool complete = facts_begin_recording(&measuring->identity, machine, recorder, &error) == 0 &&
                     run_cells(measuring, &error) == 0;
@@ -169,11 +198,15 @@ static int measure_device(struct measuring *measuring, int argc, char **argv)
 
     int status = describe_machine(&measuring->options, gpu_is_vital, runs_on_gpu, &measuring->runner);
 
+    if (status == EXIT_FINE && !schedule_make(&measuring->schedule, &measuring->cells, &measuring->runner.setup.machine,
+                                              planned_rounds(&measuring->options)))
+        status = complain(EXIT_NO_VERDICT, "out of memory");
     if (status == EXIT_FINE)
         status = open_outputs(measuring);
     if (status == EXIT_FINE)
         status = execute(measuring);
     runner_close(&measuring->runner);
+    schedule_free(&measuring->schedule);
     return status;
 }
 

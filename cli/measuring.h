@@ -6,6 +6,7 @@
 #include "base/table/recorder.h"
 #include "cli/machine.h"
 #include "cli/progress.h"
+#include "harness/rounds/schedule.h"
 
 /* Zeroed; the caller then sets the members up to the recorder's listener. */
 struct measuring {
@@ -15,6 +16,7 @@ struct measuring {
     struct recorder recorder;
 
     struct cell_list cells;
+    struct schedule schedule;
     struct runner runner;
     struct run_identity identity;
     struct text command, selection, paths[WRITER_COUNT];

@@ -5,11 +5,13 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "harness/rounds/tally.h"
 #include "harness/worker/task.h"
 #include "suite/suite.h"
 
 enum {
     DEFAULT_TIMEOUT = 120,
+    USUAL_ROUNDS = 5,
     TIMEOUT_MOST = 86400,
     HOST_BYTES_MOST = 255,
     FIRST_WRITER_CODE = 256,
@@ -28,6 +30,7 @@ static const struct {
     {{"accept", required_argument, NULL, 'a'}, OPTIONS_RUN},
     {{"host", required_argument, NULL, 'H'}, OPTIONS_RUN},
     {{"timeout", required_argument, NULL, 't'}, OPTIONS_RUN},
+    {{"rounds", required_argument, NULL, 'r'}, OPTIONS_RUN},
     {{"force", no_argument, NULL, 'F'}, OPTIONS_RUN},
     {{"strict", no_argument, NULL, 's'}, OPTIONS_RUN},
     {{"in-process", no_argument, NULL, 'i'}, OPTIONS_RUN},
@@ -49,6 +52,24 @@ int parse_devices(const char *text, struct run_options *options)
 {
     options->all_devices = same_string(text, "all");
     return parse_device(options->all_devices ? "0" : text, &options->device);
+}
+
+static int parse_rounds(const char *text, struct run_options *options)
+{
+    char *end;
+    long rounds = strtol(text, &end, 10);
+
+    if (*end || rounds < 1 || rounds > ROUNDS_MOST)
+        return complain(EXIT_USAGE, "--rounds takes a whole number from 1 to %d, not '%.60s'", ROUNDS_MOST, text);
+    options->rounds = (size_t)rounds;
+    return EXIT_FINE;
+}
+
+size_t planned_rounds(const struct run_options *options)
+{
+    if (options->rounds)
+        return options->rounds;
+    return options->in_process ? 1 : options->selection.preset == PRESET_QUICK ? FEW_ROUNDS : USUAL_ROUNDS;
 }
 
 static int apply_selection(int code, struct selection *selection)
@@ -84,6 +105,8 @@ static int apply(int code, unsigned sets, struct run_options *options)
         if (*end || !(options->timeout > 0 && options->timeout <= TIMEOUT_MOST))
             return complain(EXIT_USAGE, "--timeout takes seconds, above 0 and up to %d", TIMEOUT_MOST);
         break;
+    case 'r':
+        return parse_rounds(optarg, options);
     case 'o':
         options->outputs[WRITER_CSV] = optarg;
         break;
@@ -149,6 +172,8 @@ int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *
     if (optind < argc)
         return complain(EXIT_USAGE, "%s takes no argument such as '%s'; see `memlens %s --help`", argv[0], argv[optind],
                         argv[0]);
+    if (options->in_process && options->rounds > 1)
+        return complain(EXIT_USAGE, "--in-process makes one round, since each of several needs a process of its own");
     return EXIT_FINE;
 }
 

@@ -13,8 +13,12 @@ struct run_options {
     const char *outputs[WRITER_COUNT]; /* the file for each format, or NULL */
     const char *accept, *host;
     double timeout;
+    size_t rounds; /* 0 leaves it to the preset */
     bool force, require_gpu, strict, in_process, claims;
 };
+
+/* For a run that has to be short. */
+enum { FEW_ROUNDS = 3 };
 
 /* Which options a command takes. */
 enum option_sets { OPTIONS_SELECTION = 1, OPTIONS_MACHINE = 2, OPTIONS_RUN = 4, OPTIONS_LIST = 8 };
@@ -24,6 +28,9 @@ int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *
 
 /* Gives the options their defaults. */
 void default_run_options(struct run_options *options);
+
+/* How many rounds a cell that depends on the host is measured in. */
+size_t planned_rounds(const struct run_options *options);
 
 /* Sets a gpu_choice from the value of --device. Returns an exit status. */
 int parse_device(const char *text, struct gpu_choice *choice);

@@ -13,7 +13,7 @@ enum { BAR_WIDTH = 20, SECONDS_BETWEEN_LINES = 5 };
 static const char *const headline_kernels[HEADLINE_KERNELS] = {"read", "write", "copy", "triad"};
 
 void progress_begin(struct progress *progress, const struct run_options *options, const struct machine *machine,
-                    size_t total, bool silent)
+                    size_t total, size_t steps, bool silent)
 {
     *progress = (struct progress){
         .options = options,
@@ -22,6 +22,7 @@ void progress_begin(struct progress *progress, const struct run_options *options
         .on_terminal = isatty(STDERR_FILENO) && !same_string(getenv("TERM"), "dumb") &&
                        (options->outputs[WRITER_CSV] || !isatty(STDOUT_FILENO)),
         .silent = silent,
+        .steps = steps,
         .total = total,
         .start = clock_seconds(),
         .last_line = clock_seconds(),
@@ -40,19 +41,23 @@ static void clear_bar(const struct progress *progress)
         fputs("\r\033[K", stderr);
 }
 
-void progress_case_starts(struct progress *progress, const struct cell *cell)
+void progress_step_starts(struct progress *progress, const struct cell *cell, size_t round)
 {
     struct winsize window = {0};
-    char bar[BAR_WIDTH + 1] = "", line[CASE_ID_BYTES + 64];
+    char bar[BAR_WIDTH + 1] = "", in_round[32] = "", step[CASE_ID_BYTES + 96], line[sizeof step + 32];
+    size_t done = progress->steps_begun++;
 
+    if (round)
+        FORMAT_STRING(in_round, "round %zu: ", round);
+    FORMAT_STRING(step, "%zu/%zu %s%s", done, progress->steps, in_round, cell->id);
     if (progress->on_terminal) {
         ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-        memset(bar, '#', progress->done * BAR_WIDTH / progress->total);
-        FORMAT_STRING(line, "[%-*s] %zu/%zu %s", BAR_WIDTH, bar, progress->done, progress->total, cell->id);
+        memset(bar, '#', done * BAR_WIDTH / progress->steps);
+        FORMAT_STRING(line, "[%-*s] %s", BAR_WIDTH, bar, step);
         fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
         fflush(stderr);
     } else if (!progress->silent && clock_seconds() - progress->last_line >= SECONDS_BETWEEN_LINES) {
-        fprintf(stderr, "%zu/%zu %s\n", progress->done, progress->total, cell->id);
+        fprintf(stderr, "%s\n", step);
         progress->last_line = clock_seconds();
     }
 }

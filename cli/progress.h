@@ -11,6 +11,7 @@ struct progress {
     const struct run_options *options;
     const struct machine *machine;
     bool on_terminal, silent;
+    size_t steps, steps_begun; /* a step is a case, or one round of it */
     size_t total, done, cases[STATUS_COUNT], measured, disturbed, without_gpu, denied;
     struct text first_denial;
     double start, last_line;
@@ -20,8 +21,9 @@ struct progress {
 
 /* A `silent` one only counts. */
 void progress_begin(struct progress *progress, const struct run_options *options, const struct machine *machine,
-                    size_t total, bool silent);
-void progress_case_starts(struct progress *progress, const struct cell *cell);
+                    size_t total, size_t steps, bool silent);
+/* `round` counts from 1, and is 0 for a case that runs once. */
+void progress_step_starts(struct progress *progress, const struct cell *cell, size_t round);
 
 /* `accepted` is the accept file's reason for the row's status, or NULL. */
 void progress_row(struct progress *progress, const struct row *row, const char *accepted);

@@ -41,6 +41,7 @@ const struct command run_command = {
             "                     also write the timings as Google Benchmark JSON\n"
             "  --junit FILE       also write JUnit XML, with a test case for each case\n"
             "  --cdash FILE       also write the measurements as lines that ctest hands to CDash\n"
+            "  --rounds N         measure what depends on the host in N fresh processes (5; quick: 3)\n"
             "  --device N|all     by default the task's local rank under Slurm or MPI, and otherwise 0.\n"
             "                     all makes a run on each visible GPU in turn\n"
             "  --require-gpu      exit 3 without a GPU; so does MEMLENS_REQUIRE_GPU=1\n"
@@ -48,7 +49,7 @@ const struct command run_command = {
             "  --accept FILE      statuses that are expected and do not count\n"
             "  --host NAME        record this in place of the host name\n"
             "  --timeout SECONDS  after which a case counts as hung (120)\n"
-            "  --in-process       run cases without a worker, for a debugger\n\n",
+            "  --in-process       run cases without a worker and in one round, for a debugger\n\n",
     .more_help = more_help,
     .run = run_suite,
 };

@@ -17,6 +17,9 @@ add_library(memlens_harness STATIC
     memory/buffer_cache.c
     memory/pages.c
     memory/stopwatch.c
+    rounds/schedule.c
+    rounds/tally.c
+    rounds/timings.c
     timing/measure.c
     timing/shim.cpp
     timing/team.c

@@ -87,6 +87,11 @@ enum which_end far_end_of(const struct end ends[END_COUNT])
     return from.device_step > to.device_step ? END_FROM : END_TO;
 }
 
+bool cell_is_hinted_on_host(const struct cell *cell)
+{
+    return cell->traits.bound == BOUND_LINK && *cell_value(cell, &axis_hint) && !cell_is(cell, &axis_hint, "none");
+}
+
 static void start_id(struct cell *cell, const char *prefix)
 {
     if (!is_in_a_group(prefix))
@@ -155,8 +160,22 @@ static void follow_end(struct cell *cell, struct end end)
         cell->exclusive |= EXCLUSIVE_PEER_LINK;
     if (on_host && !by_cpu)
         cell->exclusive |= EXCLUSIVE_HOST_LINK;
-    if ((on_peer || on_host) && cell->noise < SOURCE_LINK)
-        cell->noise = SOURCE_LINK;
+    if ((on_peer || on_host) && !depends_on_host(cell->traits.bound))
+        cell->traits.bound = on_host ? BOUND_LINK : BOUND_PEER;
+}
+
+/* A family is named by the part of the id that comes before the first "axis=value". */
+static void name_cell(const struct benchmark *benchmark, struct cell *cell)
+{
+    const struct traits shaped = cell->traits;
+    size_t at = 0;
+
+    for (; at < benchmark->dimension_count && benchmark->dimensions[at].axis->bare; at++)
+        extend_id(cell, benchmark->dimensions[at]);
+    if (snprintf(cell->traits.family, FAMILY_BYTES, "%s%s", cell->id, shaped.family) >= FAMILY_BYTES)
+        bug("the family of %s has too long a name", cell->id);
+    for (; at < benchmark->dimension_count; at++)
+        extend_id(cell, benchmark->dimensions[at]);
 }
 
 bool cell_from_axes(const struct benchmark *benchmark, struct cell *cell)
@@ -167,7 +186,8 @@ bool cell_from_axes(const struct benchmark *benchmark, struct cell *cell)
     cell->revision = benchmark->revision ? benchmark->revision : 1;
     cell->needs = 0;
     cell->exclusive = benchmark->exclusive;
-    cell->noise = benchmark->noise;
+    cell->traits = (struct traits){.bound = benchmark->bound};
+    cell->in_slice_order = benchmark->in_slice_order;
     cell->run = benchmark->run;
     start_id(cell, benchmark->id);
     if (!benchmark->shape(cell))
@@ -175,8 +195,7 @@ bool cell_from_axes(const struct benchmark *benchmark, struct cell *cell)
     for (enum which_end which = 0; which < END_COUNT; which++)
         if (cell_end(cell, which).kind)
             follow_end(cell, cell_end(cell, which));
-    for (size_t i = 0; i < benchmark->dimension_count; i++)
-        extend_id(cell, benchmark->dimensions[i]);
+    name_cell(benchmark, cell);
     return true;
 }
 

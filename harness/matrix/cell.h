@@ -2,7 +2,7 @@
 #ifndef HARNESS_MATRIX_CELL_H
 #define HARNESS_MATRIX_CELL_H
 
-#include "base/table/row.h"
+#include "base/table/traits.h"
 #include "harness/matrix/axis.h"
 
 struct trial;
@@ -71,12 +71,12 @@ struct benchmark {
     size_t dimension_count;
     const struct slice *slices;
     size_t slice_count;
-    enum noise_source noise; /* a cell with an end off the GPU is at least as noisy as a link */
+    enum bound bound; /* if it is within the GPU, a cell with an end outside is bound by that link instead */
     unsigned exclusive;
     bool in_slice_order; /* otherwise cells of one memory run together, and share buffers */
     /*
-     * Clears the axes that do not apply, replaces placeholders, and adds to the needs, locks and noise. False if there
-     * is no such cell.
+     * Clears the axes that do not apply, replaces placeholders, and adds to the needs, locks and traits. What it
+     * puts in the family comes after the start of the id. False if there is no such cell.
      */
     bool (*shape)(struct cell *cell);
     void (*run)(struct trial *t);
@@ -101,7 +101,9 @@ struct cell {
     enum row_class row_class;
     int revision;
     unsigned needs, exclusive;
-    enum noise_source noise; /* of a measurement */
+    struct traits traits; /* of a benchmark's cell */
+    bool in_slice_order;
+    bool in_round; /* it is being measured as one of several rounds */
     const struct input *input;
     void (*run)(struct trial *t);
 };
@@ -131,6 +133,9 @@ struct end {
 struct end cell_end(const struct cell *cell, enum which_end which);
 /* The end that is further from the run's GPU, whose memory takes longer to allocate. */
 enum which_end far_end_of(const struct end ends[END_COUNT]);
+
+/* Whether it is a kernel with a hint on host memory, which is timed beside one without and so needs no rounds. */
+bool cell_is_hinted_on_host(const struct cell *cell);
 
 size_t check_cell_count(const struct check *check);
 

@@ -216,8 +216,7 @@ static int by_memory(const void *left, const void *right)
                                 : ORDER(a->index, b->index);
 }
 
-/* Cells with the same memory run together, in their order, and so share buffers. False when out of memory. */
-static bool group_by_memory(struct cell *cells, size_t count)
+bool cells_group_by_memory(struct cell *cells, size_t count)
 {
     struct place_in_line *line = calloc(count, sizeof *line);
     struct cell *given = calloc(count, sizeof *given);
@@ -256,7 +255,7 @@ static void add_benchmark(const struct benchmark *benchmark, enum preset preset,
     for (size_t end = list->count; is_narrowed(wanted) && product_next(&combinations);)
         add_combination(benchmark, &combinations.current, list, first, end);
     if (list->count > first && !benchmark->in_slice_order)
-        list->failed |= !group_by_memory(list->cells + first, list->count - first);
+        list->failed |= !cells_group_by_memory(list->cells + first, list->count - first);
 }
 
 static void add_preset(const struct suite *suite, enum preset preset, const struct axis_lists *wanted,

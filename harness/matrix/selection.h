@@ -42,4 +42,7 @@ void selection_describe(const struct selection *selection, struct text *out);
 int selection_cells(const struct selection *selection, struct cell_list *list, struct error *error);
 void cell_list_free(struct cell_list *list);
 
+/* Brings cells with the same memory together, in their order, so that they share buffers. False when out of memory. */
+bool cells_group_by_memory(struct cell *cells, size_t count);
+
 #endif

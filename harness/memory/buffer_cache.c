@@ -11,11 +11,21 @@ void buffer_release(struct buffer *buffer)
     *buffer = (struct buffer){0};
 }
 
+static void release_if_idle(struct buffer_cache *cache, size_t slot)
+{
+    const struct memory_kind *kind = cache->buffers[slot].kind;
+
+    if (!kind || cache->in_use[slot])
+        return;
+    buffer_release(&cache->buffers[slot]);
+    if (kind->place != PLACE_HOST)
+        cache->last_change = clock_seconds();
+}
+
 void buffer_cache_release_idle(struct buffer_cache *cache)
 {
     for (size_t i = 0; i < CACHED_BUFFERS_MOST; i++)
-        if (!cache->in_use[i])
-            buffer_release(&cache->buffers[i]);
+        release_if_idle(cache, i);
 }
 
 void buffer_cache_end_case(struct buffer_cache *cache)
@@ -89,10 +99,10 @@ static int allocate(struct buffer_cache *cache, struct buffer_request request, s
         status = -1;
     if (on_host)
         topology_bind_memory(cache->topology, -1, &ignored);
-    if (!on_host || request.exact)
-        cache->last_allocation = clock_seconds();
     if (status != 0)
         buffer_release(buffer);
+    if (!on_host)
+        cache->last_change = clock_seconds();
     return status;
 }
 
@@ -104,6 +114,34 @@ static bool serves(const struct buffer *buffer, struct buffer_request request)
            (request.kind->type == TYPE_MANAGED ? buffer->bytes == request.bytes : buffer->bytes >= request.bytes);
 }
 
+/* So that no more is held than one case needs, on the host or else on the GPUs. The other side's may serve again. */
+static void release_idle_beside(struct buffer_cache *cache, const struct memory_kind *kind)
+{
+    for (size_t i = 0; i < CACHED_BUFFERS_MOST; i++) {
+        const struct memory_kind *held = cache->buffers[i].kind;
+
+        if (held && (held->place == PLACE_HOST) == (kind->place == PLACE_HOST))
+            release_if_idle(cache, i);
+    }
+}
+
+static int allocate_in_free_slot(struct buffer_cache *cache, struct buffer_request request, size_t *slot,
+                                 struct error *error)
+{
+    for (*slot = 0; *slot < CACHED_BUFFERS_MOST; ++*slot)
+        if (!cache->buffers[*slot].kind)
+            return allocate(cache, request, &cache->buffers[*slot], error);
+    return error_set(error, "a case may have %d buffers", CACHED_BUFFERS_MOST);
+}
+
+static bool holds_idle(const struct buffer_cache *cache)
+{
+    for (size_t i = 0; i < CACHED_BUFFERS_MOST; i++)
+        if (cache->buffers[i].kind && !cache->in_use[i])
+            return true;
+    return false;
+}
+
 int buffer_cache_take(struct buffer_cache *cache, struct buffer_request request, const struct buffer **buffer,
                       struct error *error)
 {
@@ -112,14 +150,14 @@ int buffer_cache_take(struct buffer_cache *cache, struct buffer_request request,
     while (slot < CACHED_BUFFERS_MOST && (cache->in_use[slot] || !serves(&cache->buffers[slot], request)))
         slot++;
     if (slot == CACHED_BUFFERS_MOST) {
-        buffer_cache_release_idle(cache); /* so that no more is held than one case needs */
-        for (slot = 0; slot < CACHED_BUFFERS_MOST && cache->in_use[slot];)
-            slot++;
-        if (slot == CACHED_BUFFERS_MOST)
-            return error_set(error, "a case may have %d buffers", CACHED_BUFFERS_MOST);
+        release_idle_beside(cache, request.kind);
 
-        int status = allocate(cache, request, &cache->buffers[slot], error);
+        int status = allocate_in_free_slot(cache, request, &slot, error);
 
+        if ((status == MEMORY_NO_ROOM || slot == CACHED_BUFFERS_MOST) && holds_idle(cache)) {
+            buffer_cache_release_idle(cache);
+            status = allocate_in_free_slot(cache, request, &slot, error);
+        }
         if (status != 0)
             return status;
     }

@@ -8,15 +8,16 @@
 
 #define CELL_SECONDS_MOST 3.0
 
-/* Newly allocated memory can be slower for its first milliseconds. */
+/* So long does it take the driver to clear freed device memory, and a new process to reach its pace. */
 #define SECONDS_TO_SETTLE 0.05
 
 /* In the first 3 ms of a case, calls take up to three times as long. */
 #define SECONDS_TO_WARM_CPU 0.004
 #define SECONDS_OF_CALLS 0.001
-/* A median so far above the fastest sample means that something else had the host for most of the time. */
-#define STEADY_FACTOR 1.25
-enum { CALLS_A_SAMPLE_MOST = 255, ATTEMPTS_MOST = 3 };
+
+/* Rounds differ by more than the samples within one. So a round takes few, and one of a step this long. */
+#define SECONDS_OF_LONG_STEP 0.006
+enum { SAMPLES_A_ROUND = 3, CALLS_A_SAMPLE_MOST = 255 };
 
 struct sampler {
     struct trial *t;
@@ -45,24 +46,40 @@ static void take_json(void *context, const char *json)
     text_append(&sampler->t->outcome->benchmark_json, json);
 }
 
-static bool time_after(double warm_until, struct trial *t, sample_function *sample, void *context, size_t repetitions,
+/* A figure that depends on the host does not feel the clearing of device memory. */
+static double warm_at(const struct trial *t, double least_seconds)
+{
+    const struct executor *executor = t->executor;
+    double warm = clock_seconds() + (executor->warm ? least_seconds : SECONDS_TO_SETTLE);
+
+    return depends_on_host(t->cell->traits.bound) ? warm : fmax(warm, executor->cache.last_change + SECONDS_TO_SETTLE);
+}
+
+static size_t affordable_repetitions(struct trial *t, size_t wanted, double step_seconds)
+{
+    if (t->cell->in_round)
+        return step_seconds < SECONDS_OF_LONG_STEP ? SAMPLES_A_ROUND : 1;
+
+    size_t repetitions = (size_t)fmin((double)wanted, fmax(2, CELL_SECONDS_MOST / step_seconds));
+
+    if (repetitions < SAMPLES_FOR_INTERVAL)
+        conditions_add_flag(&t->outcome->conditions, "capped");
+    return repetitions;
+}
+
+static bool time_after(double warm_seconds, struct trial *t, sample_function *sample, void *context, size_t repetitions,
                        struct samples *seconds)
 {
     struct sampler sampler = {t, sample, context, 0};
-    double start, ignored;
+    double warm_until = warm_at(t, warm_seconds), start, ignored;
 
     do {
         start = clock_seconds();
         if (!sample(context, 0, &ignored))
             return false;
     } while (clock_seconds() < warm_until);
-
-    double affordable = CELL_SECONDS_MOST / (clock_seconds() - start);
-
-    if (affordable < (double)repetitions)
-        repetitions = affordable < 2 ? 2 : (size_t)affordable;
-    if (repetitions < SAMPLES_FOR_INTERVAL)
-        conditions_add_flag(&t->outcome->conditions, "capped");
+    t->executor->warm = true;
+    repetitions = affordable_repetitions(t, repetitions, clock_seconds() - start);
 
     struct shim_job job = {t->cell->id, (int)repetitions, repeat,
                            t->executor->setup.wants_benchmark_json ? take_json : NULL, &sampler};
@@ -73,14 +90,9 @@ static bool time_after(double warm_until, struct trial *t, sample_function *samp
     return trial_arrays_stayed(t);
 }
 
-static double settled_at(const struct trial *t)
-{
-    return t->executor->cache.last_allocation + SECONDS_TO_SETTLE;
-}
-
 bool trial_time(struct trial *t, sample_function *sample, void *context, size_t repetitions, struct samples *seconds)
 {
-    return time_after(settled_at(t), t, sample, context, repetitions, seconds);
+    return time_after(0, t, sample, context, repetitions, seconds);
 }
 
 static bool sample_calls(void *context, size_t repetition, double *seconds)
@@ -97,26 +109,13 @@ static bool sample_calls(void *context, size_t repetition, double *seconds)
     return true;
 }
 
-static bool is_steady(struct samples seconds)
-{
-    double median = median_in_place(seconds.values, seconds.count);
-
-    return median <= STEADY_FACTOR * seconds.values[0];
-}
-
 bool trial_time_calls(struct trial *t, sample_function *call, void *context, size_t repetitions,
                       struct samples *seconds)
 {
-    bool paced_by_link = t->cell->exclusive & EXCLUSIVE_HOST_LINK;
-    double warm_until = fmax(clock_seconds() + SECONDS_TO_WARM_CPU, paced_by_link ? 0 : settled_at(t));
+    bool paced_by_cpu = t->cell->traits.bound == BOUND_CPU || t->cell->traits.bound == BOUND_DRIVER;
 
-    for (int attempt = 1;; attempt++) {
-        text_clear(&t->outcome->benchmark_json);
-        if (!time_after(warm_until, t, sample_calls, &(struct sampler){t, call, context, 0}, repetitions, seconds))
-            return false;
-        if (t->cell->noise != SOURCE_DRIVER || is_steady(*seconds) || attempt == ATTEMPTS_MOST)
-            return true;
-    }
+    return time_after(paced_by_cpu ? SECONDS_TO_WARM_CPU : 0, t, sample_calls, &(struct sampler){t, call, context, 0},
+                      repetitions, seconds);
 }
 
 struct finding *report_samples(struct trial *t, enum metric_id id, const struct samples *samples)

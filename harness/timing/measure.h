@@ -15,14 +15,12 @@ struct samples {
 
 /*
  * Calls `sample` at least once to warm up, as repetition 0, and then `repetitions` times through Google Benchmark;
- * fewer times if that would pass the cell's wall-clock cap. False after ending the case.
+ * fewer times if that would pass the cell's wall-clock cap, and once or three times in a round. False after ending the
+ * case.
  */
 bool trial_time(struct trial *t, sample_function *sample, void *context, size_t repetitions, struct samples *seconds);
 
-/*
- * The same for a step on the host's clock: each sample is the median of as many as fit in a millisecond. The driver's
- * work is timed again, twice at most, if the samples are unsteady.
- */
+/* The same for a step on the host's clock: each sample is the median of as many as fit in a millisecond. */
 bool trial_time_calls(struct trial *t, sample_function *call, void *context, size_t repetitions,
                       struct samples *seconds);
 

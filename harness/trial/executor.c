@@ -25,11 +25,9 @@ void executor_close(struct executor *executor)
 static void record_node(struct trial *t, const struct axis *axis, const char *key)
 {
     int node = *cell_value(t->cell, axis) ? trial_node_of(t, axis) : -1;
-    char number[16];
 
-    FORMAT_STRING(number, "%d", node);
     if (node >= 0)
-        conditions_add_param(&t->outcome->conditions, key, number);
+        conditions_add_count(&t->outcome->conditions, key, (size_t)node);
 }
 
 void executor_execute(struct executor *executor, const struct cell *cell, struct outcome *outcome)
@@ -55,8 +53,6 @@ void executor_execute(struct executor *executor, const struct cell *cell, struct
         gpu_session_end_case(&trial);
     while (trial.cleanup_count--)
         trial.cleanups[trial.cleanup_count].release(trial.cleanups[trial.cleanup_count].resource);
-    if (cell->row_class == CLASS_MEASUREMENT)
-        conditions_add_param(&outcome->conditions, "noise", noise_source_names[cell->noise]);
     buffer_cache_end_case(&executor->cache);
     if (!outcome->count)
         trial_error(&trial, "the case reported nothing");

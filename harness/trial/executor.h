@@ -21,6 +21,7 @@ struct executor {
     struct gpu_session *session;                   /* opened by the first case that needs the GPU */
     void (*publish)(const struct outcome *so_far); /* if set, gets a failure at once, before anything can crash */
     bool used;                                     /* a case has run, so the process is no longer fresh */
+    bool warm;                                     /* a case has been timed */
 };
 
 int executor_open(struct executor *executor, const struct executor_setup *setup, struct error *error);

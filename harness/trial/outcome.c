@@ -11,6 +11,14 @@ void conditions_add_param(struct conditions *conditions, const char *key, const 
     snprintf(conditions->params + length, sizeof conditions->params - length, "%s%s=%s", length ? " " : "", key, value);
 }
 
+void conditions_add_count(struct conditions *conditions, const char *key, size_t count)
+{
+    char number[24];
+
+    FORMAT_STRING(number, "%zu", count);
+    conditions_add_param(conditions, key, number);
+}
+
 void conditions_add_flag(struct conditions *conditions, const char *flag)
 {
     size_t length = strlen(conditions->flags);
@@ -21,7 +29,7 @@ void conditions_add_flag(struct conditions *conditions, const char *flag)
 
 void outcome_start(struct outcome *outcome, const struct cell *cell)
 {
-    *outcome = (struct outcome){.conditions = {.bytes = NAN, .set_aside = NAN}};
+    *outcome = (struct outcome){.conditions = {.bytes = NAN, .set_aside = NAN, .traits = cell->traits}};
     for (const struct coordinate *at = cell->coordinates; at < cell->coordinates + cell->coordinate_count; at++)
         if (*at->value && !at->axis->has_column)
             conditions_add_param(&outcome->conditions, at->axis->name, at->value);
@@ -69,6 +77,21 @@ void outcome_replace(struct outcome *outcome, const struct cell *cell, enum stat
         finding->status = status;
         SET_STRING(finding->detail, detail);
     }
+}
+
+void outcome_write_traits(struct outcome *outcome, const struct gpu *gpu)
+{
+    struct conditions *conditions = &outcome->conditions;
+    bool beyond_l2 = conditions->bytes >= fmax((double)(256 * MIB), 4 * (double)gpu->l2_bytes);
+    struct text params = {0};
+
+    if (conditions->traits.bound == BOUND_DRAM && !beyond_l2)
+        conditions->traits.bound = BOUND_L2;
+    text_append(&params, conditions->params);
+    traits_append(&conditions->traits, &params);
+    if (!params.failed)
+        SET_STRING(conditions->params, params.data);
+    text_free(&params);
 }
 
 bool outcome_has(const struct outcome *outcome, enum status status)

@@ -3,6 +3,7 @@
 #define HARNESS_TRIAL_OUTCOME_H
 
 #include "base/support/text.h"
+#include "harness/machine/machine.h"
 #include "harness/matrix/cell.h"
 #include "libmemlens/src/statistics.h"
 
@@ -23,7 +24,8 @@ struct finding {
 /* The columns that all of a case's rows share. */
 struct conditions {
     double bytes, set_aside;
-    char params[256], flags[64];
+    char params[384], flags[64];
+    struct traits traits; /* as declared, until outcome_write_traits puts them in `params` */
     bool denied; /* it or a part was skipped for want of room or permission, though the machine has its needs */
     bool held;   /* its pages had to be held on the host: another method, and so the next revision */
 };
@@ -45,6 +47,9 @@ struct finding *outcome_finding(struct outcome *outcome, const char *metric, enu
 /* Replaces everything found with one row for the case as a whole. An error leaves the rows that failed. */
 void outcome_replace(struct outcome *outcome, const struct cell *cell, enum status status, const char *detail);
 
+/* For a benchmark's cell, when it is over. Device memory bounds only arrays that are far beyond this GPU's L2. */
+void outcome_write_traits(struct outcome *outcome, const struct gpu *gpu);
+
 bool outcome_has(const struct outcome *outcome, enum status status);
 
 /* The worst status, except that a failure outranks an error, and a case with a passing row was not skipped. */
@@ -54,6 +59,7 @@ enum status outcome_status(const struct outcome *outcome);
 struct row outcome_row(const struct outcome *outcome, const struct cell *cell, size_t index);
 
 void conditions_add_param(struct conditions *conditions, const char *key, const char *value);
+void conditions_add_count(struct conditions *conditions, const char *key, size_t count);
 void conditions_add_flag(struct conditions *conditions, const char *flag);
 
 #endif

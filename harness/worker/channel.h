@@ -14,8 +14,13 @@ enum request {
     REQUEST_DESCRIBE, /* then a gpu; answered by a gpu */
     REQUEST_FAULTS,   /* the same */
     REQUEST_SETUP,    /* then a executor_setup */
-    REQUEST_CASE,     /* then CASE_ID_BYTES of id; answered by an outcome */
+    REQUEST_CASE,     /* then a case_request; answered by an outcome */
     REQUEST_JOB,      /* from a worker to its partner; see partner.c */
+};
+
+struct case_request {
+    char id[CASE_ID_BYTES];
+    bool in_round;
 };
 
 enum receipt { RECEIVED, RECEIPT_CLOSED, RECEIPT_LATE, RECEIPT_INTERRUPTED };

@@ -83,12 +83,14 @@ int runner_describe(struct runner *runner, struct gpu_choice choice, bool lock_g
 
 static enum receipt exchange(struct runner *runner, const struct cell *cell, struct outcome *outcome)
 {
+    struct case_request request = {.in_round = cell->in_round};
     int channel = runner->worker.channel;
 
+    SET_STRING(request.id, cell->id);
     if (!runner->worker_is_set_up && !channel_request(channel, REQUEST_SETUP, &runner->setup, sizeof runner->setup))
         return RECEIPT_CLOSED;
     runner->worker_is_set_up = true;
-    if (!channel_request(channel, REQUEST_CASE, cell->id, sizeof cell->id))
+    if (!channel_request(channel, REQUEST_CASE, &request, sizeof request))
         return RECEIPT_CLOSED;
     return channel_receive_outcome(channel, outcome, runner->timeout);
 }
@@ -157,7 +159,15 @@ bool runner_execute(struct runner *runner, const struct cell *cell, struct outco
         (runner->in_process ? run_in_process : run_in_worker)(runner, cell, outcome);
     if (runner->setup.machine.host.emulated)
         conditions_add_flag(&outcome->conditions, "emulated");
+    if (*cell->traits.family)
+        outcome_write_traits(outcome, &runner->setup.machine.gpu);
     return !stop_signal;
+}
+
+void runner_renew_worker(struct runner *runner)
+{
+    if (runner->worker_is_set_up)
+        retire_worker(runner, SECONDS_TO_EXIT, NULL);
 }
 
 void runner_count_new_faults(struct runner *runner, struct fault_counts *changes)

@@ -26,6 +26,9 @@ int runner_describe(struct runner *runner, struct gpu_choice choice, bool lock_g
 /* Gives an outcome, which the caller frees, whatever the case does. False if a signal came first. */
 bool runner_execute(struct runner *runner, const struct cell *cell, struct outcome *outcome);
 
+/* Ends the worker if it has run a case, and waits until it is gone. So no two ever have a context at once. */
+void runner_renew_worker(struct runner *runner);
+
 /* How far the GPU's counts of faults have risen since it was described. */
 void runner_count_new_faults(struct runner *runner, struct fault_counts *changes);
 

@@ -22,12 +22,13 @@ static void publish(const struct outcome *so_far)
 
 static bool serve_case(const struct suite *suite, struct executor *executor)
 {
-    char id[CASE_ID_BYTES];
+    struct case_request request;
     struct outcome outcome;
     struct cell cell;
 
-    if (!receive(id, sizeof id) || !executor->topology || !cell_from_id(suite, id, &cell))
+    if (!receive(&request, sizeof request) || !executor->topology || !cell_from_id(suite, request.id, &cell))
         return false;
+    cell.in_round = request.in_round;
     executor->publish = publish;
     executor_execute(executor, &cell, &outcome);
 

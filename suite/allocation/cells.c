@@ -7,7 +7,7 @@
 const struct axis axis_call = {"call", .words = OF_A_BUFFER "," OF_A_POOL ",context,stream,launch,set-aside",
                                .bare = true};
 
-static const struct axis axis_round = {"round", "a call without memory is timed in three rounds: 1, 2, 3",
+static const struct axis axis_round = {"round", "a call without memory has three cells, apart in time: 1, 2, 3",
                                        .words = "1,2,3", .implied = "1"};
 
 /* How a kind is made shows in what it needs. */
@@ -73,7 +73,7 @@ const struct benchmark allocation = {
     .claim = "The wall time of one call, or of all that it takes to allocate or free a kind of memory.",
     DIMENSIONS(dimensions),
     SLICES(slices),
-    .noise = SOURCE_DRIVER,
+    .bound = BOUND_DRIVER,
     .exclusive = EXCLUSIVE_GPU | EXCLUSIVE_CPU | EXCLUSIVE_PEER_LINK, /* all GPUs share the kernel driver's locks */
     .in_slice_order = true,
     .shape = shape,

@@ -107,14 +107,12 @@ static void measure(struct trial *t)
         .sums = trial_allocate(t, (size_t)cores * sizeof *timing.sums),
     };
     struct samples seconds;
-    char used[16];
 
     if (t->ended || !kernel_job_allocate(t, cell_value(cell, &axis_memory), trial_size(t), &timing.job))
         return;
-    FORMAT_STRING(used, "%d", timing.threads);
-    conditions_add_param(&t->outcome->conditions, "cores", used);
+    conditions_add_count(&t->outcome->conditions, "cores", (size_t)timing.threads);
     timing.passes = passes_for(&timing);
-    if (team_execute(t, cores, prepare, &timing, NULL) && trial_time(t, sample, &timing, REPETITIONS, &seconds) &&
+    if (team_execute(t, cores, prepare, &timing, NULL) && trial_time_calls(t, sample, &timing, REPETITIONS, &seconds) &&
         verify(&timing, cores))
         report_bandwidth(t, (double)timing.job.bytes * kernel_arrays(timing.job.kernel), &seconds);
 }
@@ -155,7 +153,7 @@ const struct benchmark cpu_bandwidth = {
     .claim = "Bytes that CPU threads read and write in a second, with ordinary or non-temporal accesses.",
     DIMENSIONS(dimensions),
     SLICES(slices),
-    .noise = SOURCE_CPU,
+    .bound = BOUND_CPU,
     .exclusive = EXCLUSIVE_CPU,
     .shape = shape,
     .run = measure,

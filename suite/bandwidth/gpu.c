@@ -1,4 +1,4 @@
-/* Times one bandwidth kernel: by itself, or with a set-aside against the default one. */
+/* Times one bandwidth kernel: by itself, with a hint against none, or with a set-aside against the default one. */
 #include "harness/timing/measure.h"
 #include "kernels/gpu_bandwidth.h"
 #include "libmemlens/src/l2.h"
@@ -8,7 +8,7 @@
 #include "suite/common/gpu_support.h"
 #include "suite/common/kernel_job.h"
 
-enum { REPETITIONS = 9, DRAM_REPETITIONS = 7, COLD_REPETITIONS = 15 };
+enum { REPETITIONS = 9, DRAM_REPETITIONS = 7, COLD_REPETITIONS = 15, PAIRS = SAMPLES_FOR_INTERVAL };
 
 struct gpu_timing {
     struct trial *t;
@@ -17,7 +17,7 @@ struct gpu_timing {
     bool cold;
     double overhead; /* seconds, taken off a cold pass, which cannot be repeated within a launch */
     uint64_t passes_done;
-    struct samples control; /* seconds at the default set-aside */
+    struct samples control; /* seconds without the hint, or at the default set-aside */
 };
 
 static bool sample(void *context, size_t repetition, double *seconds)
@@ -28,6 +28,8 @@ static bool sample(void *context, size_t repetition, double *seconds)
     struct kernel_launch launch = timing->launch;
 
     (void)repetition;
+    if (launch.access.route == ROUTE_MARK)
+        launch.access = (struct access){0};
     if (!trial_tools_ok(t, (!timing->cold || l2_empty(tools, launch.stream)) && timer_start(tools, launch.stream)) ||
         !launch_ok(t, "gpu_kernel_launch", gpu_kernel_launch(&timing->job, &launch)) ||
         !trial_tools_ok(t, timer_stop(tools, launch.stream, seconds)))
@@ -37,17 +39,16 @@ static bool sample(void *context, size_t repetition, double *seconds)
     return true;
 }
 
-/* The kernels that follow have no hint. */
+/* By this route the arrays have the hint, and the kernels that follow have none. */
 static bool mark_arrays(struct gpu_timing *timing)
 {
     const struct kernel_job *job = &timing->job;
     void *const arrays[] = {job->a, job->b, job->out};
 
-    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+    for (size_t i = 0; timing->launch.access.route == ROUTE_MARK && i < COUNT_OF(arrays); i++)
         if (arrays[i] && access_for(timing->launch.access, arrays[i] == job->out ? SIDE_STORES : SIDE_LOADS).hint &&
             !mark_array(timing->t, arrays[i], job->bytes, timing->launch.stream))
             return false;
-    timing->launch.access = (struct access){0};
     return true;
 }
 
@@ -77,7 +78,7 @@ static bool prepare(struct trial *t, struct gpu_timing *timing)
     return RUNTIME_OK(t, gpu_kernel_prepare, &timing->job, stream) && clear_evidence(t, stream) &&
            trial_tools_ok(t, l2_empty(tools, stream) &&
                                  (!timing->cold || timer_launch_overhead(tools, stream, &timing->overhead))) &&
-           (timing->launch.access.route != ROUTE_MARK || mark_arrays(timing));
+           mark_arrays(timing);
 }
 
 static bool verify(struct gpu_timing *timing)
@@ -107,23 +108,59 @@ static size_t repetitions_for(const struct gpu_timing *timing)
     return timing->cold ? COLD_REPETITIONS : from_dram ? DRAM_REPETITIONS : REPETITIONS;
 }
 
+/* Twice: the first sample would leave its last writes in the empty cache, and look faster for it. */
+static bool sample_from_empty_l2(struct gpu_timing *timing, double *seconds)
+{
+    return trial_tools_ok(timing->t, l2_empty(trial_tools(timing->t), timing->launch.stream)) && mark_arrays(timing) &&
+           sample(timing, 0, seconds) && sample(timing, 0, seconds);
+}
+
+/* Persisting lines would outlast their kernel and help the control. A staged route's control takes that route too. */
+static bool sample_hint_and_control(void *context, size_t repetition, double *seconds)
+{
+    struct gpu_timing *timing = context;
+    const struct access hinted = timing->launch.access;
+    bool lasts = hinted.hint == HINT_PERSISTING;
+    double *control = &timing->control.values[repetition];
+
+    timing->launch.access = (struct access){.route = access_is_staged(hinted) ? hinted.route : 0, .share = 1};
+
+    bool fine = lasts ? sample_from_empty_l2(timing, control) : sample(timing, 0, control);
+
+    timing->launch.access = hinted;
+    return fine && (lasts ? sample_from_empty_l2(timing, seconds) : sample(timing, 0, seconds));
+}
+
+/* The control writes the same output, and would fill in whatever the hinted kernel leaves out. */
+static bool verify_alone(struct gpu_timing *timing)
+{
+    double ignored;
+
+    return !kernel_writes(timing->job.kernel) ||
+           (sample(timing, 0, &ignored) && verify(timing) && clear_evidence(timing->t, timing->launch.stream));
+}
+
 void measure_gpu_bandwidth(struct trial *t)
 {
     struct gpu_timing timing;
     struct samples seconds;
 
-    if (prepare(t, &timing) && trial_time(t, sample, &timing, repetitions_for(&timing), &seconds) && verify(&timing))
+    if (!prepare(t, &timing))
+        return;
+    if (!cell_is_hinted_on_host(t->cell)) {
+        if (trial_time(t, sample, &timing, repetitions_for(&timing), &seconds) && verify(&timing))
+            report(&timing, &seconds);
+    } else if (verify_alone(&timing) && trial_time(t, sample_hint_and_control, &timing, PAIRS, &seconds) &&
+               verify(&timing)) {
         report(&timing, &seconds);
+        report_speedup(t, &timing.control, &seconds);
+    }
 }
 
-/* Twice: the first sample would leave its last writes in the empty cache, and look faster for it. */
 static bool sample_with_set_aside(struct gpu_timing *timing, size_t set_aside, double *seconds)
 {
-    struct gpu_tools *tools = trial_tools(timing->t);
-
-    return trial_tools_ok(timing->t,
-                          l2_set_set_aside(tools, set_aside, NULL) && l2_empty(tools, timing->launch.stream)) &&
-           sample(timing, 0, seconds) && sample(timing, 0, seconds);
+    return trial_tools_ok(timing->t, l2_set_set_aside(trial_tools(timing->t), set_aside, NULL)) &&
+           sample_from_empty_l2(timing, seconds);
 }
 
 static bool sample_pair(void *context, size_t repetition, double *seconds)

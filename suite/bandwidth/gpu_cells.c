@@ -56,6 +56,21 @@ static bool shape_hint(struct cell *cell)
            (cell_is(cell, &axis_route, "mark") && cell_is(cell, &axis_cache, "warm"));
 }
 
+/* Pageable memory may migrate to the GPU, and a library call on host memory may be the CPU's work. */
+static void declare_traits(struct cell *cell)
+{
+    const struct memory_kind *memory = cell_memory(cell);
+    const struct kernel_row *kernel = kernel_named(cell_value(cell, &axis_kernel));
+    double each_way = kernel->reads > kernel->writes ? kernel->reads : kernel->writes;
+
+    if (memory->compressible && (cell_is(cell, &axis_data, "uniform") || cell_is(cell, &axis_kernel, "memset")))
+        cell->traits.bound = BOUND_L2;
+    if (memory->place == PLACE_DEVICE && !memory->compressible)
+        cell->traits.limit = (struct limit){LIMIT_PINS, 1};
+    if (memory->place == PLACE_HOST && memory->type != TYPE_PAGEABLE && cell_has_tag(cell, &axis_kernel, "own"))
+        cell->traits.limit = (struct limit){LIMIT_LINK, (kernel->reads + kernel->writes) / each_way};
+}
+
 static bool shape_bandwidth(struct cell *cell)
 {
     bool own_kernel = cell_has_tag(cell, &axis_kernel, "own");
@@ -69,6 +84,7 @@ static bool shape_bandwidth(struct cell *cell)
 
     if (!shape_memory(cell))
         return false;
+    declare_traits(cell);
     if (!cell_memory(cell)->compressible || !kernel_inputs(cell_kernel(cell))) {
         if (cell_is(cell, &axis_data, "uniform"))
             return false;
@@ -149,7 +165,7 @@ const struct benchmark gpu_bandwidth = {
     .claim = "Bytes that a kernel reads and writes in a second, with a hint on its arrays or without.",
     DIMENSIONS(bandwidth_dimensions),
     SLICES(bandwidth_slices),
-    .noise = SOURCE_KERNEL,
+    .bound = BOUND_DRAM,
     .exclusive = EXCLUSIVE_GPU,
     .shape = shape_bandwidth,
     .run = CUDA_ONLY(measure_gpu_bandwidth),
@@ -183,7 +199,7 @@ const struct benchmark gpu_latency = {
     .claim = "The time of one load that depends on the one before, in a scattered order over a buffer.",
     DIMENSIONS(latency_dimensions),
     SLICES(latency_slices),
-    .noise = SOURCE_KERNEL,
+    .bound = BOUND_DRAM,
     .exclusive = EXCLUSIVE_GPU,
     .shape = shape_latency,
     .run = CUDA_ONLY(measure_gpu_latency),

@@ -131,7 +131,7 @@ static void measure(struct trial *t, query *ask)
     if (t->ended)
         return;
     timing.seconds = trial_allocate(t, (size_t)timing.threads * sizeof *timing.seconds);
-    if (!timing.seconds || !trial_time(t, sample, &timing, REPETITIONS, &seconds))
+    if (!timing.seconds || !trial_time_calls(t, sample, &timing, REPETITIONS, &seconds))
         return;
     if (timing.wrong)
         trial_wrong_output(t, "%ld queries gave a wrong answer", (long)timing.wrong);
@@ -192,7 +192,7 @@ static const struct slice from_full[] = {{PRESET_FULL, "memory=device,pageable"}
         .claim = "The time of one call of " what ".",                                                                  \
         SLICES(slices_),                                                                                               \
         DIMENSIONS(dimensions),                                                                                        \
-        .noise = SOURCE_CPU,                                                                                           \
+        .bound = BOUND_DRIVER,                                                                                         \
         .exclusive = EXCLUSIVE_CPU,                                                                                    \
         .shape = shape,                                                                                                \
         .run = run_##name,                                                                                             \

@@ -34,7 +34,7 @@ const struct benchmark migration = {
     .claim = "Bytes a second at which one side first reads, or is sent, managed memory that the other side wrote last.",
     DIMENSIONS(dimensions),
     SLICES(slices),
-    .noise = SOURCE_DRIVER,
+    .bound = BOUND_DRIVER,
     .exclusive = EXCLUSIVE_GPU | EXCLUSIVE_HOST_LINK,
     .shape = shape,
     .run = CUDA_ONLY(measure_migration),

@@ -84,7 +84,7 @@ static const struct dimension workload_dimensions[] = {
 #define WORKLOAD(name, shape_, slices, what)                                                                           \
     {                                                                                                                  \
         .id = "persistence/" #name, .claim = what " The control has no hint and the default set-aside.",               \
-        DIMENSIONS(workload_dimensions), SLICES(slices), .noise = SOURCE_REUSE, .exclusive = EXCLUSIVE_GPU,            \
+        DIMENSIONS(workload_dimensions), SLICES(slices), .bound = BOUND_REUSE, .exclusive = EXCLUSIVE_GPU,             \
         .shape = (shape_), .revision = 3, .run = CUDA_ONLY(measure_##name),                                            \
     }
 
@@ -179,6 +179,7 @@ const struct benchmark histogram_workload =
 
 static bool shape_cost(struct cell *cell)
 {
+    cell->traits.limit = (struct limit){LIMIT_PINS, 1};
     return shape_device_side(cell) && cell_is(cell, &axis_hint, "none") && cell_is(cell, &axis_memory, "device");
 }
 
@@ -199,7 +200,7 @@ const struct benchmark set_aside_cost = {
     .claim = "What a set-aside does to a kernel that has no hints. The control has the default set-aside.",
     DIMENSIONS(cost_dimensions),
     SLICES(cost_slices),
-    .noise = SOURCE_REUSE,
+    .bound = BOUND_DRAM,
     .exclusive = EXCLUSIVE_GPU,
     .shape = shape_cost,
     .run = CUDA_ONLY(measure_set_aside_cost),

@@ -127,14 +127,6 @@ static struct arm cell_arm(const struct experiment *experiment)
     return arm;
 }
 
-static void add_number(struct trial *t, const char *name, size_t number)
-{
-    char text[32];
-
-    FORMAT_STRING(text, "%zu", number);
-    conditions_add_param(&t->outcome->conditions, name, text);
-}
-
 static void measure(struct trial *t, enum workload workload)
 {
     if (!access_is_safe(t, cell_access(t->cell)))
@@ -142,6 +134,7 @@ static void measure(struct trial *t, enum workload workload)
 
     struct experiment *experiment =
         experiment_open(t, workload, cell_value(t->cell, &axis_memory), trial_size(t), 0, PLACEMENTS);
+    struct conditions *conditions = &t->outcome->conditions;
     struct samples seconds;
 
     if (!experiment || !experiment_calibrate(experiment))
@@ -150,12 +143,14 @@ static void measure(struct trial *t, enum workload workload)
     struct pairing pairing = {experiment, unhinted_arm(t->machine->gpu.set_aside_default, cell_access(t->cell)),
                               cell_arm(experiment), .control_seconds.count = CONTROLS};
 
-    add_number(t, "traffic", experiment->traffic_bytes);
+    conditions_add_count(conditions, "traffic", experiment->traffic_bytes);
     if (!trial_time(t, sample, &pairing, experiment->placements > 1 ? PLACEMENTS : REPETITIONS_IN_ONE_PLACE, &seconds))
         return;
     seconds.placed = experiment->placements > 1 && seconds.count >= SAMPLES_FOR_INTERVAL;
     if (seconds.placed)
-        add_number(t, "placements", seconds.count);
+        conditions_add_count(conditions, "placements", seconds.count);
+    else if (conditions->traits.bound == BOUND_REUSE) /* that bound promises a mean over placements */
+        conditions->traits.bound = BOUND_DRAM;
     report_bandwidth(t, experiment_bytes_moved(experiment), &seconds);
     report_speedup(t, &pairing.control_seconds, &seconds);
     report_residency(t, &pairing, &seconds);

@@ -42,6 +42,24 @@ static bool is_the_drivers_work(const struct cell *cell, struct end from, struct
     return is_staged(cell, from, to) || cell_is(cell, &axis_method, "batch");
 }
 
+static void declare_traits(struct cell *cell, struct end from, struct end to)
+{
+    struct traits *traits = &cell->traits;
+
+    if (from.kind->place == PLACE_HOST || to.kind->place == PLACE_HOST) {
+        traits->bound = cell_is(cell, &axis_method, "kernel") ? BOUND_LINK : BOUND_ENGINE;
+        traits->limit = (struct limit){LIMIT_LINK, 1};
+        SET_STRING(traits->family, is_own_memory(from) ? "/to-host" : "/to-gpu");
+    } else if (is_own_memory(from) && is_own_memory(to)) {
+        traits->limit = (struct limit){LIMIT_PINS, 0.5}; /* each byte is read and written, and counts once */
+        SET_STRING(traits->family, "/within");
+    } else {
+        SET_STRING(traits->family, is_own_memory(from) ? "/to-peer" : "/from-peer");
+    }
+    if (is_the_drivers_work(cell, from, to))
+        traits->bound = BOUND_DRIVER;
+}
+
 static bool shape(struct cell *cell)
 {
     struct end from = cell_end(cell, END_FROM), to = cell_end(cell, END_TO);
@@ -52,8 +70,7 @@ static bool shape(struct cell *cell)
     cell->needs |= NEEDS_GPU | (cell_is(cell, &axis_method, "batch") ? NEEDS_BATCHES : 0);
     if (cell_is(cell, &axis_method, "kernel"))
         cell->needs |= from.kind->gpu_needs | to.kind->gpu_needs;
-    if (is_the_drivers_work(cell, from, to))
-        cell->noise = SOURCE_DRIVER;
+    declare_traits(cell, from, to);
     if (!can_be_an_end(from) || !can_be_an_end(to) || !(is_own_memory(from) || is_own_memory(to)))
         return false;
     if (!cell_is(cell, &axis_way, "all"))
@@ -138,7 +155,7 @@ const struct benchmark transfer = {
     .claim = "One copy between two memories and the wait for it: its time, or from 64 KiB on the bytes moved a second.",
     DIMENSIONS(dimensions),
     SLICES(slices),
-    .noise = SOURCE_LINK,
+    .bound = BOUND_DRAM,
     .exclusive = EXCLUSIVE_GPU,
     .shape = shape,
     .run = CUDA_ONLY(measure_transfer),

@@ -229,15 +229,12 @@ static void note_conditions(const struct transfer *transfer)
 {
     const struct copier *timed = transfer->copiers;
     struct conditions *conditions = &transfer->t->outcome->conditions;
-    char number[24];
 
-    FORMAT_STRING(number, "%zu", transfer->count);
-    conditions_add_param(conditions, "flows", number);
-    for (enum which_end which = 0; which < END_COUNT; which++) {
-        FORMAT_STRING(number, "%d", timed->ends[which]->ordinal);
+    conditions_add_count(conditions, "flows", transfer->count);
+    for (enum which_end which = 0; which < END_COUNT; which++)
         if (timed->ends[which]->kind->place != PLACE_HOST)
-            conditions_add_param(conditions, which == END_FROM ? "from-gpu" : "to-gpu", number);
-    }
+            conditions_add_count(conditions, which == END_FROM ? "from-gpu" : "to-gpu",
+                                 (size_t)timed->ends[which]->ordinal);
 }
 
 void measure_transfer(struct trial *t)

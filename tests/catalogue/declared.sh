@@ -17,7 +17,7 @@ expect_exit 0 memlens list --case "$(<out)"
 
 expect_exit 0 memlens run --manner gently -o run.csv
 expect_match run.csv 'from=pageable from-device=0 from-node=near to=pageable to-device=0 to-node=near manner=gently '
-expect_match run.csv ' from-numa=[0-9]+ to-numa=[0-9]+ noise=link,bandwidth,GB/s,.*,pass,'
+expect_match run.csv ' from-numa=[0-9]+ to-numa=[0-9]+ noise=link bound=link family=bandwidth/between rounds=5,bandwidth,GB/s,.*,pass,'
 expect_exit 77 memlens run --manner gently --to-node 999
 expect_match out "no NUMA node '999'"
 

@@ -63,7 +63,7 @@ static const struct benchmark between = {
     .claim = "",
     DIMENSIONS(dimensions),
     SLICES(slices),
-    .noise = SOURCE_KERNEL,
+    .bound = BOUND_DRAM,
     .exclusive = EXCLUSIVE_GPU,
     .shape = shape,
     .run = measure,

@@ -33,7 +33,7 @@ static void needs_noise_and_locks_follow_either_end(void **state)
 
         FORMAT_STRING(id, "bandwidth/between/%s/manner=boldly", cases[i].ends);
         assert_true(cell_from_id(&memlens_suite, id, &cell));
-        assert_string_equal(noise_source_names[cell.noise], cases[i].noise);
+        assert_string_equal(bound_rows[cell.traits.bound].noise, cases[i].noise);
         assert_int_equal(cell.needs, cases[i].needs);
         assert_true(locks_prepare_for(&locks, &cell));
         assert_int_equal(locks.host.held, cases[i].host_lock);

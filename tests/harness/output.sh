@@ -8,14 +8,14 @@ expect_exit 0 memlens run "${small[@]}" -o run.csv --benchmark-json run.json --h
 [ ! -s out ] || fail "stdout is not empty"
 expect_match err '^results: run.csv$'
 expect_whole_run run.csv
-expect_equal "$(count run.csv ',bandwidth/.*,GB/s,higher,[0-9.]+,[0-9.]+,[0-9.]+,([0-9.e+-]+ ){6}[0-9.e+-]+,')" 6
+expect_equal "$(count run.csv ',bandwidth/.*,GB/s,higher,[0-9.]+,[0-9.]+,[0-9.]+,([0-9.e+-]+ ){4}[0-9.e+-]+,')" 6
 expect_equal "$(count run.csv "^1,[^,]*,'=cmd\|x,")" $(($(wc -l <run.csv) - 1))
-expect_match run.csv '/size=100001B/.*,100001,,node=near threads=1 cache=warm numa=[0-9]+ cores=1 noise=cpu,'
+expect_match run.csv '/size=100001B/.*,100001,,node=near threads=1 cache=warm numa=[0-9]+ cores=1 noise=cpu bound=cpu family=bandwidth/copy rounds=5,'
 expect_match run.csv ",fact/complete,.*,$(($(wc -l <run.csv) - 1)),"
 
-# The JSON has each repetition under the case's own id, and its times are the CSV's.
+# The JSON has each round under the case's own id, and its times are the CSV's.
 id=bandwidth/copy/agent=cpu/memory=pageable/hint=none/size=64KiB/node=near/threads=1
-expect_equal "$(count run.json "\"name\": \"$id\",")" 7
+expect_equal "$(count run.json "\"name\": \"$id\",")" 5
 nanoseconds=$(grep -A 12 "\"name\": \"${id}_median\"" run.json | sed -n 's/.*"real_time": \(.*\),/\1/p')
 awk -F, -v id="$id" -v time="$nanoseconds" '$9 == id { ratio = $23 * time / (2 * 65536) } END { exit !(ratio > 0.999 && ratio < 1.001) }' \
     run.csv || fail "the JSON's median, $nanoseconds ns, is not the CSV's"
@@ -63,7 +63,7 @@ expect_equal "$status" 3
 # A disk that fills up halfway.
 limited() (
     ulimit -f $(($(wc -c <kept.csv) / 1024 + 2))
-    memlens run --agent cpu --memory pageable --size "$(seq -s, 4096 4196)" "$@"
+    memlens run --rounds 1 --agent cpu --memory pageable --size "$(seq -s, 4096 4196)" "$@"
 )
 expect_exit 3 limited -o half.csv
 expect_match half.csv ',bandwidth/copy/.*,pass,$'
