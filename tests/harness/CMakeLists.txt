@@ -32,6 +32,7 @@ if(NOT MEMLENS_HAVE_CUDA)
 endif()
 
 memlens_unit_test(launch_plan SOURCES launch_plan.c LIBRARIES memlens_suite)
+memlens_unit_test(traits SOURCES traits.c LIBRARIES memlens_suite)
 memlens_fake_test(peer SOURCES peer.c ../machines/described.c)
 memlens_fake_test(mappings SOURCES mappings.c ../machines/described.c LIBRARIES fake_driver memlens_suite)
 memlens_unit_test(whereabouts SOURCES whereabouts.c)

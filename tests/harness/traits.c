@@ -1,0 +1,73 @@
+/* A cell declares the traits that the reader gives its rows from release 0.1.0, or old runs would not compare. */
+#include "base/table/read.h"
+#include "harness/trial/outcome.h"
+#include "suite/suite.h"
+#include "unit.h"
+
+static struct traits declared(const char *id, double bytes, size_t l2_bytes)
+{
+    struct outcome outcome;
+    struct row row = row_empty();
+    struct cell cell;
+
+    assert_true(cell_from_id(&memlens_suite, id, &cell));
+    outcome_start(&outcome, &cell);
+    outcome.conditions.bytes = bytes;
+    outcome_write_traits(&outcome, &(struct gpu){.l2_bytes = l2_bytes});
+    row.params = outcome.conditions.params;
+    return row_traits(&row);
+}
+
+struct reading {
+    size_t l2_bytes, compared;
+};
+
+static int compare_row(void *context, const struct row *row, const struct row_place *place, struct error *error)
+{
+    struct reading *reading = context;
+
+    (void)place;
+    if (same_string(row->case_id, "fact/l2_bytes"))
+        reading->l2_bytes = (size_t)row->value;
+    if (row->row_class != CLASS_MEASUREMENT || row->status != STATUS_PASS)
+        return 0;
+
+    struct traits ours = declared(row->case_id, row->bytes, reading->l2_bytes), stored = row_traits(row);
+
+    reading->compared++;
+    if (ours.bound == stored.bound && same_string(ours.family, stored.family) && ours.limit.base == stored.limit.base &&
+        ours.limit.factor == stored.limit.factor)
+        return 0;
+    return error_set(error, "%s is stored with %s", row->case_id, row->params);
+}
+
+static void stored_runs_have_the_declared_traits(void **state)
+{
+    const char *const folder = TESTS_DIR "/../results";
+    struct reading reading = {0};
+    struct error error;
+
+    (void)state;
+    if (results_read(&folder, 1, compare_row, &reading, &error) != 0)
+        fail_msg("%s", error.message);
+    assert_true(reading.compared > 1000 && reading.l2_bytes >= 50 * MIB);
+}
+
+static void dram_bounds_only_what_is_far_beyond_l2(void **state)
+{
+    const char *id = "bandwidth/read/agent=gpu/memory=device/hint=none/size=256MiB";
+
+    (void)state;
+    assert_int_equal(declared(id, (double)(256 * MIB), 64 * MIB).bound, BOUND_DRAM);
+    assert_int_equal(declared(id, (double)(256 * MIB), 65 * MIB).bound, BOUND_L2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(stored_runs_have_the_declared_traits),
+        cmocka_unit_test(dram_bounds_only_what_is_far_beyond_l2),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
