@@ -45,8 +45,8 @@ static const struct dimension dimensions[] = {
 #define WITHOUT_MEMORY "call=stream,launch,set-aside"
 
 /*
- * A host can be slow for some tens of milliseconds. So each call on each kind has three cells, far apart in time, and
- * verdicts go by their median. Host memory takes a millisecond to pin for every few MiB, so `default` has less of it.
+ * A host can be slow for some tens of milliseconds. So each call has three cells on each kind, far apart in
+ * time. Host memory takes a millisecond to pin for every few MiB, so `default` has less of it.
  */
 static const struct slice slices[] = {
     {PRESET_QUICK, "call=allocate,free memory=device,pinned"},

@@ -1,5 +1,5 @@
 /*
- * Free memory also moves when caches fill, and with other processes. So a leak is a loss in every one of many rounds
+ * Free memory also moves when caches fill, and with other processes. So a leak is a loss in every one of many batches
  * of cycles, beyond what a pause of the same length loses.
  */
 #include <math.h>
@@ -10,8 +10,8 @@
 #include "libmemlens/src/clock.h"
 #include "suite/allocation/allocation.h"
 
-enum { BYTES = 4 << 20, LOSS_LEAST = BYTES / 2, ROUNDS = 12, CYCLES_LEAST = 8, CYCLES_MOST = 64 };
-#define ROUND_SECONDS 0.02
+enum { BYTES = 4 << 20, LOSS_LEAST = BYTES / 2, BATCHES = 12, CYCLES_LEAST = 8, CYCLES_MOST = 64 };
+#define BATCH_SECONDS 0.02
 
 /* The process's own pages show a leak at once. What the kernel driver keeps shows only in the host's free memory. */
 enum gauge { GAUGE_DEVICE, GAUGE_PROCESS, GAUGE_HOST, GAUGE_COUNT };
@@ -36,14 +36,14 @@ static struct levels read_levels(struct trial *t)
 }
 
 /* Takes the cycles' loss into `least`, in bytes a cycle, with 0 for too little. Returns whether any has always lost. */
-static bool run_round(struct trial *t, struct cycle *cycle, double least[GAUGE_COUNT])
+static bool run_batch(struct trial *t, struct cycle *cycle, double least[GAUGE_COUNT])
 {
     struct levels before = read_levels(t);
     double start = clock_seconds();
     int cycles = 0;
     bool lost = false;
 
-    while (cycles < CYCLES_LEAST || (cycles < CYCLES_MOST && clock_seconds() < start + ROUND_SECONDS)) {
+    while (cycles < CYCLES_LEAST || (cycles < CYCLES_MOST && clock_seconds() < start + BATCH_SECONDS)) {
         if (!cycle_once(t, cycle))
             return false;
         cycles++;
@@ -75,8 +75,8 @@ static void gives_memory_back(struct trial *t)
 
     if (!trial_describe_buffer(t, cell_memory(t->cell), BYTES, &cycle.wanted))
         return;
-    for (int round = 0; round < ROUNDS && run_round(t, &cycle, least);)
-        round++;
+    for (int batch = 0; batch < BATCHES && run_batch(t, &cycle, least);)
+        batch++;
 
     double on_host = fmax(least[GAUGE_PROCESS], least[GAUGE_HOST]);
 
