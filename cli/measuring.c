@@ -162,7 +162,6 @@ static int execute(struct measuring *measuring)
     struct recorder *recorder = &measuring->recorder;
     struct progress *progress = &measuring->progress;
     struct accept_list *accept = &measuring->accept;
-    struct fault_counts changes;
     struct error error, later_error;
 
     progress_begin(progress, &measuring->options, machine, measuring->cells.count, measuring->schedule.step_count,
@@ -172,8 +171,9 @@ static int execute(struct measuring *measuring)
                     run_cells(measuring, &error) == 0;
 
     if (complete) {
-        runner_count_new_faults(&measuring->runner, &changes);
-        facts_record_changes(&changes, recorder);
+        const struct run_ending ending = runner_end_run(&measuring->runner);
+
+        facts_record_ending(&ending, recorder);
     }
     if (recorder_end_run(recorder, complete, complete ? &error : &later_error) != 0)
         complete = false;
@@ -194,7 +194,7 @@ static int measure_device(struct measuring *measuring, int argc, char **argv)
     identify_run(argc, argv, &measuring->command, &measuring->identity);
     measuring->identity.selection = text_string(&measuring->selection);
     measuring->identity.strict = measuring->options.strict;
-    measuring->runner = (struct runner){0};
+    measuring->runner = (struct runner){.gives_up_on_hang = measuring->for_verdict};
 
     int status = describe_machine(&measuring->options, gpu_is_vital, runs_on_gpu, &measuring->runner);
 

@@ -40,6 +40,9 @@ if(MEMLENS_HAVE_CUDA)
         ${cuda_kinds}
         machine/gpu.c
         machine/nvml.c
+        machine/nvml_card.c
+        machine/nvml_disturbance.c
+        machine/nvml_links.c
         machine/presence.c
         trial/gpu.c
         trial/whereabouts.c

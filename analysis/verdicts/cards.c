@@ -94,8 +94,10 @@ bool fact_describes_machine(const struct digest_cell *cell)
         if (starts_with(cell->case_id + strlen(FACT_PREFIX), counters[counter].name))
             return false;
     return cell->row_class == CLASS_FACT && starts_with(cell->case_id, "fact/") &&
-           !list_contains("command started complete device pci_address near_node gpu driver", ' ',
-                          cell->case_id + strlen("fact/"));
+           !list_contains(
+               "command started complete device pci_address near_node gpu driver serial duration temperature "
+               "memory_temperature free_memory_bytes sm_clock_loaded other_processes",
+               ' ', cell->case_id + strlen("fact/"));
 }
 
 double loss_of(const struct digest_cell *cell, double change)

@@ -32,6 +32,8 @@ void health_describe_filter(struct text *out)
         if (!term_has_tag(&all_groups, i, "benchmark") && !same_string(term_at(&all_groups, i)->name, "copy"))
             text_printf(out, "%s/|", term_at(&all_groups, i)->name);
     text_append(out, "copy/staged/|"); /* the other copies would double the time */
+    text_append(out, "latency/chase/agent=gpu/memory=(device|shared)/size=16KiB$|"
+                     "transfer/memcpy/from=device/to=device/to-device=1/size=256MiB$|");
     text_append(out, "bandwidth/(read|write|copy)/agent=gpu/memory=device/hint=none/size=(512MiB|2GiB)$|"
                      "bandwidth/(read|write)/agent=gpu/memory=[a-z-]+/hint=none/size=64MiB/node=near$)");
 }

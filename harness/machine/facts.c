@@ -94,24 +94,59 @@ static const char *addressing_mode(const struct gpu *gpu)
     return gpu->host_page_tables ? "ATS" : "HMM";
 }
 
-static void gpu_facts(struct fact_writer writer, const struct gpu *gpu)
+static void link_facts(const struct fact_writer *writer, const struct machine *machine)
 {
-    char capability[32];
+    const struct gpu *gpu = &machine->gpu;
+    const struct nvlinks *nvlinks = &gpu->nvlinks;
+    bool has_nvlinks = nvlinks->up || nvlinks->down;
 
+    words(writer, "pci_address", gpu->pci_address);
+    words(writer, "pci_link", gpu->pci_link);
+    words(writer, "pci_link_max", gpu->pci_link_max);
+    positive(writer, "pci_path_rate", machine->host.pci_path_rate, "GB/s");
+    positive(writer, "coherent_link_rate", gpu->coherent_link_rate, "GB/s");
+    number(writer, "nvlinks", has_nvlinks ? (double)nvlinks->up : NAN, "");
+    number(writer, "nvlinks_down", has_nvlinks ? (double)nvlinks->down : NAN, "");
+    words(writer, "nvswitch", !nvlinks->up ? "" : nvlinks->switched ? "yes" : "no");
+    positive(writer, "nvlink_peer_rate", nvlinks->next_rate, "GB/s");
+}
+
+/* These are known even where CUDA does not start, which is when they matter most. */
+static void census_facts(const struct fact_writer *writer, const struct machine *machine)
+{
+    const struct gpu *gpu = &machine->gpu;
+
+    positive(writer, "gpus_on_bus", machine->host.gpus_on_bus, "");
+    number(writer, "gpus_in_nvml", gpu->census.nvml_counted ? (double)gpu->census.answering : NAN, "");
+    number(writer, "gpus_missing", machine_missing_gpus(machine), "");
+    words(writer, "other_processes", gpu->other_processes);
+    words(writer, "recovery_action", gpu->recovery_action);
+}
+
+static void gpu_facts(struct fact_writer writer, const struct machine *machine)
+{
+    const struct gpu *gpu = &machine->gpu;
+    char capability[32], serial[48] = "";
+
+    if (*gpu->serial) /* with a word in front, or a spreadsheet would round it */
+        FORMAT_STRING(serial, "sn-%s", gpu->serial);
     writer.missing = gpu->state == GPU_READY ? NULL : gpu->reason;
     FORMAT_STRING(capability, "sm_%d%d", gpu->major, gpu->minor);
     words(&writer, "driver", gpu->driver);
     words(&writer, "kernel_driver", gpu->kernel_driver);
     cuda_level(&writer, "driver_cuda", gpu->driver_cuda);
     words(&writer, "gpu", gpu->name);
+    words(&writer, "serial", serial);
     words(&writer, "compute_capability", capability);
     number(&writer, "multiprocessors", gpu->multiprocessors, "");
     number(&writer, "gpu_memory_bytes", (double)gpu->memory_bytes, "bytes");
+    number(&writer, "free_memory_bytes", (double)gpu->free_bytes, "bytes");
     number(&writer, "gpu_count", gpu->count, "");
     number(&writer, "device", gpu->ordinal, "");
     positive(&writer, "peak_bandwidth", gpu_peak_bandwidth(gpu), "GB/s");
     positive(&writer, "memory_clock", gpu->memory_kilohertz / 1e3, "MHz");
     positive(&writer, "sm_clock", gpu->sm_kilohertz / 1e3, "MHz");
+    positive(&writer, "sm_clock_loaded", gpu->loaded_sm_megahertz, "MHz");
     positive(&writer, "bus_width", gpu->bus_bits, "bits");
     number(&writer, "l2_bytes", (double)gpu->l2_bytes, "bytes");
     number(&writer, "set_aside_default", (double)gpu->set_aside_default, "bytes");
@@ -124,14 +159,14 @@ static void gpu_facts(struct fact_writer writer, const struct gpu *gpu)
     yes_or_no(&writer, "unified_addressing", gpu->unified_addressing);
     words(&writer, "addressing_mode", addressing_mode(gpu));
     positive(&writer, "power_limit", gpu->power_limit_watts, "W");
+    positive(&writer, "power_limit_default", gpu->default_power_limit_watts, "W");
     words(&writer, "throttle_reasons", gpu->throttle_reasons);
-    words(&writer, "pci_address", gpu->pci_address);
-    words(&writer, "pci_link", gpu->pci_link);
-    words(&writer, "pci_link_max", gpu->pci_link_max);
+    link_facts(&writer, machine);
     words(&writer, "vbios", gpu->vbios);
     words(&writer, "row_remap", gpu->row_remap);
+    words(&writer, "page_retirement", gpu->page_retirement);
     for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
-        number(&writer, counters[counter].name, gpu->faults.of[counter], "");
+        number(&writer, counters[counter].name, gpu->readings.counts[counter], "");
 }
 
 static void host_facts(const struct fact_writer *writer, const struct host *host)
@@ -161,17 +196,32 @@ void facts_each(const struct run_identity *identity, const struct machine *machi
     words(&writer, "selection", identity->selection);
     words(&writer, "started", identity->started);
     toolkit_facts(writer, identity);
-    gpu_facts(writer, &machine->gpu);
+    gpu_facts(writer, machine);
+    census_facts(&writer, machine);
     host_facts(&writer, &machine->host);
 }
 
-static void closing_facts(const struct fact_writer *writer, const struct fault_counts *changes)
+static const char *name_state(const struct gpu *gpu)
 {
+    static const char *const names[] = {[GPU_ABSENT] = "absent", [GPU_UNUSABLE] = "unusable", [GPU_READY] = "ready"};
+
+    return gpu->lost ? "lost" : gpu->hung ? "hung" : names[gpu->state];
+}
+
+static void closing_facts(const struct fact_writer *writer, const struct run_ending *ending)
+{
+    const struct gpu_readings *before = &ending->before->readings, *after = &ending->after.readings;
+    struct fact_writer readings = *writer;
     char name[48];
 
+    words(writer, "gpu_state", name_state(&ending->after));
+    number(writer, "duration", ending->seconds, "s");
+    readings.missing = ending->after.state == GPU_READY ? NULL : "unknown";
+    positive(&readings, "temperature", after->celsius, "C");
+    positive(&readings, "memory_temperature", after->memory_celsius, "C");
     for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
         FORMAT_STRING(name, "%s_change", counters[counter].name);
-        number(writer, name, changes->of[counter], "");
+        number(&readings, name, after->counts[counter] - before->counts[counter], "");
     }
 }
 
@@ -186,7 +236,7 @@ void facts_list(struct text *ids)
     const struct machine any_machine = {0};
 
     facts_each(&no_run, &any_machine, list_id, ids);
-    closing_facts(&(struct fact_writer){list_id, ids, NULL}, &any_machine.gpu.faults);
+    closing_facts(&(struct fact_writer){list_id, ids, NULL}, &(struct run_ending){.before = &any_machine.gpu});
     text_append(ids, fact_complete(0).case_id);
 }
 
@@ -234,7 +284,7 @@ int facts_begin_recording(const struct run_identity *identity, const struct mach
     return recorder_commit(recorder, "", error);
 }
 
-void facts_record_changes(const struct fault_counts *changes, struct recorder *recorder)
+void facts_record_ending(const struct run_ending *ending, struct recorder *recorder)
 {
-    closing_facts(&(struct fact_writer){record_fact, recorder, NULL}, changes);
+    closing_facts(&(struct fact_writer){record_fact, recorder, NULL}, ending);
 }

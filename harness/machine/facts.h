@@ -30,6 +30,6 @@ int facts_begin_recording(const struct run_identity *identity, const struct mach
 /* Adds the id of every fact, in the order written, to a comma list. */
 void facts_list(struct text *ids);
 /* Adds the facts that only the end of a run tells. */
-void facts_record_changes(const struct fault_counts *changes, struct recorder *recorder);
+void facts_record_ending(const struct run_ending *ending, struct recorder *recorder);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +12,8 @@
 #include "libmemlens/src/clock.h"
 #include "libmemlens/src/l2.h"
 
-#define SECONDS_FOR_LINK 1.0
+#define SECONDS_TO_WAKE 1.0
+#define AWAKE_CLOCK_SHARE 0.9
 
 static void mark_unusable(struct gpu *gpu, const char *call, const char *cause)
 {
@@ -122,7 +124,7 @@ static bool succeeds(struct gpu *gpu, const char *call, CUresult result)
 
 static void identify_device(const struct driver *driver, struct gpu *gpu)
 {
-    CUdevice device;
+    CUdevice device, next;
     CUuuid uuid;
 
     if (!DRIVER_CALL(cuDeviceGet, &device, gpu->ordinal) ||
@@ -130,6 +132,8 @@ static void identify_device(const struct driver *driver, struct gpu *gpu)
         !DRIVER_CALL(cuDeviceGetPCIBusId, gpu->pci_address, sizeof gpu->pci_address, device) ||
         !DRIVER_CALL(cuDeviceGetUuid_v2, &uuid, device))
         return;
+    if (gpu->count > 1 && driver->cuDeviceGet(&next, (gpu->ordinal + 1) % gpu->count) == CUDA_SUCCESS)
+        driver->cuDeviceGetPCIBusId(gpu->next_pci_address, sizeof gpu->next_pci_address, next);
     gpu->mig = is_mig_name(gpu->name);
     name_uuid(&uuid, gpu);
     read_attributes(device, gpu);
@@ -157,6 +161,7 @@ void gpu_identify(struct gpu_choice choice, struct gpu *gpu)
     if (started != CUDA_ERROR_NO_DEVICE &&
         !(succeeds(gpu, "cuInit", started) && DRIVER_CALL(cuDeviceGetCount, &gpu->count)))
         return;
+    gpu->census.cuda_counted = !getenv("CUDA_VISIBLE_DEVICES");
     if (gpu->count == 0) {
         mark_missing(gpu, "the CUDA driver finds no device");
         return;
@@ -176,24 +181,28 @@ static void find_peer(struct gpu *gpu)
     }
 }
 
-/* An idle link drops to save power, so it is read while copies keep it busy, and given a moment to come up. */
-static void describe_link(const struct nvml *nvml, const struct gpu_tools *tools, struct gpu *gpu)
+/* An idle card lowers its link and its clock, so both are read while it is busy, and given a moment to come up. */
+static void describe_under_load(const struct nvml *nvml, struct gpu_tools *tools, struct gpu *gpu)
 {
     enum { COPIES = 32 };
     size_t bytes = tools->scratch_bytes < 4 * MIB ? tools->scratch_bytes : 4 * MIB;
-    double deadline = clock_seconds() + SECONDS_FOR_LINK;
+    double deadline = clock_seconds() + SECONDS_TO_WAKE;
     void *host;
-    bool again = true;
 
     if (!nvml || cudaMallocHost(&host, bytes) != cudaSuccess) {
         cudaGetLastError();
         return;
     }
-    while (again) {
+    for (bool again = true; again;) {
         for (int i = 0; i < COPIES; i++)
             cudaMemcpyAsync(host, (void *)tools->scratch, bytes, cudaMemcpyDeviceToHost, tools->stream);
-        again = nvml_describe_link(nvml, gpu) && clock_seconds() < deadline;
-        again &= cudaStreamSynchronize(tools->stream) == cudaSuccess;
+
+        bool link_is_low = nvml_describe_link(nvml, gpu), kernel_ran = l2_displace(tools);
+        double megahertz = nvml_sm_megahertz(nvml);
+        bool clock_is_low = megahertz > 0 && megahertz < AWAKE_CLOCK_SHARE * gpu->sm_kilohertz / 1e3;
+
+        gpu->loaded_sm_megahertz = fmax(gpu->loaded_sm_megahertz, megahertz);
+        again = (link_is_low || clock_is_low) && kernel_ran && clock_seconds() < deadline;
     }
     cudaFreeHost(host);
 }
@@ -214,7 +223,7 @@ static void describe_with_context(const struct nvml *nvml, struct gpu *gpu)
                                                    l2_set_aside_step(&tools, &gpu->set_aside_step))))
         mark_unusable(gpu, tools.failure, "");
     else
-        describe_link(nvml, &tools, gpu);
+        describe_under_load(nvml, &tools, gpu);
     gpu_tools_close(&tools);
 }
 
@@ -227,13 +236,20 @@ void gpu_describe(struct gpu *gpu)
         mark_unusable(gpu, "confidential computing is on", "event times and pointer queries would mislead");
     else
         describe_with_context(nvml, gpu);
+    nvml_describe_throttling(nvml, gpu);
+    nvml_describe_nvlinks(nvml, gpu);
     nvml_close(nvml);
 }
 
-void gpu_count_faults(struct gpu *gpu)
+void gpu_watch(struct gpu *gpu)
 {
-    struct nvml *nvml = nvml_open(gpu);
+    static struct nvml *nvml;
 
-    gpu->faults = nvml_count_faults(nvml);
-    nvml_close(nvml);
+    if (!nvml)
+        nvml = nvml_open(gpu);
+    gpu->census.device_files = gpu_count_device_files();
+    nvml_count_gpus(nvml, &gpu->census);
+    nvml_describe_users(nvml, gpu);
+    gpu->readings = nvml_read(nvml);
+    gpu->lost = nvml_has_lost_gpu(nvml);
 }

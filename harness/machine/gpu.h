@@ -15,8 +15,14 @@ void gpu_identify(struct gpu_choice choice, struct gpu *gpu);
 /* Adds what needs a context, and proves that this build's kernels load. */
 void gpu_describe(struct gpu *gpu);
 
-/* Reads gpu->faults again. */
-void gpu_count_faults(struct gpu *gpu);
+/*
+ * Takes the readings and the census, without CUDA. NVML then stays open until the process exits: without persistence
+ * mode the driver would unload between two workers, and its counts would start again.
+ */
+void gpu_watch(struct gpu *gpu);
+
+/* How many of the files /dev/nvidiaN this process may open. */
+int gpu_count_device_files(void);
 
 /* Whether the system shows an NVIDIA GPU that CUDA ought to find; if so, `evidence` says how. */
 bool gpu_seems_present(char *evidence, size_t capacity);

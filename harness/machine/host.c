@@ -64,7 +64,7 @@ int host_describe(struct machine *machine, struct error *error)
     host->huge_pages = has_huge_pages();
     host->emulated = is_emulated(host->arch);
 
-    struct topology *topology = topology_open(machine->gpu.state == GPU_READY, error);
+    struct topology *topology = topology_open(machine->gpu.state != GPU_ABSENT, error);
 
     if (!topology)
         return -1;

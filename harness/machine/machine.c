@@ -1,5 +1,7 @@
 #include "harness/machine/machine.h"
 
+#include <math.h>
+
 #include "base/support/common.h"
 
 bool needs_gpu(unsigned needs)
@@ -49,6 +51,22 @@ const char *machine_lacks(const struct machine *machine, unsigned needs)
         if ((needs & offers[i].needs) && !offers[i].met)
             return offers[i].reason;
     return NULL;
+}
+
+/*
+ * A container or a job sees all of the bus, but may open only its own GPUs' files. Where MIG is on, CUDA counts slices
+ * and hides whole cards.
+ */
+double machine_missing_gpus(const struct machine *machine)
+{
+    const struct gpu *gpu = &machine->gpu;
+    const struct gpu_census *census = &gpu->census;
+    double due = fmax(fmin(machine->host.gpus_on_bus, census->device_files), census->listed);
+    double by_nvml = census->nvml_counted ? (double)census->answering : NAN;
+    double by_cuda = census->cuda_counted && !census->has_mig && !gpu->mig && !gpu->mps ? (double)gpu->count : NAN;
+    double found = fmin(by_nvml, by_cuda);
+
+    return found > due ? 0 : due - found;
 }
 
 /* An integrated GPU reports clocks that are not those of the system memory it uses. */

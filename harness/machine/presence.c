@@ -6,15 +6,29 @@
 #include "base/support/text.h"
 #include "harness/machine/gpu.h"
 
+#define DEVICE_FILES "/dev/nvidia[0-9]*"
+
 static bool has_device_node(char *evidence, size_t capacity)
 {
     glob_t nodes;
-    bool found = glob("/dev/nvidia[0-9]*", 0, NULL, &nodes) == 0;
+    bool found = glob(DEVICE_FILES, 0, NULL, &nodes) == 0;
 
     if (found)
         snprintf(evidence, capacity, "%s exists", nodes.gl_pathv[0]);
     globfree(&nodes);
     return found;
+}
+
+int gpu_count_device_files(void)
+{
+    glob_t files;
+    int count = 0;
+
+    if (glob(DEVICE_FILES, 0, NULL, &files) == 0)
+        for (size_t i = 0; i < files.gl_pathc; i++)
+            count += access(files.gl_pathv[i], R_OK | W_OK) == 0;
+    globfree(&files);
+    return count;
 }
 
 static bool field_starts_with(const char *device, const char *file, const char *prefix)

@@ -22,6 +22,7 @@ static void want_pci_only(hwloc_topology_t hwloc)
     for (size_t i = 0; i < COUNT_OF(unwanted); i++)
         hwloc_topology_set_components(hwloc, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, unwanted[i]);
     hwloc_topology_set_type_filter(hwloc, HWLOC_OBJ_PCI_DEVICE, HWLOC_TYPE_FILTER_KEEP_IMPORTANT);
+    hwloc_topology_set_type_filter(hwloc, HWLOC_OBJ_BRIDGE, HWLOC_TYPE_FILTER_KEEP_IMPORTANT);
 }
 
 struct topology *topology_open(bool with_pci, struct error *error)
@@ -136,6 +137,33 @@ static size_t cache_bytes(const struct topology *topology)
     return bytes;
 }
 
+static int count_gpus(const struct topology *topology)
+{
+    enum { VENDOR_NVIDIA = 0x10de, CLASS_DISPLAY = 0x03 };
+    int count = 0;
+
+    for (hwloc_obj_t device = NULL; (device = hwloc_get_next_pcidev(topology->hwloc, device));)
+        count += device->attr->pcidev.vendor_id == VENDOR_NVIDIA && device->attr->pcidev.class_id >> 8 == CLASS_DISPLAY;
+    return count;
+}
+
+/* The bridge just above the GPU is left out: it is the other end of the GPU's own link, which slows down when idle. */
+static double pci_path_rate(const struct topology *topology, const struct gpu *gpu)
+{
+    hwloc_obj_t device = hwloc_get_pcidev_by_busidstring(topology->hwloc, gpu->pci_address);
+    double slowest = 0;
+
+    for (hwloc_obj_t bridge = device ? device->parent->parent : NULL;
+         bridge && bridge->type == HWLOC_OBJ_BRIDGE && bridge->attr->bridge.upstream_type == HWLOC_OBJ_BRIDGE_PCI;
+         bridge = bridge->parent) {
+        double rate = bridge->attr->bridge.upstream.pci.linkspeed;
+
+        if (rate > 0 && (slowest == 0 || rate < slowest))
+            slowest = rate;
+    }
+    return slowest;
+}
+
 void topology_describe(const struct topology *topology, const struct gpu *gpu, struct host *host)
 {
     hwloc_obj_t locality = gpu_locality(topology, gpu);
@@ -156,6 +184,8 @@ void topology_describe(const struct topology *topology, const struct gpu *gpu, s
     }
     host->cores = topology_core_count(topology, -1);
     host->cache_bytes = cache_bytes(topology);
+    host->gpus_on_bus = count_gpus(topology);
+    host->pci_path_rate = pci_path_rate(topology, gpu);
 }
 
 /* A page comes from the node of the processor that first touches it. NULL lets the thread run anywhere again. */

@@ -11,7 +11,7 @@ struct topology;
 struct topology *topology_open(bool with_pci, struct error *error);
 void topology_close(struct topology *topology);
 
-/* Fills in the cores, the cache, the nodes, and which node is near to and far from the GPU. */
+/* Fills in the cores, the cache, the nodes, which node is near to and far from the GPU, and what the PCI bus shows. */
 void topology_describe(const struct topology *topology, const struct gpu *gpu, struct host *host);
 
 /* False for a node that is missing, forbidden to this process, or a GPU's own memory. */

@@ -14,7 +14,7 @@ void gpu_describe(struct gpu *gpu)
     SET_STRING(gpu->reason, "no GPU: this is a host-only build, made without nvcc");
 }
 
-void gpu_count_faults(struct gpu *gpu)
+void gpu_watch(struct gpu *gpu)
 {
     gpu_describe(gpu);
 }

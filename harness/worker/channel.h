@@ -12,7 +12,7 @@ enum { CHANNEL_DESCRIPTOR = 3 };
 enum request {
     REQUEST_IDENTIFY, /* then a gpu_choice; answered by a gpu */
     REQUEST_DESCRIBE, /* then a gpu; answered by a gpu */
-    REQUEST_FAULTS,   /* the same */
+    REQUEST_WATCH,    /* the same */
     REQUEST_SETUP,    /* then a executor_setup */
     REQUEST_CASE,     /* then a case_request; answered by an outcome */
     REQUEST_JOB,      /* from a worker to its partner; see partner.c */

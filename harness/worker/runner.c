@@ -1,50 +1,67 @@
 #include "harness/worker/runner.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/machine/host.h"
 #include "harness/timing/shim.h"
 #include "harness/worker/channel.h"
+#include "libmemlens/src/clock.h"
 
 /* Starting the driver can take a minute on a large node without persistence mode. */
 enum { SECONDS_TO_EXIT = 10, SECONDS_TO_DESCRIBE = 180 };
 
+/* Without an NVSwitch, a device can have no more at once. */
+enum { PEERS_MOST = 8 };
+
 static void retire_worker(struct runner *runner, double patience, struct error *fate)
 {
     worker_stop(&runner->worker, patience, fate);
-    runner->worker_is_set_up = runner->worker_used_other_gpu = runner->worker_has_peers = false;
+    runner->worker_is_set_up = runner->worker_used_other_gpu = false;
+    runner->worker_peers = 0;
 }
 
 /* Ends a worker that gave no answer, and says what became of it. */
-static void bury_worker(struct runner *runner, enum receipt receipt, double timeout, struct error *error)
+static void bury(struct runner *runner, struct worker *worker, enum receipt receipt, double timeout,
+                 struct error *error)
 {
+    double patience = receipt == RECEIPT_CLOSED ? SECONDS_TO_EXIT : 0;
     struct error fate;
 
-    retire_worker(runner, receipt == RECEIPT_CLOSED ? SECONDS_TO_EXIT : 0, &fate);
+    if (worker == &runner->worker)
+        retire_worker(runner, patience, &fate);
+    else
+        worker_stop(worker, patience, &fate);
     if (receipt == RECEIPT_LATE)
         error_set(error, "the worker gave no answer in %g s and %s", timeout, fate.message);
     else
         error_set(error, "the worker %s", fate.message);
 }
 
+static void give_up_on_gpu(struct gpu *gpu, enum receipt receipt, const char *when, const struct error *error)
+{
+    gpu->state = GPU_UNUSABLE;
+    gpu->hung = receipt == RECEIPT_LATE;
+    FORMAT_STRING(gpu->reason, "the GPU is unusable: %s, %s", when, error->message);
+}
+
 static void ask_about_gpu(struct runner *runner, enum request request, const void *bytes, size_t length,
                           struct gpu *gpu)
 {
+    struct worker *worker = request == REQUEST_WATCH ? &runner->watcher : &runner->worker;
+    double timeout = runner->gives_up_on_hang ? runner->timeout : SECONDS_TO_DESCRIBE;
     struct gpu answer;
     enum receipt receipt = RECEIPT_CLOSED;
     struct error error;
 
-    if (channel_request(runner->worker.channel, request, bytes, length))
-        receipt = channel_receive(runner->worker.channel, &answer, sizeof answer, SECONDS_TO_DESCRIBE);
+    if (channel_request(worker->channel, request, bytes, length))
+        receipt = channel_receive(worker->channel, &answer, sizeof answer, timeout);
     if (receipt == RECEIVED) {
         *gpu = answer;
         return;
     }
-    bury_worker(runner, receipt, SECONDS_TO_DESCRIBE, &error);
-    gpu->state = GPU_UNUSABLE;
-    FORMAT_STRING(gpu->reason, "the GPU is unusable: while starting CUDA, %s", error.message);
+    bury(runner, worker, receipt, timeout, &error);
+    give_up_on_gpu(gpu, receipt, request == REQUEST_WATCH ? "while asking NVML" : "while starting CUDA", &error);
 }
 
 /* They would change how often a cell is timed. A worker can start without them, but this process has read them. */
@@ -71,7 +88,16 @@ int runner_describe(struct runner *runner, struct gpu_choice choice, bool lock_g
     if (drop_foreign_settings(runner, error) != 0 || worker_start(&runner->worker, error) != 0)
         return -1;
     ask_about_gpu(runner, REQUEST_IDENTIFY, &choice, sizeof choice, gpu);
-    if (gpu->state == GPU_READY && (!lock_gpu || locks_take_gpu(&runner->locks, gpu)))
+
+    bool has_turn = gpu->state != GPU_READY || !lock_gpu || locks_take_gpu(&runner->locks, gpu);
+
+    runner->watched_since = clock_seconds();
+    if (has_turn && gpu->state != GPU_ABSENT && !gpu->hung) {
+        if (worker_start(&runner->watcher, error) != 0)
+            return -1;
+        ask_about_gpu(runner, REQUEST_WATCH, gpu, sizeof *gpu, gpu);
+    }
+    if (has_turn && gpu->state == GPU_READY)
         ask_about_gpu(runner, REQUEST_DESCRIBE, gpu, sizeof *gpu, gpu);
     if (stop_signal)
         return error_set(error, "interrupted");
@@ -100,6 +126,14 @@ static bool needs_other_gpu(const struct cell *cell)
     return cell->needs & (NEEDS_SECOND_GPU | NEEDS_PEER);
 }
 
+/* Step 0 stands for the one peer of a cell that names none. */
+static unsigned long long peers_of(const struct cell *cell)
+{
+    if (!needs_other_gpu(cell))
+        return 0;
+    return 1ULL << (cell_end(cell, END_FROM).device_step % 64) | 1ULL << (cell_end(cell, END_TO).device_step % 64);
+}
+
 static void run_in_worker(struct runner *runner, const struct cell *cell, struct outcome *outcome)
 {
     bool fresh = cell->needs & NEEDS_FRESH_PROCESS;
@@ -113,12 +147,14 @@ static void run_in_worker(struct runner *runner, const struct cell *cell, struct
     }
     worker_clear_log(&runner->worker);
     runner->worker_used_other_gpu = (cell->exclusive & EXCLUSIVE_PEER_LINK) && runner->setup.machine.gpu.count > 1;
-    runner->worker_has_peers = needs_other_gpu(cell);
+    runner->worker_peers |= peers_of(cell);
 
     enum receipt receipt = exchange(runner, cell, outcome);
 
     if (receipt != RECEIVED) {
-        bury_worker(runner, receipt, runner->timeout, &error);
+        bury(runner, &runner->worker, receipt, runner->timeout, &error);
+        if (receipt == RECEIPT_LATE && runner->gives_up_on_hang && needs_gpu(cell->needs))
+            give_up_on_gpu(&runner->setup.machine.gpu, receipt, "in an earlier case", &error);
         outcome_replace(outcome, cell, STATUS_ERROR, error.message);
     } else if (fresh || outcome_has(outcome, STATUS_ERROR)) { /* CUDA errors can stick to a process */
         retire_worker(runner, SECONDS_TO_EXIT, NULL);
@@ -143,7 +179,8 @@ static void run_in_process(struct runner *runner, const struct cell *cell, struc
 static bool take_turn(struct runner *runner, const struct cell *cell)
 {
     if ((runner->worker_used_other_gpu && !(cell->exclusive & EXCLUSIVE_PEER_LINK)) ||
-        (runner->worker_has_peers && !needs_other_gpu(cell)))
+        (runner->worker_peers && !needs_other_gpu(cell)) ||
+        __builtin_popcountll(runner->worker_peers | peers_of(cell)) > PEERS_MOST)
         retire_worker(runner, SECONDS_TO_EXIT, NULL);
     return locks_prepare_for(&runner->locks, cell);
 }
@@ -170,21 +207,20 @@ void runner_renew_worker(struct runner *runner)
         retire_worker(runner, SECONDS_TO_EXIT, NULL);
 }
 
-void runner_count_new_faults(struct runner *runner, struct fault_counts *changes)
+struct run_ending runner_end_run(struct runner *runner)
 {
-    const struct gpu *before = &runner->setup.machine.gpu;
-    struct gpu now = {.state = GPU_ABSENT};
-    struct error ignored;
+    struct run_ending ending = {.before = &runner->setup.machine.gpu, .after = runner->setup.machine.gpu};
 
-    if (before->state == GPU_READY && (runner->worker.pid || worker_start(&runner->worker, &ignored) == 0))
-        ask_about_gpu(runner, REQUEST_FAULTS, before, sizeof *before, &now);
-    for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
-        changes->of[counter] = now.state == GPU_READY ? now.faults.of[counter] - before->faults.of[counter] : NAN;
+    if (runner->watcher.pid && !ending.after.hung)
+        ask_about_gpu(runner, REQUEST_WATCH, ending.before, sizeof *ending.before, &ending.after);
+    ending.seconds = clock_seconds() - runner->watched_since;
+    return ending;
 }
 
 void runner_close(struct runner *runner)
 {
     retire_worker(runner, stop_signal ? 0 : SECONDS_TO_EXIT, NULL);
+    worker_stop(&runner->watcher, stop_signal ? 0 : SECONDS_TO_EXIT, NULL);
     executor_close(&runner->executor);
     locks_release(&runner->locks);
 }

@@ -11,12 +11,16 @@
 struct runner {
     double timeout; /* seconds for one case */
     bool in_process;
+    bool gives_up_on_hang; /* the timeout holds for starting CUDA too, and a GPU that exceeds it gets no more cases */
     struct executor_setup setup;
     struct locks locks;
 
     struct worker worker;
     bool worker_is_set_up;
-    bool worker_used_other_gpu, worker_has_peers;
+    bool worker_used_other_gpu;
+    unsigned long long worker_peers; /* a bit for each device step that it has opened for peer access */
+    struct worker watcher;           /* holds NVML open for the whole run, and never starts CUDA */
+    double watched_since;
     struct executor executor; /* for in_process */
 };
 
@@ -29,8 +33,8 @@ bool runner_execute(struct runner *runner, const struct cell *cell, struct outco
 /* Ends the worker if it has run a case, and waits until it is gone. So no two ever have a context at once. */
 void runner_renew_worker(struct runner *runner);
 
-/* How far the GPU's counts of faults have risen since it was described. */
-void runner_count_new_faults(struct runner *runner, struct fault_counts *changes);
+/* Reads the GPU's counters again. */
+struct run_ending runner_end_run(struct runner *runner);
 
 void runner_close(struct runner *runner);
 

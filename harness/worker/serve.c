@@ -51,10 +51,10 @@ static bool serve(const struct suite *suite, enum request request, struct execut
         gpu_identify(choice, &gpu);
         return channel_send(CHANNEL_DESCRIPTOR, &gpu, sizeof gpu);
     case REQUEST_DESCRIBE:
-    case REQUEST_FAULTS:
+    case REQUEST_WATCH:
         if (!receive(&gpu, sizeof gpu))
             return false;
-        (request == REQUEST_DESCRIBE ? gpu_describe : gpu_count_faults)(&gpu);
+        (request == REQUEST_DESCRIBE ? gpu_describe : gpu_watch)(&gpu);
         return channel_send(CHANNEL_DESCRIPTOR, &gpu, sizeof gpu);
     case REQUEST_JOB:
         return partner_serve_job();

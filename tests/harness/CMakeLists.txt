@@ -10,7 +10,7 @@ target_link_libraries(memlens_short PRIVATE memlens_cli)
 target_link_options(memlens_short PRIVATE "LINKER:--wrap=cpu_kernel_pass,--wrap=gpu_kernel_launch,--wrap=reuse_combine"
     "LINKER:--wrap=integrity_fill")
 
-set(on_described_node "LINKER:--wrap=gpu_identify,--wrap=gpu_describe,--wrap=gpu_count_faults")
+set(on_described_node "LINKER:--wrap=gpu_identify,--wrap=gpu_describe,--wrap=gpu_watch")
 add_executable(memlens_node described_node.c ../catalogue/declared_suite.c)
 target_link_libraries(memlens_node PRIVATE memlens_cli)
 target_link_options(memlens_node PRIVATE ${on_described_node})

@@ -25,14 +25,15 @@ void __wrap_gpu_identify(struct gpu_choice choice, struct gpu *gpu)
 
 void __wrap_gpu_describe(struct gpu *gpu)
 {
-    gpu->faults.of[COUNTER_ECC_CORRECTED] = 40;
     if (is_named(gpu, "UNUSABLE")) {
         gpu->state = GPU_UNUSABLE;
         SET_STRING(gpu->reason, "the GPU is unusable: it fell off the bus");
     }
 }
 
-void __wrap_gpu_count_faults(struct gpu *gpu)
+void __wrap_gpu_watch(struct gpu *gpu)
 {
-    gpu->faults.of[COUNTER_ECC_CORRECTED] = is_named(gpu, "WEARING") ? 47 : 40;
+    static int readings;
+
+    gpu->readings.counts[COUNTER_ECC_CORRECTED] = readings++ && is_named(gpu, "WEARING") ? 47 : 40;
 }

@@ -19,7 +19,7 @@ expect_match err 'needs %u'
 WEARING=1 expect_exit 0 memlens run --device all -o all.csv
 expect_equal "$(uuids all.csv) $(count all.csv ^schema)" 'GPU-0 GPU-1 GPU-2 1'
 expect_whole_run all.csv
-expect_equal "$(awk -F, '$9 ~ /^fact.ecc_corrected/ { print $23 }' all.csv | xargs)" '40 0 40 7 40 0'
+expect_equal "$(awk -F, '$9 ~ /^fact.ecc_corrected(_change)?$/ { print $23 }' all.csv | xargs)" '40 0 40 7 40 0'
 
 UNUSABLE=0 expect_exit 3 memlens run --device all --filter '^fact/'
 expect_equal "$(uuids out)" 'GPU-1 GPU-2'

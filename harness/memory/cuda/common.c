@@ -10,6 +10,8 @@ int memory_status(struct error *error, const char *call, cudaError_t result)
     error_set(error, "%s: %s", call, cudaGetErrorName(result));
     if (result == cudaErrorDevicesUnavailable) /* its compute mode admits nobody, or nobody else */
         return MEMORY_FORBIDDEN;
+    if (result == cudaErrorTooManyPeers) /* the limit is the node's, so other processes count towards it */
+        return MEMORY_FORBIDDEN;
     return result == cudaErrorMemoryAllocation ? MEMORY_NO_ROOM : -1;
 }
 
