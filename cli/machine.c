@@ -4,6 +4,9 @@
 #include "cli/version.h"
 #include "harness/worker/channel.h"
 
+/* A sound run shows progress at every case, but may take a few timeouts' time to get over a hang and start again. */
+enum { TIMEOUTS_TO_WAIT_FOR_LOCK = 5 };
+
 static void note_signal(int number)
 {
     stop_signal = number;
@@ -44,6 +47,7 @@ int describe_machine(const struct run_options *options, bool uses_gpu, bool lock
     runner->in_process = options->in_process;
     runner->setup.wants_benchmark_json = options->outputs[WRITER_BENCHMARK_JSON] != NULL;
     runner->locks.notify = notify;
+    runner->locks.patience = TIMEOUTS_TO_WAIT_FOR_LOCK * options->timeout;
     if (runner_describe(runner, options->device, lock_gpu, &error) != 0)
         return complain(EXIT_NO_VERDICT, "%s", error.message);
     if (options->host)

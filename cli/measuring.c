@@ -151,7 +151,7 @@ static int verdict(const struct measuring *measuring)
 
     if (cases[STATUS_FAIL] || (measuring->options.strict && (cases[STATUS_WARN] || cases[STATUS_KNOWN])))
         return EXIT_FINDING;
-    if (cases[STATUS_ERROR] || (measuring->options.strict && measuring->progress.denied))
+    if (cases[STATUS_ERROR] || measuring->progress.denied || measuring->progress.unlocked)
         return EXIT_NO_VERDICT;
     return measuring->cells.count && cases[STATUS_SKIP] == measuring->cells.count ? EXIT_ALL_SKIPPED : EXIT_FINE;
 }
@@ -235,6 +235,8 @@ int measure(struct measuring *measuring, int argc, char **argv)
         worst = worse_status(worst, status);
     } while (options->all_devices && status != EXIT_USAGE && !stop_signal &&
              ++options->device.ordinal < measuring->runner.setup.machine.gpu.count);
+    if (stop_signal) /* after a scheduler's signal nobody may be looking, and older rows would pass for this run's */
+        recorder_leave_unfinished(&measuring->recorder, stop_signal == SIGINT ? EARLIER_PUT_BACK : EARLIER_KEPT);
     for (size_t i = 0; i < WRITER_COUNT; i++)
         if (recorder_close(&measuring->recorder, i, &error) != 0)
             worst = worse_status(worst, complain(EXIT_NO_VERDICT, "%s", error.message));

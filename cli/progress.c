@@ -126,6 +126,7 @@ void progress_case_ends(struct progress *progress, const struct cell *cell, cons
     progress->cases[status]++;
     progress->measured += status == STATUS_PASS && cell->row_class == CLASS_MEASUREMENT;
     progress->disturbed += list_contains(flags, ' ', "throttled") || list_contains(flags, ' ', "shared-gpu");
+    progress->unlocked += list_contains(flags, ' ', "unlocked");
     progress->without_gpu += needs_gpu(cell->needs) && progress->machine->gpu.state != GPU_READY;
     if (outcome->conditions.denied)
         note_denial(progress, cell, outcome);
@@ -160,8 +161,10 @@ void progress_end(struct progress *progress, const char *path)
     text_free(&progress->notes);
     if (progress->without_gpu)
         fprintf(stderr, "GPU cases skipped (%zu): %s\n", progress->without_gpu, progress->machine->gpu.reason);
+    if (progress->unlocked)
+        fprintf(stderr, "no verdict: cases ran without their lock (%zu)\n", progress->unlocked);
     if (progress->denied)
-        fprintf(stderr, "cases skipped for want of room or permission (%zu), first %s\n", progress->denied,
+        fprintf(stderr, "no verdict: cases skipped for want of room or permission (%zu), first %s\n", progress->denied,
                 text_string(&progress->first_denial));
     text_free(&progress->first_denial);
     if (progress->disturbed)
@@ -175,7 +178,7 @@ void progress_end(struct progress *progress, const char *path)
     for (enum status status = STATUS_SKIP; status < STATUS_COUNT; status++)
         if (progress->cases[status])
             fprintf(stderr, ", %zu %s", progress->cases[status], status_names[status]);
-    fputc('\n', stderr);
+    fputs(progress->machine->gpu.state == GPU_READY ? "\n" : "; no GPU was measured\n", stderr);
     if (path)
         fprintf(stderr, "results: %s\n", path);
 }

@@ -12,7 +12,7 @@ struct progress {
     const struct machine *machine;
     bool on_terminal, silent;
     size_t steps, steps_begun; /* a step is a case, or one round of it */
-    size_t total, done, cases[STATUS_COUNT], measured, disturbed, without_gpu, denied;
+    size_t total, done, cases[STATUS_COUNT], measured, disturbed, without_gpu, denied, unlocked;
     struct text first_denial;
     double start, last_line;
     struct text notes;                  /* for the summary */

@@ -127,9 +127,10 @@ static int conclude_tuning(struct tune *tune, const struct outcome *outcome)
 {
     enum status status = outcome_status(outcome);
     const char *flags = outcome->conditions.flags;
+    bool is_plain_skip = status == STATUS_SKIP && !outcome->conditions.denied;
 
     if (status != STATUS_PASS)
-        return complain(status == STATUS_SKIP   ? EXIT_ALL_SKIPPED
+        return complain(is_plain_skip           ? EXIT_ALL_SKIPPED
                         : status == STATUS_FAIL ? EXIT_FINDING
                                                 : EXIT_NO_VERDICT,
                         "%s", outcome->count ? outcome->findings[0].detail : "out of memory");
@@ -137,7 +138,10 @@ static int conclude_tuning(struct tune *tune, const struct outcome *outcome)
                  &tune->runner.setup.machine.gpu);
     if (*flags)
         complain(EXIT_FINE, "these timings are in doubt: %s", flags);
-    return tune->options.outputs[WRITER_CSV] ? write_rows(tune, flags) : EXIT_FINE;
+
+    int written = tune->options.outputs[WRITER_CSV] ? write_rows(tune, flags) : EXIT_FINE;
+
+    return list_contains(flags, ' ', "unlocked") ? EXIT_NO_VERDICT : written;
 }
 
 static int run_tune(int argc, char **argv)

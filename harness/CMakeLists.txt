@@ -7,6 +7,7 @@ add_library(memlens_harness STATIC
     machine/facts.c
     machine/host.c
     machine/machine.c
+    machine/presence.c
     machine/topology.c
     matrix/axis.c
     matrix/cell.c
@@ -43,7 +44,6 @@ if(MEMLENS_HAVE_CUDA)
         machine/nvml_card.c
         machine/nvml_disturbance.c
         machine/nvml_links.c
-        machine/presence.c
         trial/gpu.c
         trial/whereabouts.c
     )

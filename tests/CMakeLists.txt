@@ -25,6 +25,9 @@ function(memlens_script_test name script)
     list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
     set_tests_properties(${name} PROPERTIES LABELS self SKIP_RETURN_CODE 77 TIMEOUT 600
         ENVIRONMENT "MEMLENS=$<TARGET_FILE:memlens>;MEMLENS_EMULATOR=${emulator}")
+    if(NOT MEMLENS_HAVE_CUDA) # such a build refuses to pass over a GPU unless it is told to
+        set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT CUDA_VISIBLE_DEVICES= MEMLENS_REQUIRE_GPU=0)
+    endif()
 endfunction()
 
 # The same for a script that calls need_gpu. It has the machine to itself.

@@ -114,7 +114,7 @@ static int give_up(struct output *output, struct error *error)
     if (output->place && !output->length) {
         unlink(output->draft);
         error_set(error, "%s; the earlier file is as it was", error->message);
-    } else if (output->place && rename(output->place, output->draft) == 0 &&
+    } else if (output->place && output->earlier_fate != EARLIER_KEPT && rename(output->place, output->draft) == 0 &&
                rename(output->earlier, output->place) == 0) {
         error_set(error, "%s; the earlier file is as it was, and what was written is in %s", error->message,
                   output->draft);
@@ -153,6 +153,10 @@ int output_close(struct output *output, struct error *error)
 
     if (output->path && !output->to_stdout && close(output->descriptor) != 0) {
         error_from_errno(error, "cannot write to %s", output->path);
+        status = give_up(output, error);
+    }
+    if (output->place && output->earlier_fate != EARLIER_DROPPED) {
+        error_set(error, "%s was not finished", output->path);
         status = give_up(output, error);
     }
     if (output->place)

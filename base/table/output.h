@@ -12,6 +12,9 @@
 #include "base/support/error.h"
 #include "base/support/text.h"
 
+/* What closing does with the file that was replaced. Unless it is dropped, closing fails, to say where each file is. */
+enum earlier_fate { EARLIER_DROPPED, EARLIER_KEPT, EARLIER_PUT_BACK };
+
 /* Starts as {0}, which is closed. */
 struct output {
     const char *path; /* the caller's */
@@ -20,6 +23,7 @@ struct output {
     bool to_stdout, created;
     struct stat identity;          /* of the file that was opened */
     char *place, *draft, *earlier; /* while replacing: the file's real path, and two names beside it */
+    enum earlier_fate earlier_fate;
 };
 
 /* Fails if opening would destroy something. A device or pipe, such as /dev/null, is no obstacle. */

@@ -53,6 +53,12 @@ int recorder_commit(struct recorder *recorder, const char *timings, struct error
     return status;
 }
 
+void recorder_leave_unfinished(struct recorder *recorder, enum earlier_fate fate)
+{
+    for (size_t i = 0; i < WRITER_COUNT; i++)
+        recorder->outputs[i].earlier_fate = fate;
+}
+
 int recorder_end_run(struct recorder *recorder, bool complete, struct error *error)
 {
     struct row last = fact_complete(recorder->rows + 1);
@@ -60,6 +66,8 @@ int recorder_end_run(struct recorder *recorder, bool complete, struct error *err
 
     if (complete)
         recorder_add(recorder, &last, NULL);
+    else
+        recorder_leave_unfinished(recorder, EARLIER_KEPT);
     for (size_t i = 0; i < WRITER_COUNT; i++) {
         if (is_open(recorder, i) && writers[i]->end_run)
             writers[i]->end_run(&recorder->writings[i], complete);

@@ -22,6 +22,8 @@ void recorder_add(struct recorder *recorder, const struct row *row, const char *
 int recorder_commit(struct recorder *recorder, const char *timings, struct error *error);
 /* Only a `complete` run gets fact/complete. */
 int recorder_end_run(struct recorder *recorder, bool complete, struct error *error);
+/* Says that the open outputs are no match for the files that they replace. An incomplete run implies EARLIER_KEPT. */
+void recorder_leave_unfinished(struct recorder *recorder, enum earlier_fate fate);
 /* Ends and closes one output, if it is open. */
 int recorder_close(struct recorder *recorder, size_t format, struct error *error);
 

@@ -23,8 +23,15 @@ static void begin(struct writing *writing)
     text_append(&writing->piece, JUNIT_START);
 }
 
-static enum junit_result result_of(enum status status, bool strict)
+/* What leaves the run without a verdict is an error. */
+static enum junit_result result_of(const struct row *row, bool strict)
 {
+    enum status status = row->status;
+
+    if (status != STATUS_FAIL && list_contains(row->flags, ' ', "unlocked"))
+        return JUNIT_ERROR;
+    if (status == STATUS_SKIP && list_contains(row->flags, ' ', "denied"))
+        return JUNIT_ERROR;
     if (status == STATUS_KNOWN || status == STATUS_WARN)
         return strict ? JUNIT_FAILURE : JUNIT_SKIPPED;
     return status == STATUS_FAIL ? JUNIT_FAILURE : status == STATUS_ERROR ? JUNIT_ERROR : JUNIT_PASSED;
@@ -32,17 +39,18 @@ static enum junit_result result_of(enum status status, bool strict)
 
 static void note_row(struct progress *progress, const struct row *row, bool strict, const char *accepted)
 {
-    enum junit_result result = accepted ? JUNIT_SKIPPED : result_of(row->status, strict);
+    enum junit_result result = accepted ? JUNIT_SKIPPED : result_of(row, strict);
     char line[sizeof progress->test.message];
 
     SET_STRING(progress->test.id, row->case_id);
-    progress->test.judged |= row->status != STATUS_SKIP;
+    progress->test.judged |= row->status != STATUS_SKIP || result == JUNIT_ERROR;
     if (row->status == STATUS_PASS && row->row_class == CLASS_MEASUREMENT && isfinite(row->value))
         text_printf(&progress->lines, "%s: %.6g %s\n", row->metric, row->value, row->unit);
-    if (row->status == STATUS_PASS)
+    if (row->status == STATUS_PASS && result != JUNIT_ERROR)
         return;
-    FORMAT_STRING(line, "%s [%s]: %s%s%s", status_names[row->status], row->metric, row->detail,
-                  accepted ? "; accepted: " : "", accepted ? accepted : "");
+    FORMAT_STRING(line, "%s [%s]: %s%s%s", status_names[row->status], row->metric,
+                  row->status == STATUS_PASS ? "it ran without its lock" : row->detail, accepted ? "; accepted: " : "",
+                  accepted ? accepted : "");
     text_printf(&progress->lines, "%s\n", line);
     if (result > progress->test.result || !*progress->test.message)
         SET_STRING(progress->test.message, line);

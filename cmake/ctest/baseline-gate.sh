@@ -19,7 +19,7 @@ accept=()
 
 # Bad input should not cost a run to find.
 status=0
-"$memlens" compare "$MEMLENS_BASELINE" "$MEMLENS_BASELINE" "${accept[@]}" >/dev/null || status=$?
+"$memlens" fleet "$MEMLENS_BASELINE" "${accept[@]}" >/dev/null || status=$?
 if [ "$status" = 2 ]; then
     echo "MEMLENS_BASELINE or MEMLENS_ACCEPT cannot be used; relative paths start from $PWD" >&2
     exit 2
@@ -27,15 +27,16 @@ fi
 
 folder=$(mktemp -d -t memlens-gate.XXXXXX)
 ran=0
-"$memlens" run "${options[@]}" "$@" -o "${folder//%/%%}/new.csv" || ran=$?
+"$memlens" run "${options[@]}" "${accept[@]}" "$@" -o "${folder//%/%%}/new.csv" || ran=$?
 if [ ! -s "$folder/new.csv" ]; then
     rm -r "$folder"
     exit $((ran == 2 ? 2 : 3))
 fi
 
-# The comparison has the last word: a check that the baseline fails too is no reason to hold the driver back.
+# What the run itself found still counts when the comparison has nothing against it.
 status=0
 "$memlens" compare "$MEMLENS_BASELINE" "$folder/new.csv" "${accept[@]}" || status=$?
+[ "$status" != 0 ] || status=$((ran == 77 ? 3 : ran))
 if [ "$status" = 0 ]; then
     rm -r "$folder"
 else

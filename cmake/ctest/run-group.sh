@@ -12,8 +12,10 @@ memlens+=("$MEMLENS")
 status=0
 [ "$MEMLENS_HOST_ONLY" = OFF ] || "${memlens[@]}" list "${selection[@]}" >/dev/null 2>&1 || status=$?
 if [ "$status" = 2 ]; then
-    "${memlens[@]}" info >/dev/null # fails under MEMLENS_REQUIRE_GPU=1
+    "${memlens[@]}" info >/dev/null # fails where a GPU is there, or is required
     echo "skipped: a build without CUDA has no $group cases"
     exit 77
 fi
-exec "${memlens[@]}" run "${selection[@]}" --force -o "suite-$group.csv" --cdash -
+accept=()
+[ -z "${MEMLENS_ACCEPT:-}" ] || accept=(--accept "$MEMLENS_ACCEPT")
+exec "${memlens[@]}" run "${selection[@]}" "${accept[@]}" --force -o "suite-$group.csv" --cdash -

@@ -27,18 +27,6 @@ static void mark_unusable(struct gpu *gpu, const char *call, const char *cause)
                   CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
 }
 
-static void mark_missing(struct gpu *gpu, const char *symptom)
-{
-    char evidence[300];
-
-    if (gpu_seems_present(evidence, sizeof evidence)) {
-        mark_unusable(gpu, symptom, evidence);
-    } else {
-        gpu->state = GPU_ABSENT;
-        FORMAT_STRING(gpu->reason, "no GPU: %s", symptom);
-    }
-}
-
 /* No call tells the user-mode driver's release, which may differ from the kernel module's. Its file name does. */
 static void name_driver(const struct driver *driver, struct gpu *gpu)
 {
@@ -147,7 +135,7 @@ void gpu_identify(struct gpu_choice choice, struct gpu *gpu)
     *gpu = (struct gpu){.ordinal = choice.ordinal, .peer = -1, .host_numa_id = -1};
     file_field("/sys/module/nvidia/version", "", gpu->kernel_driver, sizeof gpu->kernel_driver);
     if (!driver) {
-        mark_missing(gpu, "the CUDA driver, libcuda.so.1, cannot be loaded");
+        gpu_mark_missing(gpu, "", "the CUDA driver, libcuda.so.1, cannot be loaded");
         return;
     }
     name_driver(driver, gpu);
@@ -155,7 +143,8 @@ void gpu_identify(struct gpu_choice choice, struct gpu *gpu)
     CUresult started = driver->cuInit(0);
 
     if (started == CUDA_ERROR_STUB_LIBRARY) {
-        mark_missing(gpu, "libcuda.so.1 is the toolkit's stub");
+        gpu->driver[0] = '\0';
+        gpu_mark_missing(gpu, "", "libcuda.so.1 is the toolkit's stub");
         return;
     }
     if (started != CUDA_ERROR_NO_DEVICE &&
@@ -163,7 +152,7 @@ void gpu_identify(struct gpu_choice choice, struct gpu *gpu)
         return;
     gpu->census.cuda_counted = !getenv("CUDA_VISIBLE_DEVICES");
     if (gpu->count == 0) {
-        mark_missing(gpu, "the CUDA driver finds no device");
+        gpu_mark_missing(gpu, "", "the CUDA driver finds no device");
         return;
     }
     if (choice.wrap)

@@ -24,7 +24,10 @@ void gpu_watch(struct gpu *gpu);
 /* How many of the files /dev/nvidiaN this process may open. */
 int gpu_count_device_files(void);
 
-/* Whether the system shows an NVIDIA GPU that CUDA ought to find; if so, `evidence` says how. */
-bool gpu_seems_present(char *evidence, size_t capacity);
+/*
+ * For when CUDA offers no GPU: it is unusable if the machine has an NVIDIA card or driver, and otherwise absent.
+ * gpu->driver is set if a real driver was loaded. `root` is "", or a folder that stands for the file system.
+ */
+void gpu_mark_missing(struct gpu *gpu, const char *root, const char *symptom);
 
 #endif

@@ -1,5 +1,8 @@
+/* Tells a machine that has no GPU from one whose GPU cannot be reached. */
 #include <glob.h>
+#include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/support/files.h"
@@ -7,17 +10,6 @@
 #include "harness/machine/gpu.h"
 
 #define DEVICE_FILES "/dev/nvidia[0-9]*"
-
-static bool has_device_node(char *evidence, size_t capacity)
-{
-    glob_t nodes;
-    bool found = glob(DEVICE_FILES, 0, NULL, &nodes) == 0;
-
-    if (found)
-        snprintf(evidence, capacity, "%s exists", nodes.gl_pathv[0]);
-    globfree(&nodes);
-    return found;
-}
 
 int gpu_count_device_files(void)
 {
@@ -31,41 +23,74 @@ int gpu_count_device_files(void)
     return count;
 }
 
+static bool exists(const char *root, const char *pattern, char *evidence, size_t capacity)
+{
+    char whole[PATH_MAX];
+    glob_t paths;
+
+    FORMAT_STRING(whole, "%s%s", root, pattern);
+
+    bool found = glob(whole, 0, NULL, &paths) == 0;
+
+    if (found)
+        snprintf(evidence, capacity, "%s exists", paths.gl_pathv[0] + strlen(root));
+    globfree(&paths);
+    return found;
+}
+
 static bool field_starts_with(const char *device, const char *file, const char *prefix)
 {
-    char path[256], value[32];
+    char path[PATH_MAX], value[32];
 
     FORMAT_STRING(path, "%s/%s", device, file);
     return file_field(path, "", value, sizeof value) && starts_with(value, prefix);
 }
 
-/* A container sees its host's PCI devices, so a GPU that has a kernel driver proves nothing. One without does. */
-static bool has_card_without_driver(char *evidence, size_t capacity)
+/* A container sees its host's PCI devices, so this also finds a GPU that the container was not given. */
+static bool has_card(const char *root, char *evidence, size_t capacity)
 {
+    char path[PATH_MAX];
     glob_t devices;
     bool found = false;
 
-    if (glob("/sys/bus/pci/devices/*", 0, NULL, &devices) == 0) {
+    FORMAT_STRING(path, "%s/sys/bus/pci/devices/*", root);
+    if (glob(path, 0, NULL, &devices) == 0) {
         for (size_t i = 0; !found && i < devices.gl_pathc; i++) {
             const char *device = devices.gl_pathv[i];
-            char driver[256];
 
-            FORMAT_STRING(driver, "%s/driver", device);
-            found = field_starts_with(device, "vendor", "0x10de") && field_starts_with(device, "class", "0x03") &&
-                    access(driver, F_OK) != 0;
+            FORMAT_STRING(path, "%s/driver", device);
+            found = field_starts_with(device, "vendor", "0x10de") && field_starts_with(device, "class", "0x03");
             if (found)
-                snprintf(evidence, capacity, "%s has no kernel driver", device);
+                snprintf(evidence, capacity, "there is an NVIDIA card at %s%s", strrchr(device, '/') + 1,
+                         access(path, F_OK) == 0 ? "" : " with no kernel driver");
         }
     }
     globfree(&devices);
     return found;
 }
 
-bool gpu_seems_present(char *evidence, size_t capacity)
+void gpu_mark_missing(struct gpu *gpu, const char *root, const char *symptom)
 {
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    bool hidden = visible && (!*visible || *visible == '-');
+    char evidence[128] = "";
 
-    if (visible && (!*visible || *visible == '-')) /* hidden on purpose */
-        return false;
-    return has_device_node(evidence, capacity) || has_card_without_driver(evidence, capacity);
+    if (gpu->driver[0])
+        FORMAT_STRING(evidence, "driver %s is installed", gpu->driver);
+
+    bool expected = has_card(root, evidence, sizeof evidence) ||
+                    exists(root, DEVICE_FILES, evidence, sizeof evidence) ||
+                    exists(root, "/sys/module/nvidia", evidence, sizeof evidence) || *evidence;
+
+    /* Schedulers and unset shell variables hide GPUs too, so hiding alone is no sign that none is wanted. */
+    if (!expected || (hidden && same_string(getenv("MEMLENS_REQUIRE_GPU"), "0"))) {
+        gpu->state = GPU_ABSENT;
+        FORMAT_STRING(gpu->reason, "no GPU: %s", symptom);
+        return;
+    }
+    gpu->state = GPU_UNUSABLE;
+    FORMAT_STRING(gpu->reason,
+                  "the GPU is unusable: %s, although %s%s. To run without it, set CUDA_VISIBLE_DEVICES='' and "
+                  "MEMLENS_REQUIRE_GPU=0",
+                  symptom, evidence, hidden ? "; CUDA_VISIBLE_DEVICES hides every GPU" : "");
 }

@@ -1,5 +1,7 @@
 #include "harness/memory/buffer_cache.h"
 
+#include <unistd.h>
+
 #include "harness/machine/host.h"
 #include "harness/memory/pages.h"
 #include "libmemlens/src/clock.h"
@@ -52,7 +54,8 @@ static bool overfills_node(const struct buffer_cache *cache, struct buffer_reque
 }
 
 /* Linux and managed memory both promise more than there is, and then kill the process or stall the GPU. */
-const char *buffer_cache_refusal(const struct buffer_cache *cache, struct buffer_request request, size_t host_available)
+static const char *refusal_with(const struct buffer_cache *cache, struct buffer_request request, size_t host_available,
+                                size_t device_free)
 {
     const struct gpu *gpu = &cache->machine->gpu;
     size_t managed = request.bytes;
@@ -60,13 +63,38 @@ const char *buffer_cache_refusal(const struct buffer_cache *cache, struct buffer
     for (size_t i = 0; i < CACHED_BUFFERS_MOST; i++)
         if (cache->buffers[i].kind && cache->buffers[i].kind->type == TYPE_MANAGED)
             managed += cache->buffers[i].bytes;
-    if (request.kind->type == TYPE_MANAGED && managed > gpu->free_bytes / 4)
+    if (request.kind->type == TYPE_MANAGED && managed > device_free / 4)
         return "managed buffers are kept within a quarter of free device memory";
     if ((memory_kind_has_cpu_access(request.kind) || gpu->integrated) && request.bytes > host_available / 2)
         return "a buffer is kept within half of the available host memory";
     if (overfills_node(cache, request))
         return "the buffers do not fit on their NUMA node";
     return NULL;
+}
+
+const char *buffer_cache_refusal(const struct buffer_cache *cache, struct buffer_request request, size_t host_available)
+{
+    return refusal_with(cache, request, host_available, cache->machine->gpu.free_bytes);
+}
+
+/* Even on an idle machine the system and the driver keep some memory, so a tenth is left to them. */
+static size_t room_when_idle(size_t total, size_t held)
+{
+    return total / 10 * 9 > held ? total / 10 * 9 - held : 0;
+}
+
+bool buffer_cache_outgrows_machine(const struct buffer_cache *cache, struct buffer_request request)
+{
+    size_t host_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE), alongside = 0;
+    size_t device_bytes = cache->machine->gpu.memory_bytes;
+    bool on_host = request.kind->place == PLACE_HOST;
+
+    for (const struct buffer *held = cache->buffers; held < cache->buffers + CACHED_BUFFERS_MOST; held++)
+        if (held->kind && held->kind->place == request.kind->place && held->device_step == request.device_step)
+            alongside += held->bytes;
+    return (!on_host && request.bytes > room_when_idle(device_bytes, alongside)) ||
+           refusal_with(cache, request, room_when_idle(host_bytes, on_host ? alongside : 0),
+                        room_when_idle(device_bytes, 0));
 }
 
 static int allocate(struct buffer_cache *cache, struct buffer_request request, struct buffer *buffer,
@@ -158,6 +186,8 @@ int buffer_cache_take(struct buffer_cache *cache, struct buffer_request request,
             buffer_cache_release_idle(cache);
             status = allocate_in_free_slot(cache, request, &slot, error);
         }
+        if (status == MEMORY_NO_ROOM && buffer_cache_outgrows_machine(cache, request))
+            return MEMORY_TOO_LARGE;
         if (status != 0)
             return status;
     }

@@ -24,7 +24,7 @@ struct buffer_request {
     int device_step; /* how many GPUs on from the run's own */
 };
 
-/* 0, MEMORY_NO_ROOM, MEMORY_FORBIDDEN or -1. The buffer is the caller's until buffer_cache_end_case. */
+/* 0, one of the MEMORY_ codes, or -1. The buffer is the caller's until buffer_cache_end_case. */
 int buffer_cache_take(struct buffer_cache *cache, struct buffer_request request, const struct buffer **buffer,
                       struct error *error);
 
@@ -41,5 +41,8 @@ void buffer_cache_release(struct buffer_cache *cache);
 /* Why the request must not even be tried, given what the cache holds and the host has free; NULL if it may be. */
 const char *buffer_cache_refusal(const struct buffer_cache *cache, struct buffer_request request,
                                  size_t host_available);
+
+/* Whether the request, beside what the cache holds, would find no room even if nothing else ran on the machine. */
+bool buffer_cache_outgrows_machine(const struct buffer_cache *cache, struct buffer_request request);
 
 #endif

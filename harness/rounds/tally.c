@@ -106,6 +106,7 @@ void tally_sum_up(const struct tally *tally, struct outcome *outcome)
     FOR_EACH (const struct outcome, round, tally->rounds, tally->count) {
         const char *flags = round->conditions.flags;
 
+        outcome->conditions.denied |= round->conditions.denied;
         while (*round->conditions.flags && list_next(&flags, ' ', flag, sizeof flag))
             conditions_add_flag(&outcome->conditions, flag);
     }

@@ -53,6 +53,8 @@ void executor_execute(struct executor *executor, const struct cell *cell, struct
         gpu_session_end_case(&trial);
     while (trial.cleanup_count--)
         trial.cleanups[trial.cleanup_count].release(trial.cleanups[trial.cleanup_count].resource);
+    if (outcome->conditions.denied)
+        conditions_add_flag(&outcome->conditions, "denied");
     buffer_cache_end_case(&executor->cache);
     if (!outcome->count)
         trial_error(&trial, "the case reported nothing");

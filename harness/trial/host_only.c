@@ -11,7 +11,7 @@ void gpu_identify(struct gpu_choice choice, struct gpu *gpu)
 
 void gpu_describe(struct gpu *gpu)
 {
-    SET_STRING(gpu->reason, "no GPU: this is a host-only build, made without nvcc");
+    gpu_mark_missing(gpu, "", "this is a host-only build, made without nvcc");
 }
 
 void gpu_watch(struct gpu *gpu)

@@ -26,8 +26,8 @@ struct conditions {
     double bytes, set_aside;
     char params[384], flags[64];
     struct traits traits; /* as declared, until outcome_write_traits puts them in `params` */
-    bool denied; /* it or a part was skipped for want of room or permission, though the machine has its needs */
-    bool held;   /* its pages had to be held on the host: another method, and so the next revision */
+    bool denied;          /* it or a part was skipped because memory was taken or a permission is missing */
+    bool held;            /* its pages had to be held on the host: another method, and so the next revision */
 };
 
 struct outcome {

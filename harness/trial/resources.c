@@ -47,24 +47,29 @@ int trial_node(struct trial *t)
     return trial_node_of(t, &axis_node);
 }
 
-/* If `status` means a want of room or permission, says so in `denial`. */
-static bool is_denial(int status, const struct memory_kind *kind, size_t bytes, const struct error *error,
-                      struct error *denial)
+/* If `status` means a want of room or permission, says so in `reason`. Only a machine that is too small is excused. */
+static bool is_refusal(struct trial *t, int status, const struct memory_kind *kind, size_t bytes,
+                       const struct error *error, struct error *reason)
 {
-    if (status != MEMORY_NO_ROOM && status != MEMORY_FORBIDDEN)
+    const char *lack = status == MEMORY_TOO_LARGE   ? "this machine is too small"
+                       : status == MEMORY_NO_ROOM   ? "no room"
+                       : status == MEMORY_FORBIDDEN ? "no permission"
+                                                    : NULL;
+
+    if (!lack)
         return false;
-    error_set(denial, "no %s for %zu bytes of %s memory: %s", status == MEMORY_NO_ROOM ? "room" : "permission", bytes,
-              kind->term.name, error->message);
+    error_set(reason, "%s for %zu bytes of %s memory: %s", lack, bytes, kind->term.name, error->message);
+    t->outcome->conditions.denied |= status != MEMORY_TOO_LARGE;
     return true;
 }
 
 bool trial_memory_ok(struct trial *t, int status, const struct memory_kind *kind, size_t bytes,
                      const struct error *error)
 {
-    struct error denial;
+    struct error reason;
 
-    if (is_denial(status, kind, bytes, error, &denial))
-        return trial_deny(t, "%s", denial.message);
+    if (is_refusal(t, status, kind, bytes, error, &reason))
+        return trial_skip(t, "%s", reason.message);
     return status == 0 || trial_error(t, "%s", error->message);
 }
 
@@ -92,9 +97,7 @@ static const struct buffer *take(struct trial *t, struct end end, size_t bytes, 
 
     int status = buffer_cache_take(&t->executor->cache, request, &buffer, &error);
 
-    if (denial && is_denial(status, end.kind, bytes, &error, denial))
-        t->outcome->conditions.denied = true;
-    else
+    if (!denial || !is_refusal(t, status, end.kind, bytes, &error, denial))
         trial_memory_ok(t, status, end.kind, bytes, &error);
     return buffer;
 }
@@ -110,10 +113,10 @@ bool trial_describe_buffer(struct trial *t, const struct memory_kind *kind, size
     buffer_cache_release_idle(&t->executor->cache);
 
     const char *refusal = buffer_cache_refusal(&t->executor->cache, request, host_available_bytes(""));
+    bool too_large = buffer_cache_outgrows_machine(&t->executor->cache, request);
 
-    if (refusal)
-        error_set(&error, "%s", refusal);
-    return trial_memory_ok(t, refusal ? MEMORY_NO_ROOM : 0, kind, bytes, &error);
+    error_set(&error, "%s", refusal ? refusal : "it would take nearly all of the memory");
+    return trial_memory_ok(t, too_large ? MEMORY_TOO_LARGE : refusal ? MEMORY_NO_ROOM : 0, kind, bytes, &error);
 }
 
 static const struct buffer *take_array(struct trial *t, struct end end, size_t bytes, struct error *denial)

@@ -33,7 +33,7 @@ static inline const void *trial_input(const struct trial *t)
 bool trial_skip(struct trial *t, const char *format, ...) PRINTF_LIKE(2);
 bool trial_error(struct trial *t, const char *format, ...) PRINTF_LIKE(2);
 
-/* A skip for want of room or permission, or of memory in its place, which --strict does not pass. */
+/* A skip that leaves the run without a verdict: memory is taken or misplaced, or a permission is missing. */
 bool trial_deny(struct trial *t, const char *format, ...) PRINTF_LIKE(2);
 
 /* The same for output that did not verify: the case fails and gives no figure. */

@@ -101,6 +101,8 @@ int runner_describe(struct runner *runner, struct gpu_choice choice, bool lock_g
         ask_about_gpu(runner, REQUEST_DESCRIBE, gpu, sizeof *gpu, gpu);
     if (stop_signal)
         return error_set(error, "interrupted");
+    if (runner->locks.gave_up)
+        return error_set(error, "this GPU was not measured");
     /* An idle context would count as another user of the GPU. */
     if (runner->in_process || !lock_gpu)
         retire_worker(runner, SECONDS_TO_EXIT, NULL);
@@ -198,7 +200,9 @@ bool runner_execute(struct runner *runner, const struct cell *cell, struct outco
         conditions_add_flag(&outcome->conditions, "emulated");
     if (*cell->traits.family)
         outcome_write_traits(outcome, &runner->setup.machine.gpu);
-    return !stop_signal;
+    if (!lack && locks_are_missing(&runner->locks))
+        conditions_add_flag(&outcome->conditions, "unlocked");
+    return !stop_signal && !runner->locks.gave_up;
 }
 
 void runner_renew_worker(struct runner *runner)

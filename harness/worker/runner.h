@@ -7,7 +7,7 @@
 #include "harness/worker/locks.h"
 #include "harness/worker/process.h"
 
-/* Zeroed, then the members up to `locks.notify` are set. Must not move afterwards. */
+/* Zeroed, then the members up to `locks.patience` are set. Must not move afterwards. */
 struct runner {
     double timeout; /* seconds for one case */
     bool in_process;
@@ -27,7 +27,7 @@ struct runner {
 /* Fills in setup.machine, after waiting for the GPU's lock if `lock_gpu`. -1 with stop_signal set if interrupted. */
 int runner_describe(struct runner *runner, struct gpu_choice choice, bool lock_gpu, struct error *error);
 
-/* Gives an outcome, which the caller frees, whatever the case does. False if a signal came first. */
+/* Gives an outcome, which the caller frees, whatever the case does. False after a signal, or a wait in vain. */
 bool runner_execute(struct runner *runner, const struct cell *cell, struct outcome *outcome);
 
 /* Ends the worker if it has run a case, and waits until it is gone. So no two ever have a context at once. */

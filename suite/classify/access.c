@@ -220,7 +220,7 @@ static void other_device(struct trial *t)
     if (result == cudaSuccess)
         result = cudaMalloc(&memory, subject.bytes);
     if (result != cudaSuccess) {
-        trial_skip(t, "the other GPU cannot be used: %s", cudaGetErrorName(result));
+        trial_deny(t, "the other GPU cannot be used: %s", cudaGetErrorName(result));
         return;
     }
     trial_defer(t, free_memory, memory);

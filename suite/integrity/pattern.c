@@ -88,7 +88,7 @@ static void test_memory(struct trial *t)
     if (gpu->integrated)
         trial_skip(t, "this GPU's memory is the host's");
     else if (gpu->mps || is_shared(gpu) || total_bytes - free_bytes > OWN_BYTES_MOST)
-        trial_skip(t, "another process is using the GPU");
+        trial_deny(t, "another process is using the GPU");
 
     size_t bytes = (free_bytes / 10 * 9 / PAGE_BYTES + 1) * PAGE_BYTES;
 

@@ -1,4 +1,6 @@
 memlens_unit_test(cpu_codes SOURCES cpu_codes.c)
+memlens_unit_test(presence SOURCES presence.c)
+memlens_unit_test(room SOURCES room.c)
 memlens_unit_test(quantity SOURCES quantity.c)
 
 add_executable(memlens_faulty faulty_suite.c)
@@ -20,6 +22,8 @@ target_link_options(memlens_neighbours PRIVATE ${on_described_node} LINKER:--wra
 
 memlens_script_test(run.devices devices.sh $<TARGET_FILE:memlens_node>)
 memlens_script_test(run.neighbours neighbours.sh $<TARGET_FILE:memlens_neighbours>)
+memlens_script_test(run.locks locks.sh)
+memlens_script_test(run.denied denied.sh)
 memlens_script_test(run.junit junit.sh $<TARGET_FILE:memlens_faulty>)
 memlens_script_test(run.faults faults.sh $<TARGET_FILE:memlens_faulty>)
 memlens_script_test(run.rounds rounds.sh $<TARGET_FILE:memlens_scripted>)

@@ -37,10 +37,7 @@ expect_exit 0 built "$faulty" run --case abi/warns
 expect_match out ',abi/warns,1,expectation,.*,warn,'
 expect_exit 1 built "$faulty" run --case abi/warns --strict
 expect_exit 0 built "$faulty" run --case copy/partly
-expect_match err 'want of room or permission \(1\), first copy/partly: no room'
-expect_exit 3 built "$faulty" run --case copy/partly --strict
-echo 'copy/partly,huge,skip,a small host' >part.csv
-expect_exit 0 built "$faulty" run --case copy/partly --strict --accept part.csv
+expect_match out ',,huge,.*,,skip,this machine is too small for '
 
 printf '%s\n' 'abi/fails,sum,fail,arithmetic is hard' 'abi/first,*,warn,never happens' >accept.csv
 expect_exit 0 built "$faulty" run --case abi/fails --case abi/first --accept accept.csv
@@ -82,3 +79,18 @@ for signal in INT TERM KILL; do
     expect_cut_between_rows "$signal.csv"
 done
 expect_equal "$(tail -n 1 INT.json)" '}'
+
+# A file that --force replaces outlives a run that is stopped. Only Ctrl-C gives it back its name.
+for signal in INT TERM; do
+    rm -f hanging forced.csv*
+    cp run.csv forced.csv
+    env --default-signal=INT "${emulator[@]}" "$faulty" run --filter 'first|hangs' -o forced.csv --force 2>err &
+    for _ in {1..600}; do [ -e hanging ] || sleep 0.05; done
+    kill -s "$signal" $!
+    wait $! || true
+    beside=$(echo forced.csv.*)
+    if [ "$signal" = INT ]; then earlier=forced.csv unfinished=$beside; else earlier=$beside unfinished=forced.csv; fi
+    cmp run.csv "$earlier"
+    expect_cut_between_rows "$unfinished"
+    expect_match err "forced.csv was not finished; the earlier file is .*/$beside$"
+done

@@ -25,4 +25,4 @@ holder=$!
 status=0
 memlens run --case integrity/pattern >out 2>err || status=$?
 kill $holder
-! grep -q ',fact/throttle_reasons,.*,pass,$' out || expect_equal $status 77
+! grep -q ',fact/throttle_reasons,.*,pass,$' out || expect_equal $status 3

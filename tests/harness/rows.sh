@@ -3,18 +3,27 @@
 # shellcheck source=tests/script.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../script.sh"
 
-# The program's own reader must take the file as a finished run: then it compares with itself without a complaint.
+# Other runs on this machine must not keep a test waiting.
+export MEMLENS_LOCK_DIR=$scratch
+
+# Leaves in the file judged what the program's own reader makes of a file, which it must be able to read.
+read_back() {
+    local status=0
+    memlens fleet "$1" >judged 2>&1 || status=$?
+    [[ $status == [013] ]] || fail "$1 cannot be read: $(<judged)"
+}
+
 expect_whole_run() {
-    memlens compare "$1" "$1" >out 2>err || true
-    expect_match out 'Rows compared|nothing in common'
-    expect_no_match out 'unfinished|fact/complete'
     expect_match "$1" ',fact/complete,'
+    read_back "$1"
+    expect_no_match judged 'unfinished|fact/complete'
 }
 
 expect_cut_between_rows() {
     expect_no_match "$1" ',fact/complete,'
     expect_equal "$(tail -c 1 "$1" | od -An -c | tr -d ' ')" '\n'
-    expect_exit 3 memlens compare "$1" "$1"
+    read_back "$1"
+    expect_match judged unfinished
 }
 
 # count FILE REGEX

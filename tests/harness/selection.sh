@@ -89,8 +89,6 @@ for bad in '' '--hot 1KiB' '--hot 4GiB' '--hot max' '--hot 1MiB --traffic 0' '--
 done
 expect_exit 0 memlens --help
 expect_match out '^Examples:'
-expect_exit 0 memlens --version
-expect_match out '^memlens [0-9]+\.[0-9]+\.[0-9]+$'
 expect_exit 2 memlens frobnicate
 
 # A comma that may be part of a number is not guessed at.

@@ -36,7 +36,7 @@ else
             --route bulk,bulk-tensor --size 1000000
     fi
     expect_exit 77 memlens run --filter ^bandwidth --agent gpu --memory device,vmm,pinned --size 1TiB
-    expect_equal "$(count out ',bandwidth/.*,skip,"?no room for')" 3
+    expect_equal "$(count out ',bandwidth/.*,skip,"?this machine is too small for')" 3
     # Beyond 2^32 bytes, where the GPU has the room.
     memlens run --filter ^bandwidth --agent gpu --kernel write,gather --size 4500000007 >out 2>err || [ $? = 77 ] ||
         fail "a size above 4 GiB does not verify"

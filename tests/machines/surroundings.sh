@@ -5,12 +5,8 @@ container=$1 on_nfs=$2
 export MEMLENS_LOCK_DIR=$scratch CUDA_VISIBLE_DEVICES='' MEMLENS_REQUIRE_GPU=0
 cells=(run --agent cpu --memory pageable --kernel read --hint none --threads 1)
 
-# A case without room is said to be skipped, and under --strict leaves no verdict unless it is accepted.
-expect_exit 0 memlens "${cells[@]}" --size 64KiB,1TiB
-expect_match err '^cases skipped for want of room or permission \(1\), first .*size=1TiB.*: no room'
-expect_exit 3 memlens "${cells[@]}" --size 64KiB,1TiB --strict
-echo '*size=1TiB*,result,skip,a small host' >accept.csv
-expect_exit 0 memlens "${cells[@]}" --size 64KiB,1TiB --strict --accept accept.csv
+# What this machine could never hold, or does not have, is a plain skip.
+expect_exit 0 memlens "${cells[@]}" --size 64KiB,1TiB --strict
 expect_exit 0 memlens "${cells[@]}" --size 64KiB --node near,99 --strict
 
 for setting in BENCHMARK_LIST_TESTS=true BENCHMARK_MIN_WARMUP_TIME=1000 BENCHMARK_MIN_TIME=junk BENCHMARK_OUT=stray.json; do
@@ -27,9 +23,10 @@ built "$on_nfs" "${cells[@]}" --size 64KiB -o nfs.csv 2>err {lock}>&- &
 for _ in {1..600}; do grep -q 'waiting for another run' err || sleep 0.05; done
 sleep 1
 expect_no_match nfs.csv ',GB/s,higher,'
-NO_LOCK_SERVER=1 built "$on_nfs" "${cells[@]}" --size 64KiB >out 2>unlocked {lock}>&-
-expect_match unlocked 'not taking turns with other runs.*No locks available'
-expect_no_match unlocked waiting
+mv err waited
+NO_LOCK_SERVER=1 expect_exit 3 built "$on_nfs" "${cells[@]}" --size 64KiB {lock}>&-
+expect_match err 'without taking turns with other runs.*No locks available'
+expect_no_match err waiting
 exec {lock}>&-
 wait $!
 expect_match nfs.csv ',GB/s,higher,'
@@ -41,6 +38,6 @@ fi
 export HWLOC_SYNTHETIC='pack:2 numa:1(memory=8GB) core:1 pu:1' HWLOC_THISSYSTEM=1
 expect_exit 0 "$container" "$MEMLENS" "${cells[@]}" --size 64KiB --node 0,1 --strict
 expect_equal "$(count out 'numa=[01] placed=first-touch .*,GB/s,.*,pass,$')" 2
-expect_exit 3 "$container" taskset -c 0 "$MEMLENS" "${cells[@]}" --size 64KiB --node 0,1 --strict
+expect_exit 3 "$container" taskset -c 0 "$MEMLENS" "${cells[@]}" --size 64KiB --node 0,1
 expect_match out 'node=0.*,pass,$'
 expect_match err 'want of room or permission \(1\).*node=1.*no permission.*SYS_NICE'

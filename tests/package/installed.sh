@@ -14,7 +14,8 @@ expect_no_match dynamic 'R(UN)?PATH.*(\[|:)/'
 
 expect_exit 0 memlens run "${selection[@]}" -o run.csv
 expect_match run.csv ',bandwidth/.*,GB/s,.*,pass,'
-expect_exit 0 memlens compare run.csv run.csv --filter '^(fact|abi)/'
+expect_exit 0 memlens run "${selection[@]}" -o again.csv
+expect_exit 0 memlens compare run.csv again.csv --filter '^(fact|abi)/'
 expect_exit 0 memlens report run.csv -o run.html
 expect_match run.html '<table'
 ! command -v gnuplot >/dev/null || expect_match run.html '<svg'
@@ -51,8 +52,10 @@ expect_match dashboard.xml '<NamedMeasurement type="numeric/double" name="bandwi
 # Where there is no GPU a group skips, unless one is required.
 CUDA_VISIBLE_DEVICES='' MEMLENS_REQUIRE_GPU=0 expect_exit 0 "$prefix/bin/memlens-ctest" -L persistence
 expect_match out 'suite\.persistence .*Skipped'
-CUDA_VISIBLE_DEVICES='' MEMLENS_REQUIRE_GPU=1 expect_exit 8 "$prefix/bin/memlens-ctest" -L persistence
-expect_match out 'a GPU is required'
+tail -n 1 out >last
+expect_match last '^memlens-ctest: no GPU was measured: (the CUDA driver|this is a host-only|libcuda)'
+CUDA_VISIBLE_DEVICES='' MEMLENS_REQUIRE_GPU=1 expect_exit 3 "$prefix/bin/memlens-ctest" -L persistence
+expect_match out '^memlens-ctest: no GPU was measured: .*(a GPU is required|unusable)'
 
 if grep -q 'memlens_host_only ON' "$prefix/share/memlens/ctest/CTestTestfile.cmake"; then
     exit 0 # such a build has no library
