@@ -16,7 +16,7 @@ struct term {
     int rank;         /* orders the terms of one tag, before their place in the table does */
 };
 
-/* A table, whatever else its rows hold. */
+/* Any of the tables, seen only as a list of terms. */
 struct vocabulary {
     const char *title;
     const void *rows;
@@ -65,7 +65,7 @@ struct memory_kind {
     enum memory_type type;
     enum memory_place place;
     unsigned needs;      /* to allocate it */
-    unsigned gpu_needs;  /* for a kernel to reach it, besides */
+    unsigned gpu_needs;  /* in addition, for a kernel to reach it */
     bool write_combined; /* the CPU reads it uncached, and very slowly */
     bool compressible;   /* with suitable data it is faster than the pins */
 };

@@ -15,7 +15,7 @@
 #define MIB ((size_t)1 << 20)
 #define GIB ((size_t)1 << 30)
 
-/* Names, in a table that every build has, something that only a CUDA build defines. */
+/* Lets a table that every build has refer to something that only a CUDA build defines. */
 #if MEMLENS_HAVE_CUDA
 #define CUDA_ONLY(pointer) (pointer)
 #else

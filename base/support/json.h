@@ -1,4 +1,4 @@
-/* Between Jansson and the rest. */
+/* Converts between the project's strings and Jansson's values. */
 #ifndef SUPPORT_JSON_H
 #define SUPPORT_JSON_H
 
@@ -14,7 +14,7 @@ json_t *json_text_or_null(const char *string);
 /* The same, and frees the text. */
 json_t *json_taken_text(struct text *words);
 
-/* The array with the item. Like Jansson's functions it passes a NULL on, so one check in the end will do. */
+/* Appends the item and returns the array. A NULL for either gives NULL, so one check at the end is enough. */
 json_t *json_appended(json_t *array, json_t *item);
 
 /* Appends the value and releases it. NULL, which Jansson gives when out of memory, fails the text. */

@@ -37,7 +37,7 @@ static bool redirect(int descriptor, const char *path, int flags)
     return opened >= 0 && dup2(opened, descriptor) >= 0;
 }
 
-/* By fork, because posix_spawn can change the folder only in newer C libraries, and cannot set an alarm. */
+/* Uses fork, because posix_spawn cannot set an alarm, and can change the folder only in newer C libraries. */
 pid_t program_start(const struct program *program)
 {
     enum { NOT_STARTED = 126, FRESH = O_WRONLY | O_CREAT | O_TRUNC | O_APPEND };

@@ -21,9 +21,9 @@ struct program {
 /* The exit status if there is no such program. The loader uses it too, but logs which library it lacks. */
 enum { PROGRAM_NOT_FOUND = 127 };
 
-/* As fork returns it. */
+/* Returns the child's process id, or -1. */
 pid_t program_start(const struct program *program);
-/* As waitpid gives it. If SIGCHLD is ignored the status is lost, and this is 0. */
+/* Returns the status as waitpid gives it. If SIGCHLD is ignored the status is lost, and this is 0. */
 int program_wait(pid_t child);
 
 #endif

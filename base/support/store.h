@@ -28,8 +28,8 @@ bool array_make_room(void *array_pointer, size_t count, size_t item_bytes);
 /* Distinct strings, numbered in the order first seen. Starts as {0}. */
 struct names {
     const char **strings;
-    size_t count, last;        /* the latter was added or found most recently */
-    struct hash_table numbers; /* plus one, by the string's hash */
+    size_t count, last;        /* `last` is the number of the string that was added or found most recently */
+    struct hash_table numbers; /* from a string's hash to its number plus one */
     struct arena arena;
 };
 

@@ -10,7 +10,7 @@
 /* From best to worst. */
 enum junit_result { JUNIT_PASSED, JUNIT_SKIPPED, JUNIT_ERROR, JUNIT_FAILURE, JUNIT_RESULT_COUNT };
 
-/* Starts as {0}. The counts come first in the file, so the cases wait here. */
+/* Starts as {0}. The cases are collected here, because the file must state their counts first. */
 struct junit_suite {
     struct text cases;
     size_t counts[JUNIT_RESULT_COUNT];

@@ -26,7 +26,10 @@ static void forget_names(struct output *output)
     output->place = output->draft = output->earlier = NULL;
 }
 
-/* Where that cannot be, in a folder that is not ours or for a file that is mounted by itself, it is overwritten. */
+/*
+ * Directs the writing to a new file beside the one that it replaces. Where that is impossible, as in a read-only folder
+ * or for a file that is mounted by itself, the old file is overwritten.
+ */
 static void open_draft(struct output *output)
 {
     struct text draft = {0}, earlier = {0};
@@ -96,8 +99,11 @@ static bool cut_after_last_piece(const struct output *output)
     return output->to_stdout || ftruncate(output->descriptor, output->length) == 0 || errno == EINVAL;
 }
 
-/* So that a run that is killed leaves its own rows, and no older ones that would pass for them. */
-static int take_place(struct output *output, struct error *error)
+/*
+ * Gives the new file its name at the first write, so that a killed run leaves no older rows that would pass for its
+ * own.
+ */
+static int move_into_place(struct output *output, struct error *error)
 {
     if (rename(output->place, output->earlier) != 0)
         return error_from_errno(error, "cannot replace %s", output->path);
@@ -108,8 +114,8 @@ static int take_place(struct output *output, struct error *error)
     return -1;
 }
 
-/* Adds to the error's message what became of the files. */
-static int give_up(struct output *output, struct error *error)
+/* Saves the earlier file, and adds to the error's message where it and the new one are. */
+static int rescue_earlier(struct output *output, struct error *error)
 {
     if (output->place && !output->length) {
         unlink(output->draft);
@@ -129,7 +135,7 @@ int output_write(struct output *output, struct text *piece, struct error *error)
 {
     if (piece->failed) {
         error_set(error, "out of memory while writing %s", output->path);
-        return give_up(output, error);
+        return rescue_earlier(output, error);
     }
     if (!output->length && !cut_after_last_piece(output))
         return error_from_errno(error, "cannot overwrite %s", output->path);
@@ -137,10 +143,10 @@ int output_write(struct output *output, struct text *piece, struct error *error)
         error_from_errno(error, "cannot write to %s", output->path);
         if (!cut_after_last_piece(output))
             error_set(error, "%s; its last row may be cut off", error->message);
-        return give_up(output, error);
+        return rescue_earlier(output, error);
     }
-    if (output->place && !output->length && piece->length && take_place(output, error) != 0)
-        return give_up(output, error);
+    if (output->place && !output->length && piece->length && move_into_place(output, error) != 0)
+        return rescue_earlier(output, error);
     output->length += (off_t)piece->length;
     text_clear(piece);
     return 0;
@@ -153,11 +159,11 @@ int output_close(struct output *output, struct error *error)
 
     if (output->path && !output->to_stdout && close(output->descriptor) != 0) {
         error_from_errno(error, "cannot write to %s", output->path);
-        status = give_up(output, error);
+        status = rescue_earlier(output, error);
     }
     if (output->place && output->earlier_fate != EARLIER_DROPPED) {
         error_set(error, "%s was not finished", output->path);
-        status = give_up(output, error);
+        status = rescue_earlier(output, error);
     }
     if (output->place)
         unlink(output->length ? output->earlier : output->draft);

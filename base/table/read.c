@@ -24,7 +24,7 @@ struct seen_run {
 struct reading {
     row_visitor *visit;
     damage_visitor *note_damage; /* or NULL */
-    bool hopeless;               /* what went wrong is not one file's fault */
+    bool error_is_fatal;         /* the error is not one file's fault, so no further file is read */
     void *context;
     struct names files, keys, run_names, strings;
     struct text params; /* of the row in hand, if it was migrated */
@@ -80,7 +80,7 @@ static int admit_row(void *context, const struct row *row, size_t line, struct e
     struct seen_run *run = run_of(reading, row);
     size_t key = names_add_pair(&reading->keys, row->case_id, row->metric);
 
-    reading->hopeless = true;
+    reading->error_is_fatal = true;
     if (!run || key == NO_NAME || !hash_make_room(&run->places))
         return error_no_memory(error);
     if (++reading->row_count > READ_ROWS_MOST)
@@ -88,7 +88,7 @@ static int admit_row(void *context, const struct row *row, size_t line, struct e
 
     struct hash_entry *earlier = hash_find(&run->places, (uint32_t)key, NULL);
 
-    reading->hopeless = earlier->value && (earlier->extra != reading->file || earlier->value == line);
+    reading->error_is_fatal = earlier->value && (earlier->extra != reading->file || earlier->value == line);
     if (earlier->value)
         return error_at(error, place.path, line, "duplicate row: run %.60s has %.200s (%.60s) at %s:%u already",
                         row->origin.run, row->case_id, row->metric, reading->files.strings[earlier->extra],
@@ -100,10 +100,10 @@ static int admit_row(void *context, const struct row *row, size_t line, struct e
 
     struct row current = *row;
 
-    reading->hopeless =
+    reading->error_is_fatal =
         (row_migrate(&current, &reading->params) ? reading->visit(reading->context, &current, &place, error)
                                                  : error_no_memory(error)) != 0;
-    return reading->hopeless ? -1 : 0;
+    return reading->error_is_fatal ? -1 : 0;
 }
 
 static bool name_matches(const char *name, const char *pattern)
@@ -128,7 +128,7 @@ static int read_file(struct reading *reading, const char *path, struct error *er
 
     int failed = table_read(file.stream, path, admit_row, reading, error);
 
-    if (failed && !reading->hopeless)
+    if (failed && !reading->error_is_fatal)
         unpacking_explain_failure(&file, error);
     unpacking_close(&file);
     return failed;
@@ -141,7 +141,7 @@ static int read_or_note(struct reading *reading, const char *path, struct error 
     if (read_file(reading, path, &cause) == 0)
         return 0;
     utf8_make_printable(cause.message);
-    if (reading->note_damage && !reading->hopeless && !cause.no_memory)
+    if (reading->note_damage && !reading->error_is_fatal && !cause.no_memory)
         return reading->note_damage(reading->context, path, cause.message, error);
     *error = cause;
     return -1;

@@ -84,7 +84,7 @@ static enum split split(struct fields *fields, const struct text *line, char sep
             if (*after && *after != separator)
                 return SPLIT_AFTER_QUOTE;
         } else {
-            end = after = *start == separator ? start : strchrnul(start, separator); /* half of all are empty */
+            end = after = *start == separator ? start : strchrnul(start, separator); /* half of all fields are empty */
         }
         if (count == READ_COLUMNS_MOST)
             return SPLIT_TOO_MANY;

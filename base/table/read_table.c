@@ -59,7 +59,10 @@ static enum column column_named(const char *field)
     return column;
 }
 
-/* Spares nearly every row the full test. Two names are sought, so that a header that lacks either is still seen. */
+/*
+ * A quick test that rules out nearly every row. It looks for "schema" and "metric", so a header that lacks one is still
+ * seen.
+ */
 static bool may_be_header(const char *line)
 {
     for (const char *c = line; (c = strpbrk(c, "cC")); c++)
@@ -81,7 +84,7 @@ static char header_separator(struct table *table)
             continue;
         for (size_t i = 0; i < table->fields.count; i++)
             known += column_named(table->fields.items[i]) != COLUMN_COUNT;
-        /* A row may well hold a few such words, and a long text may list them all between other separators. */
+        /* A row may hold a few column names by chance, or all of them inside one long text field. */
         if (known >= HEADER_NAMES_LEAST &&
             (!table->separator || *separator == table->separator || !strchr(table->lines.line.data, table->separator)))
             return *separator;
@@ -236,7 +239,10 @@ static int check_width(struct table *table)
     return 0;
 }
 
-/* R's write.table adds the field. The class then stands one further on, where no other word of a row is a class. */
+/*
+ * R's write.table puts a row name first. That shows in a class name one field after the class column, where none
+ * belongs.
+ */
 static bool has_row_name(const struct table *table)
 {
     for (int i = 0; table->fields.count == table->width + 1 && i < CLASS_COUNT; i++)

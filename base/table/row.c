@@ -12,7 +12,7 @@ const char *const class_names[CLASS_COUNT] = {"check", "expectation", "observati
 const char *const status_names[STATUS_COUNT] = {"pass", "skip", "known", "warn", "fail", "error"};
 const char *const better_names[BETTER_COUNT] = {"", "higher", "lower"};
 
-/* Offset 0 is the run's name, so each entry is stored plus one. */
+/* Each offset is stored plus one, so that 0 can mean no member, although the run's name is at offset 0. */
 #define AT(member) (offsetof(struct row, member) + 1)
 
 static const size_t string_members[COLUMN_COUNT] = {

@@ -23,8 +23,7 @@ struct runs {
 
 /* Reads files and folders as results_read does. On success there is at least one run, and runs_free is due. */
 int runs_load(struct runs *runs, const char *const *paths, size_t path_count, struct error *error);
-/* For rows that arrive one by one, into runs that start as {0}. A new run has the number `count`. False for no memory.
- */
+/* Adds one row to `runs`, which starts as {0}. A new run has the number `count`. False when out of memory. */
 bool runs_add_row(struct runs *runs, size_t number, const struct row *row, const char *path);
 void runs_sort_rows(struct runs *runs);
 void runs_free(struct runs *runs);

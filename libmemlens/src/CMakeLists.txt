@@ -9,13 +9,13 @@ endif()
 
 target_sources(memlens_internal PRIVATE
     $<TARGET_OBJECTS:memlens_embedded>
+    applier.c
     apply.c
     arguments.c
     census.c
     classify.c
     driver.c
     gpu_tools.c
-    keeper.c
     l2.c
     node_windows.c
     plan.c

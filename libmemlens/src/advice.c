@@ -3,7 +3,7 @@
 #include <math.h>
 
 #define RESIDENT_SHARE 0.9
-/* What the probe may find of a buffer that has been displaced, and the least rise that is no accident. */
+/* The probe may find this share of a displaced buffer by accident, so a smaller rise proves nothing. */
 #define STRAY_SHARE 0.05
 #define LEAST_RISE 0.02
 

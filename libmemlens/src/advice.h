@@ -1,4 +1,4 @@
-/* From what the tuner measured to what it advises, apart from the GPU. */
+/* Turns the tuner's measurements into advice. Nothing here touches the GPU. */
 #ifndef LIB_ADVICE_H
 #define LIB_ADVICE_H
 
@@ -20,7 +20,9 @@ struct confirmation confirmation_of(double seconds[CONFIRMATION_ROUNDS][ARMS]);
 /* Whether a speed-up is large and sure enough to act on. */
 bool worth_applying(const struct confirmation *confirmation);
 
-/* Whether a method made lines persist, from the shares that outlast other traffic with it and without. NAN is unknown.
+/*
+ * Whether a method made lines persist. The arguments are the shares of a buffer that outlast other traffic with the
+ * method and without it, or NAN where that is unknown.
  */
 enum memlens_access made_lines_persist(double with, double without);
 

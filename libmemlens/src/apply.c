@@ -87,8 +87,8 @@ int memlens_apply(const struct memlens_setting *setting, void *stream, struct me
 {
     struct gpu_tools tools;
     struct saved saved = {0};
-    int status = setting ? conclude(apply(&tools, setting, stream, &saved), &tools, error)
-                         : refuse(MEMLENS_INVALID_ARGUMENT, "`setting` is NULL", error);
+    int status = setting ? pass_on_failure(apply(&tools, setting, stream, &saved), &tools, error)
+                         : pass_on_cause(MEMLENS_INVALID_ARGUMENT, "`setting` is NULL", error);
 
     if (undo)
         memcpy(undo, &saved, sizeof saved);
@@ -103,10 +103,11 @@ int memlens_restore(const struct memlens_undo *undo, struct memlens_error *error
     if (undo)
         memcpy(&saved, undo, sizeof saved);
     if (!saved.context)
-        return refuse(MEMLENS_INVALID_ARGUMENT, "`undo` does not come from a memlens_apply that succeeded", error);
+        return pass_on_cause(MEMLENS_INVALID_ARGUMENT, "`undo` does not come from a memlens_apply that succeeded",
+                             error);
     if (!gpu_tools_attach(&tools))
-        return conclude(MEMLENS_CUDA_FAILED, &tools, error);
+        return pass_on_failure(MEMLENS_CUDA_FAILED, &tools, error);
     if (tools.context != saved.context)
-        return refuse(MEMLENS_INVALID_ARGUMENT, "the setting was applied in another context", error);
-    return conclude(policy_restore(&tools, &saved.policy) ? MEMLENS_OK : MEMLENS_CUDA_FAILED, &tools, error);
+        return pass_on_cause(MEMLENS_INVALID_ARGUMENT, "the setting was applied in another context", error);
+    return pass_on_failure(policy_restore(&tools, &saved.policy) ? MEMLENS_OK : MEMLENS_CUDA_FAILED, &tools, error);
 }

@@ -1,4 +1,4 @@
-/* The set-aside and one stream's window, as a whole. */
+/* Reads, sets and restores the set-aside and one stream's window together. */
 #ifndef LIB_APPLY_H
 #define LIB_APPLY_H
 
@@ -15,7 +15,7 @@ struct l2_policy policy_of_setting(const struct memlens_setting *setting, CUstre
 bool policy_get(struct gpu_tools *tools, CUstream stream, struct l2_policy *policy);
 bool policy_set(struct gpu_tools *tools, const struct l2_policy *policy);
 
-/* Also demotes what persisted meanwhile. Does all that it can, even after a failure. */
+/* Also demotes the lines that have become persisting. A step that fails does not stop the others. */
 bool policy_restore(struct gpu_tools *tools, const struct l2_policy *policy);
 
 #endif

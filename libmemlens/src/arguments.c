@@ -52,14 +52,14 @@ int check_stream(struct gpu_tools *tools, CUstream stream)
     return MEMLENS_INVALID_ARGUMENT;
 }
 
-int refuse(int status, const char *cause, struct memlens_error *error)
+int pass_on_cause(int status, const char *cause, struct memlens_error *error)
 {
     if (error)
         snprintf(error->message, sizeof error->message, "%s", cause);
     return status;
 }
 
-int conclude(int status, const struct gpu_tools *tools, struct memlens_error *error)
+int pass_on_failure(int status, const struct gpu_tools *tools, struct memlens_error *error)
 {
-    return refuse(status, status == MEMLENS_OK ? "" : tools->failure, error);
+    return pass_on_cause(status, status == MEMLENS_OK ? "" : tools->failure, error);
 }

@@ -8,7 +8,10 @@
 enum { LEAST_MARGIN_CYCLES = 20 };
 #define ERROR_MOST 0.05
 
-/* Half of what a miss costs the lines where it costs least. */
+/*
+ * How far under its miss time a line's threshold lies: half the extra time of a miss, on the lines where that is
+ * shortest.
+ */
 static double margin(uint32_t samples, struct calibration_times *times)
 {
     size_t count = 0;

@@ -21,7 +21,7 @@ struct calibration_times {
 /* False if hits cannot be told from misses. */
 bool calibration_fit(struct calibration *calibration, uint32_t samples, struct calibration_times *times);
 
-/* From the samples that are not skipped and lie before `end`. False if too few of them were measured. */
+/* Reads the samples from `skipped` up to `end`. False if too few of them were measured. */
 bool calibration_read(const struct calibration *calibration, const uint32_t *cycles, uint32_t skipped, uint32_t end,
                       struct memlens_reading *reading);
 

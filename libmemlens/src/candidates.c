@@ -34,7 +34,7 @@ static void add_windows(struct listing *listing, const struct extent *extent, si
 
     if (!whole)
         return;
-    room = (size_t)((double)room * ((double)extent->span / (double)extent->hot_bytes)); /* gaps take none */
+    room = (size_t)((double)room * ((double)extent->span / (double)extent->hot_bytes)); /* gaps take no room in L2 */
     add_window(listing, extent->base, whole, 1, 0);
     /* Pages do not spread over L2 quite evenly, so a window that just fills the set-aside can overflow in places. */
     for (size_t sixteenths = 14; sixteenths <= 16 && room / 16 * sixteenths < whole; sixteenths++)
@@ -49,7 +49,9 @@ static void add_windows(struct listing *listing, const struct extent *extent, si
     add_window(listing, extent->base, whole, fit * 0.75f, 0);
 }
 
-/* A marked line that overflows is not brought back by the next step, as a window's is, so these leave more room. */
+/*
+ * The next step brings back a window's evicted lines but not a marked one, so marks leave more of the set-aside free.
+ */
 static void add_kept_parts(struct listing *listing, size_t room)
 {
     static const size_t sixteenths[] = {12, 14, 15};
@@ -67,7 +69,7 @@ static void add_kept_parts(struct listing *listing, size_t room)
 static void add_choices(struct listing *listing, size_t set_aside, int variant)
 {
     const struct search_space *space = listing->space;
-    size_t room = set_aside ? set_aside : space->set_aside_step; /* one step persists even at 0 */
+    size_t room = set_aside ? set_aside : space->set_aside_step; /* even with no set-aside, one step of it persists */
 
     listing->plain = (struct memlens_setting){set_aside, .variant = variant};
     if (set_aside != space->baseline.set_aside || space->baseline.window_bytes)
@@ -129,7 +131,7 @@ bool setting_is_simpler(const struct memlens_setting *a, const struct memlens_se
     return a->variant < b->variant;
 }
 
-/* The methods are numbered from the plainest to marks, which alone can fade. */
+/* The methods are numbered from the simplest. Marks come last, because only they can fade. */
 static bool is_simpler(const struct choice *a, const struct choice *b)
 {
     if (a->setting.variant == b->setting.variant && a->setting.set_aside == b->setting.set_aside)

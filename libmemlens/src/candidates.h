@@ -1,4 +1,4 @@
-/* The tuner's search, apart from the GPU: what to try, and which of it wins. */
+/* Lists the settings that the tuner tries, and picks the winner. Nothing here touches the GPU. */
 #ifndef LIB_CANDIDATES_H
 #define LIB_CANDIDATES_H
 
@@ -57,13 +57,16 @@ static inline size_t widest_window(size_t announced)
     return announced - announced / 128;
 }
 
-/* The baseline first. Returns how many. */
+/* Lists the candidates, the baseline first, and returns how many there are. */
 size_t candidates_list(const struct search_space *space, struct candidate candidates[CANDIDATES_MOST]);
 
 /* The seconds of one step with a choice that has been timed `repetition` times; negative to end the search. */
 typedef double candidate_timer(void *context, const struct choice *choice, size_t repetition);
 
-/* Times all once and the faster ones again and again, and sorts them, fastest first. NULL if the timer ended it. */
+/*
+ * Times every candidate once and the faster ones repeatedly, and sorts them, fastest first. Returns the winner, or NULL
+ * if the timer ended the search.
+ */
 const struct candidate *candidates_race(struct candidate *candidates, size_t count, candidate_timer *timer,
                                         void *context);
 

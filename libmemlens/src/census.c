@@ -1,4 +1,4 @@
-/* memlens_census: the share in L2 of each of many buffers, every one from steps of its own. */
+/* memlens_census: how much of each buffer is in L2. The steps run anew for each buffer, because reading disturbs L2. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,36 +10,36 @@
 enum { FILLING_STEPS = 3 };
 
 struct census {
-    struct keeper keeper;
+    struct applier applier;
     struct steps steps;
     struct memlens_plan *plan; /* the one that is applied, if any */
     struct memlens_setting setting;
 };
 
-/* Calibrating has released the plan's marks. */
+/* Calibrating the probe demotes the plan's marked lines, so they are marked again before the steps. */
 static bool fill(struct steps *steps, const void *context)
 {
     const struct census *census = context;
     struct memlens_error error;
 
-    if (census->plan && memlens_plan_renew(census->plan, steps->keeper->program.stream, &error) != MEMLENS_OK)
-        return gpu_tools_fail(&steps->keeper->tools, "%s", error.message);
+    if (census->plan && memlens_plan_renew(census->plan, steps->applier->program.stream, &error) != MEMLENS_OK)
+        return gpu_tools_fail(&steps->applier->tools, "%s", error.message);
     return steps_run(steps, &census->setting, FILLING_STEPS);
 }
 
 static int count(struct census *census, struct memlens_share *shares)
 {
-    const struct hot_set *hot = &census->keeper.hot;
-    struct gpu_tools *tools = &census->keeper.tools;
+    const struct hot_set *hot = &census->applier.hot;
+    struct gpu_tools *tools = &census->applier.tools;
     struct memlens_error unclear = {""};
 
     /* A new capture would lack an applied plan's node windows. The first step may compile or load something. */
-    if ((!census->plan && !KEEPER_CALL(&census->keeper, capture, &census->setting)) ||
+    if ((!census->plan && !APPLIER_CALL(&census->applier, capture, &census->setting)) ||
         !steps_run(&census->steps, &census->setting, 1))
-        return keeper_failure(&census->keeper);
+        return applier_failure(&census->applier);
     for (size_t i = 0; i < hot->count; i++) {
-        if (!steps_look(&census->steps, &hot->buffers[i], 1, fill, census, &shares[i]))
-            return keeper_failure(&census->keeper);
+        if (!steps_read_residency(&census->steps, &hot->buffers[i], 1, fill, census, &shares[i]))
+            return applier_failure(&census->applier);
         if (isnan(shares[i].resident) && !unclear.message[0])
             snprintf(unclear.message, sizeof unclear.message, "%s (buffer %zu)", tools->failure, i);
     }
@@ -53,27 +53,27 @@ static int count(struct census *census, struct memlens_share *shares)
 int memlens_census(const struct memlens_program *program, struct memlens_share *shares, struct memlens_error *error)
 {
     if (!shares)
-        return refuse(MEMLENS_INVALID_ARGUMENT, "`shares` is NULL", error);
+        return pass_on_cause(MEMLENS_INVALID_ARGUMENT, "`shares` is NULL", error);
 
     struct census *census = calloc(1, sizeof *census);
 
     if (!census)
-        return refuse(MEMLENS_OUT_OF_MEMORY, "out of host memory", error);
+        return pass_on_cause(MEMLENS_OUT_OF_MEMORY, "out of host memory", error);
 
-    int status = keeper_open(&census->keeper, program);
+    int status = applier_open(&census->applier, program);
 
     if (status == MEMLENS_OK) {
-        census->steps.keeper = &census->keeper;
-        census->plan = plan_applied_in(census->keeper.tools.context);
+        census->steps.applier = &census->applier;
+        census->plan = plan_applied_in(census->applier.tools.context);
         if (census->plan)
             census->setting = census->plan->choice.setting;
         status = count(census, shares);
-        if (census->plan) /* the last look may have ended before its steps */
+        if (census->plan) /* the last reading may have failed before it marked the lines again */
             memlens_plan_renew(census->plan, program->stream, NULL);
     }
-    conclude(status, &census->keeper.tools, error);
+    pass_on_failure(status, &census->applier.tools, error);
     probe_close(&census->steps.probe);
-    keeper_close(&census->keeper);
+    applier_close(&census->applier);
     free(census);
     return status;
 }

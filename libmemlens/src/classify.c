@@ -91,7 +91,9 @@ static enum memlens_access host_access_to_mapping(const struct driver *driver, c
     return answered ? access_if(flags != CU_MEM_ACCESS_FLAGS_PROT_NONE) : MEMLENS_ACCESS_UNKNOWN;
 }
 
-/* From the device's attribute, because some drivers give no device pointer for pageable memory that kernels reach. */
+/*
+ * Asks the device's attribute, because some drivers give no device pointer for pageable memory that kernels can reach.
+ */
 static enum memlens_access device_access_to_pageable(const struct driver *driver)
 {
     CUdevice device;

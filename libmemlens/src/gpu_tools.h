@@ -26,10 +26,10 @@ struct gpu_tools {
 /* No attribute tells a MIG slice. The driver puts its profile in the name. */
 bool is_mig_name(const char *device_name);
 
-/* Enough for the set-aside and windows, in the calling thread's current context. Takes nothing that needs closing. */
+/* Prepares the tools for the set-aside and windows only, in the thread's current context. They then need no closing. */
 bool gpu_tools_attach(struct gpu_tools *tools);
 
-/* The same with the kernels, and with everything. Close the tools whether or not these succeed. */
+/* The first also loads the kernels, and the second prepares everything. Close the tools even if these fail. */
 bool gpu_tools_load(struct gpu_tools *tools);
 bool gpu_tools_open(struct gpu_tools *tools);
 void gpu_tools_free_scratch(struct gpu_tools *tools);

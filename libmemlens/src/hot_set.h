@@ -16,7 +16,7 @@ struct hot_set {
 bool hot_set_allocate(struct hot_set *hot, size_t count);
 void hot_set_free(struct hot_set *hot);
 
-/* Of the buffers from one place in the order to before another. */
+/* The total size of the buffers from place `from` in the order up to, and without, place `to`. */
 size_t hot_set_bytes(const struct hot_set *hot, size_t from, size_t to);
 
 /* What a window over one buffer, or over all of them and what lies between, would cover. */

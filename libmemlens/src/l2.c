@@ -41,7 +41,7 @@ bool l2_release(struct gpu_tools *tools)
     return result == CUDA_ERROR_NOT_SUPPORTED || gpu_tools_check(tools, "cuCtxResetPersistingL2Cache", result);
 }
 
-/* A read leaves no dirty lines. */
+/* Displaces by reading, so that no dirty lines are left for the next measurement to write back. */
 bool l2_displace(struct gpu_tools *tools)
 {
     void *arguments[] = {&tools->scratch};

@@ -20,7 +20,7 @@ struct node_windows {
  */
 bool node_windows_set(struct gpu_tools *tools, CUgraph graph, const struct hot_set *hot, struct node_windows *windows);
 
-/* Does all that it can, even after a failure. Frees `changed` if it succeeds. */
+/* A node that fails does not stop the others. Frees `changed` if all succeed. */
 bool node_windows_remove(struct gpu_tools *tools, struct node_windows *windows);
 
 #endif

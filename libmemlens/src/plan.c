@@ -1,4 +1,4 @@
-/* The public faces of the search, and a plan's life. */
+/* The public functions that search for a setting or a plan, and that apply, renew, undo and destroy a plan. */
 #include "libmemlens/src/plan.h"
 
 #include <pthread.h>
@@ -64,10 +64,10 @@ static int create(const struct tuning_task *task, struct memlens_plan **created,
     struct memlens_plan *plan = calloc(1, sizeof *plan);
 
     if (!plan)
-        return refuse(MEMLENS_OUT_OF_MEMORY, "out of host memory", error);
+        return pass_on_cause(MEMLENS_OUT_OF_MEMORY, "out of host memory", error);
 
-    struct gpu_tools *tools = &plan->keeper.tools;
-    int status = keeper_open(&plan->keeper, task->program);
+    struct gpu_tools *tools = &plan->applier.tools;
+    int status = applier_open(&plan->applier, task->program);
 
     plan->context = tools->context;
     if (status == MEMLENS_OK && plan_applied_in(plan->context)) {
@@ -75,8 +75,8 @@ static int create(const struct tuning_task *task, struct memlens_plan **created,
         status = MEMLENS_INVALID_ARGUMENT;
     }
     if (status == MEMLENS_OK)
-        status = tune(task, &plan->keeper, &plan->choice, summary);
-    conclude(status, tools, error);
+        status = tune(task, &plan->applier, &plan->choice, summary);
+    pass_on_failure(status, tools, error);
     gpu_tools_close(tools);
     if (status == MEMLENS_OK)
         *created = plan;
@@ -91,7 +91,7 @@ int memlens_plan_create(const struct memlens_program *program, struct memlens_pl
     struct memlens_plan_summary unwanted;
 
     if (!plan)
-        return refuse(MEMLENS_INVALID_ARGUMENT, "`plan` is NULL", error);
+        return pass_on_cause(MEMLENS_INVALID_ARGUMENT, "`plan` is NULL", error);
     *plan = NULL;
     return create(&(struct tuning_task){program, .every_method = true}, plan, summary ? summary : &unwanted, error);
 }
@@ -100,7 +100,7 @@ int tune_over_copies(const struct memlens_workload *workload, hot_mover *move, s
                      struct memlens_error *error)
 {
     if (!workload || !workload->step || !tuning)
-        return refuse(MEMLENS_INVALID_ARGUMENT, "`workload`, its `step` or `tuning` is NULL", error);
+        return pass_on_cause(MEMLENS_INVALID_ARGUMENT, "`workload`, its `step` or `tuning` is NULL", error);
 
     const struct memlens_buffer hot = {workload->hot, .bytes = workload->hot_bytes};
     const struct memlens_program program = {
@@ -126,53 +126,57 @@ typedef int plan_action(struct memlens_plan *plan, CUstream stream);
 
 static int apply(struct memlens_plan *plan, CUstream stream)
 {
-    struct keeper *keeper = &plan->keeper;
-    struct gpu_tools *tools = &keeper->tools;
+    struct applier *applier = &plan->applier;
+    struct gpu_tools *tools = &applier->tools;
     int status = gpu_tools_load(tools) ? check_stream(tools, stream) : MEMLENS_CUDA_FAILED;
 
     if (status == MEMLENS_OK)
-        status = keeper_check_buffers(keeper);
+        status = applier_check_buffers(applier);
     if (status != MEMLENS_OK || plan->choice.method == MEMLENS_METHOD_NONE)
         return status;
-    if (!policy_get(tools, stream, &keeper->found))
+    if (!policy_get(tools, stream, &applier->found))
         return MEMLENS_CUDA_FAILED;
     /* The steps may run in other streams, so the marks are waited for. */
-    if (keeper_enforce(keeper, &plan->choice) && TOOLS_CALL(tools, cuStreamSynchronize, stream))
+    if (applier_enforce(applier, &plan->choice) && TOOLS_CALL(tools, cuStreamSynchronize, stream))
         return MEMLENS_OK;
-    keeper_restore(keeper);
-    return keeper_failure(keeper);
+    applier_restore(applier);
+    return applier_failure(applier);
 }
 
 static int renew(struct memlens_plan *plan, CUstream stream)
 {
-    int status = check_stream(&plan->keeper.tools, stream);
+    int status = check_stream(&plan->applier.tools, stream);
 
     if (status == MEMLENS_OK)
-        status = keeper_check_buffers(&plan->keeper);
-    return status != MEMLENS_OK || keeper_mark(&plan->keeper, &plan->choice, stream) ? status : MEMLENS_CUDA_FAILED;
+        status = applier_check_buffers(&plan->applier);
+    return status != MEMLENS_OK || applier_mark(&plan->applier, &plan->choice, stream) ? status : MEMLENS_CUDA_FAILED;
 }
 
 static int undo(struct memlens_plan *plan, CUstream unused)
 {
-    bool restored = plan->choice.method == MEMLENS_METHOD_NONE || keeper_restore(&plan->keeper);
+    bool restored = plan->choice.method == MEMLENS_METHOD_NONE || applier_restore(&plan->applier);
 
     (void)unused;
     delist(plan);
-    return restored ? MEMLENS_OK : keeper_failure(&plan->keeper);
+    return restored ? MEMLENS_OK : applier_failure(&plan->applier);
 }
 
-/* In the plan's own context, whichever is current. A plan that is not applied afterwards holds nothing on the GPU. */
-static int act(struct memlens_plan *plan, plan_action *action, CUstream stream, struct memlens_error *error)
+/*
+ * Runs the action in the plan's context, whichever is current. Unless the plan is then applied, it holds nothing on the
+ * GPU.
+ */
+static int run_in_own_context(struct memlens_plan *plan, plan_action *action, CUstream stream,
+                              struct memlens_error *error)
 {
     const struct driver *driver = driver_open();
-    struct gpu_tools *tools = &plan->keeper.tools;
+    struct gpu_tools *tools = &plan->applier.tools;
     CUcontext popped;
 
     tools->failure[0] = '\0';
-    plan->keeper.callback_failed = false;
+    plan->applier.callback_failed = false;
 
     bool entered = gpu_tools_check(tools, "cuCtxPushCurrent", driver->cuCtxPushCurrent(plan->context));
-    int status = conclude(entered ? action(plan, stream) : MEMLENS_CUDA_FAILED, tools, error);
+    int status = pass_on_failure(entered ? action(plan, stream) : MEMLENS_CUDA_FAILED, tools, error);
 
     if (status != MEMLENS_OK && action == apply)
         delist(plan);
@@ -192,20 +196,20 @@ static bool is_applied(const struct memlens_plan *plan)
 int memlens_plan_apply(struct memlens_plan *plan, void *stream, struct memlens_error *error)
 {
     if (!plan || !enlist(plan))
-        return refuse(MEMLENS_INVALID_ARGUMENT, plan ? ALREADY_APPLIED : "`plan` is NULL", error);
-    return act(plan, apply, stream, error);
+        return pass_on_cause(MEMLENS_INVALID_ARGUMENT, plan ? ALREADY_APPLIED : "`plan` is NULL", error);
+    return run_in_own_context(plan, apply, stream, error);
 }
 
 int memlens_plan_renew(struct memlens_plan *plan, void *stream, struct memlens_error *error)
 {
-    return is_applied(plan) ? act(plan, renew, stream, error)
-                            : refuse(MEMLENS_INVALID_ARGUMENT, "the plan is not applied", error);
+    return is_applied(plan) ? run_in_own_context(plan, renew, stream, error)
+                            : pass_on_cause(MEMLENS_INVALID_ARGUMENT, "the plan is not applied", error);
 }
 
 int memlens_plan_undo(struct memlens_plan *plan, struct memlens_error *error)
 {
-    return is_applied(plan) ? act(plan, undo, NULL, error)
-                            : refuse(MEMLENS_INVALID_ARGUMENT, "the plan is not applied", error);
+    return is_applied(plan) ? run_in_own_context(plan, undo, NULL, error)
+                            : pass_on_cause(MEMLENS_INVALID_ARGUMENT, "the plan is not applied", error);
 }
 
 void memlens_plan_destroy(struct memlens_plan *plan)
@@ -213,8 +217,8 @@ void memlens_plan_destroy(struct memlens_plan *plan)
     if (!plan)
         return;
     memlens_plan_undo(plan, NULL);
-    delist(plan); /* which undoing cannot do once the context is gone, and the kernels with it */
-    plan->keeper.tools = (struct gpu_tools){0};
-    keeper_close(&plan->keeper);
+    delist(plan); /* undoing fails to do this if the context, and with it the kernels, is gone */
+    plan->applier.tools = (struct gpu_tools){0};
+    applier_close(&plan->applier);
     free(plan);
 }

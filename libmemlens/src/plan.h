@@ -2,10 +2,10 @@
 #ifndef LIB_PLAN_H
 #define LIB_PLAN_H
 
-#include "libmemlens/src/keeper.h"
+#include "libmemlens/src/applier.h"
 
 struct memlens_plan {
-    struct keeper keeper; /* its tools are open only while the plan is applied */
+    struct applier applier; /* its tools are open only while the plan is applied */
     struct choice choice;
     CUcontext context;
     struct memlens_plan *next_applied;

@@ -7,7 +7,9 @@
 
 enum { COLD_ROUNDS = 5, ATTEMPTS = 3, BLOCKS_PER_MULTIPROCESSOR = 4 };
 
-/* DRAM's share of a miss takes fewer cycles at a lower clock, and would begin to pass for a hit. */
+/*
+ * At a lower clock a miss takes fewer cycles and could pass for a hit, so a calibration holds only within this drift.
+ */
 #define CLOCK_DRIFT_MOST 0.1
 
 _Static_assert(sizeof(struct probe_record) % sizeof(uint64_t) == 0, "the addresses that follow it must be aligned");

@@ -1,4 +1,4 @@
-/* The public face of the probe. */
+/* The public functions of the residency probe. */
 #include <stdlib.h>
 
 #include "libmemlens/src/arguments.h"
@@ -31,13 +31,13 @@ int memlens_residency_create(const void *buffer, size_t bytes, void *stream, str
                              struct memlens_error *error)
 {
     if (!residency)
-        return refuse(MEMLENS_INVALID_ARGUMENT, "`residency` is NULL", error);
+        return pass_on_cause(MEMLENS_INVALID_ARGUMENT, "`residency` is NULL", error);
     *residency = calloc(1, sizeof **residency);
     if (!*residency)
-        return refuse(MEMLENS_OUT_OF_MEMORY, "out of host memory", error);
+        return pass_on_cause(MEMLENS_OUT_OF_MEMORY, "out of host memory", error);
     (*residency)->stream = stream;
 
-    int status = conclude(calibrate(*residency, buffer, bytes), &(*residency)->tools, error);
+    int status = pass_on_failure(calibrate(*residency, buffer, bytes), &(*residency)->tools, error);
 
     if (status != MEMLENS_OK) {
         memlens_residency_destroy(*residency);
@@ -50,21 +50,21 @@ int memlens_residency_read(struct memlens_residency *residency, struct memlens_r
                            struct memlens_error *error)
 {
     if (!residency || !reading)
-        return refuse(MEMLENS_INVALID_ARGUMENT, "`residency` or `reading` is NULL", error);
+        return pass_on_cause(MEMLENS_INVALID_ARGUMENT, "`residency` or `reading` is NULL", error);
 
     struct gpu_tools *tools = &residency->tools;
     CUcontext popped;
 
     tools->failure[0] = '\0';
     if (!TOOLS_CALL(tools, cuCtxPushCurrent, tools->context))
-        return conclude(MEMLENS_CUDA_FAILED, tools, error);
+        return pass_on_failure(MEMLENS_CUDA_FAILED, tools, error);
 
     int status = check_stream(tools, residency->stream);
 
     if (status == MEMLENS_OK)
         status = probe_read(&residency->probe, residency->stream, reading);
     tools->driver->cuCtxPopCurrent(&popped);
-    return conclude(status, tools, error);
+    return pass_on_failure(status, tools, error);
 }
 
 void memlens_residency_destroy(struct memlens_residency *residency)

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* More than any GPU addresses, and so little that sums of a few spans cannot overflow. */
+/* More than any GPU can address, yet small enough that a sum of a few spans cannot overflow. */
 #define SPAN_MOST ((uint64_t)1 << 48)
 
-/* A smaller buffer may have no unit to itself. */
+/* A buffer under this size may share every unit of the probe with its neighbours. */
 enum { SMALL_BYTES = 4 * PROBE_UNIT_BYTES };
 
 _Static_assert((int)SHAPE_AXES == (int)MEMLENS_AXES_MOST, "a shape must hold every axis of a buffer");

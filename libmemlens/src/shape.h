@@ -13,7 +13,7 @@ bool shape_of(const struct memlens_buffer *buffer, struct shape *shape);
 /* From the first byte to the last, gaps included. */
 uint64_t shape_span(const struct shape *shape);
 
-/* Its leading part, for a share from 0 to 1. */
+/* The leading part of a shape, for a share from 0 to 1. */
 struct shape shape_leading(const struct shape *shape, double share);
 
 /* Draws up to `most` words evenly from all the shapes, in ascending order and no two in one unit of the probe. */

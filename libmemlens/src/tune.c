@@ -27,7 +27,7 @@ enum { SET_ASIDES_LEAST = 6 };
 
 struct tuner {
     const struct tuning_task *task;
-    struct keeper *keeper;
+    struct applier *applier;
     struct steps steps;
     struct search_space space;
     struct choice baseline;
@@ -36,7 +36,7 @@ struct tuner {
     struct candidate candidates[CANDIDATES_MOST];
 };
 
-/* Outside the race too, a new index tells a step that captures for itself to do so again. */
+/* Gives the choice a new index, which tells a step that captures its own graph to capture it again. */
 static struct choice renumbered(struct tuner *tuner, struct choice choice)
 {
     choice.setting.index = ++tuner->last_index;
@@ -51,55 +51,56 @@ static double time_choice(struct tuner *tuner, struct choice choice, size_t repe
 
     if (tuner->task->move)
         choice.setting.window_base = tuner->task->move(tuner->task->program->user, repetition);
-    if (!keeper_enforce(tuner->keeper, &choice) ||
+    if (!applier_enforce(tuner->applier, &choice) ||
         !steps_run(&tuner->steps, &choice.setting, UNTIMED_STEPS + count / 4) ||
         !steps_time(&tuner->steps, &choice.setting, count, &seconds))
         return -1;
     return fmax(seconds, 1e-9);
 }
 
-/* From an empty cache, so that no candidate inherits another's lines. */
+/* Each candidate starts from an empty cache, so that it inherits no lines from the one before. */
 static double time_candidate(void *context, const struct choice *choice, size_t repetition)
 {
     struct tuner *tuner = context;
 
-    return l2_empty(&tuner->keeper->tools, tuner->keeper->found.stream)
+    return l2_empty(&tuner->applier->tools, tuner->applier->found.stream)
                ? time_choice(tuner, *choice, repetition, SEARCH_SAMPLE_SECONDS)
                : -1;
 }
 
 static bool fill(struct steps *steps, const void *choice)
 {
-    return keeper_enforce(steps->keeper, choice) &&
+    return applier_enforce(steps->applier, choice) &&
            steps_run(steps, &((const struct choice *)choice)->setting, UNTIMED_STEPS + 1);
 }
 
 static bool fill_and_displace(struct steps *steps, const void *choice)
 {
-    struct gpu_tools *tools = &steps->keeper->tools;
+    struct gpu_tools *tools = &steps->applier->tools;
 
-    return fill(steps, choice) && TOOLS_CALL(tools, cuStreamSynchronize, steps->keeper->program.stream) &&
+    return fill(steps, choice) && TOOLS_CALL(tools, cuStreamSynchronize, steps->applier->program.stream) &&
            l2_displace(tools);
 }
 
-/* The search needs only timing, so an unclear probe costs a share and nothing else. */
-static bool look(struct tuner *tuner, const struct shape *buffers, size_t count, l2_filler *filler,
-                 const struct choice *choice, double *resident)
+/* The search needs only timings, so an unclear reading gives NAN and is no failure. */
+static bool read_residency(struct tuner *tuner, const struct shape *buffers, size_t count, l2_filler *filler,
+                           const struct choice *choice, double *resident)
 {
     struct memlens_share share;
 
     if (tuner->task->move)
         tuner->task->move(tuner->task->program->user, 0);
-    if (!keeper_restore(tuner->keeper) || !steps_look(&tuner->steps, buffers, count, filler, choice, &share))
+    if (!applier_restore(tuner->applier) ||
+        !steps_read_residency(&tuner->steps, buffers, count, filler, choice, &share))
         return false;
-    tuner->keeper->tools.failure[0] = '\0';
+    tuner->applier->tools.failure[0] = '\0';
     *resident = share.resident;
     return true;
 }
 
 static bool look_at_all(struct tuner *tuner, const struct choice *choice, double *resident)
 {
-    return look(tuner, tuner->keeper->hot.buffers, tuner->keeper->hot.count, fill, choice, resident);
+    return read_residency(tuner, tuner->applier->hot.buffers, tuner->applier->hot.count, fill, choice, resident);
 }
 
 /* Only persisting lines outlast other traffic, so those that do show whether the method reached the step. */
@@ -110,19 +111,19 @@ static bool try_method(struct tuner *tuner, struct choice choice, const struct s
 
     choice = renumbered(tuner, choice);
     control = renumbered(tuner, control);
-    if (!look(tuner, part, 1, fill_and_displace, &choice, &with) ||
-        !look(tuner, part, 1, fill_and_displace, &control, &without))
+    if (!read_residency(tuner, part, 1, fill_and_displace, &choice, &with) ||
+        !read_residency(tuner, part, 1, fill_and_displace, &control, &without))
         return false;
     *works = made_lines_persist(with, without);
     return true;
 }
 
-/* On one buffer, with all of the set-aside. */
+/* Tries the methods on one buffer, with the largest set-aside. */
 static bool try_methods(struct tuner *tuner, size_t place, struct evidence *evidence)
 {
     const struct search_space *space = &tuner->space;
     const struct extent *extent = &space->extents[0];
-    const struct shape *buffer = &tuner->keeper->hot.buffers[tuner->keeper->hot.order[place]];
+    const struct shape *buffer = &tuner->applier->hot.buffers[tuner->applier->hot.order[place]];
     size_t span = extent->span < space->window_max ? extent->span : space->window_max;
     struct shape covered = shape_leading(buffer, (double)span / (double)extent->span);
     struct shape marked = shape_leading(buffer, (double)space->set_aside_max / 2 / (double)buffer->bytes);
@@ -134,10 +135,10 @@ static bool try_methods(struct tuner *tuner, size_t place, struct evidence *evid
            (!space->marks || try_method(tuner, marks, &marked, &evidence->marks));
 }
 
-/* Neighbours in the caller's list. */
+/* Buffers that are next to each other in the caller's list, and whose worth is measured together. */
 struct group {
     size_t from, to;
-    double saved, worth; /* seconds of a step when it is kept; and the same for each kept byte */
+    double saved, worth; /* the seconds that keeping the group saves in a step, and those for each byte kept */
 };
 
 static int by_worth(const void *left, const void *right)
@@ -153,7 +154,7 @@ static bool measure_worth(struct tuner *tuner, struct group *group)
 {
     const struct search_space *space = &tuner->space;
     size_t set_aside = (space->set_aside_max / space->set_aside_step + 1) / 2 * space->set_aside_step;
-    size_t room = set_aside / 8 * 7, bytes = hot_set_bytes(&tuner->keeper->hot, group->from, group->to);
+    size_t room = set_aside / 8 * 7, bytes = hot_set_bytes(&tuner->applier->hot, group->from, group->to);
     struct choice plain =
         renumbered(tuner, (struct choice){{.set_aside = set_aside}, .method = MEMLENS_METHOD_SET_ASIDE});
     struct choice marks = {plain.setting, MEMLENS_METHOD_MARKS, bytes < room ? bytes : room, .first_kept = group->from};
@@ -175,7 +176,7 @@ static bool measure_worth(struct tuner *tuner, struct group *group)
 /* Orders the buffers by their worth. `best` gets the place of the one for a window: a large one that saves most. */
 static bool order_buffers(struct tuner *tuner, size_t *best)
 {
-    struct hot_set *hot = &tuner->keeper->hot;
+    struct hot_set *hot = &tuner->applier->hot;
     size_t count = hot->count < GROUPS_MOST ? hot->count : GROUPS_MOST, place = 0;
     struct group groups[GROUPS_MOST];
     double most_saved = -INFINITY;
@@ -207,19 +208,19 @@ static bool order_buffers(struct tuner *tuner, size_t *best)
 /* Whether the program has a graph in which some kernel is handed a hot buffer. */
 static bool find_nodes(struct tuner *tuner)
 {
-    struct keeper *keeper = tuner->keeper;
+    struct applier *applier = tuner->applier;
     struct choice all = {tuner->baseline.setting, MEMLENS_METHOD_NODE_WINDOWS, .kept_bytes = tuner->space.hot_bytes};
 
-    if (!keeper_enforce(keeper, &all))
+    if (!applier_enforce(applier, &all))
         return false;
-    tuner->space.node_windows = keeper->node_windows.count > 0;
+    tuner->space.node_windows = applier->node_windows.count > 0;
     return true;
 }
 
 /* Finds out which buffers matter and which methods reach them, so that the race is spared the rest. */
 static bool narrow_space(struct tuner *tuner, struct evidence *evidence)
 {
-    const struct hot_set *hot = &tuner->keeper->hot;
+    const struct hot_set *hot = &tuner->applier->hot;
     struct search_space *space = &tuner->space;
     struct extent hull = hot_set_hull(hot);
     size_t best = 0;
@@ -253,7 +254,7 @@ static bool confirm(struct tuner *tuner, const struct choice *winner, struct con
 
     for (size_t round = 0; round < CONFIRMATION_ROUNDS; round++) {
         if (round % ROUNDS_A_CAPTURE == 0) {
-            if (!keeper_restore(tuner->keeper) || !KEEPER_CALL(tuner->keeper, capture, &tuner->baseline.setting))
+            if (!applier_restore(tuner->applier) || !APPLIER_CALL(tuner->applier, capture, &tuner->baseline.setting))
                 return false;
             for (size_t arm = 0; arm < ARMS; arm++)
                 arms[arm] = renumbered(tuner, arm == ARM_WINNER ? *winner : tuner->baseline);
@@ -272,10 +273,10 @@ static bool confirm(struct tuner *tuner, const struct choice *winner, struct con
 
 static bool time_copy(struct tuner *tuner, const struct choice *choice, double *seconds)
 {
-    struct gpu_tools *tools = &tuner->keeper->tools;
-    CUstream stream = tuner->keeper->found.stream;
+    struct gpu_tools *tools = &tuner->applier->tools;
+    CUstream stream = tuner->applier->found.stream;
     size_t half = tools->scratch_bytes / 2;
-    bool fine = l2_empty(tools, stream) && keeper_enforce(tuner->keeper, choice) &&
+    bool fine = l2_empty(tools, stream) && applier_enforce(tuner->applier, choice) &&
                 TOOLS_CALL(tools, cuStreamSynchronize, stream) && timer_start(tools, tools->stream);
 
     for (int i = 0; fine && i < COPIES; i++)
@@ -314,7 +315,7 @@ static bool search(struct tuner *tuner, struct choice *advised, struct memlens_p
     struct evidence evidence = {.confirmation.speedup = {1, 1, 1}};
 
     tuner->step_seconds = 1; /* so that the first sample is one step */
-    if (!KEEPER_CALL(tuner->keeper, capture, &tuner->baseline.setting) ||
+    if (!APPLIER_CALL(tuner->applier, capture, &tuner->baseline.setting) ||
         (tuner->step_seconds = time_candidate(tuner, &tuner->baseline, 0)) < 0 ||
         (tuner->space.set_aside_step && !narrow_space(tuner, &evidence)))
         return false;
@@ -340,7 +341,7 @@ static bool search(struct tuner *tuner, struct choice *advised, struct memlens_p
                                              advised->method,
                                              evidence.window,
                                              evidence.confirmation.scatter,
-                                             .kept = tuner->keeper->hot.kept};
+                                             .kept = tuner->applier->hot.kept};
     advise(&tuner->space, &evidence, tuning);
     hand_over_ranking(tuner, count, tuning);
     return !gains || (look_at_all(tuner, advised, &tuning->resident_after) &&
@@ -350,13 +351,13 @@ static bool search(struct tuner *tuner, struct choice *advised, struct memlens_p
 static bool describe_space(struct tuner *tuner)
 {
     const struct memlens_program *program = tuner->task->program;
-    struct keeper *keeper = tuner->keeper;
-    struct gpu_tools *tools = &keeper->tools;
-    const CUaccessPolicyWindow *window = &keeper->found.window;
+    struct applier *applier = tuner->applier;
+    struct gpu_tools *tools = &applier->tools;
+    const CUaccessPolicyWindow *window = &applier->found.window;
     struct search_space *space = &tuner->space;
 
     *space = (struct search_space){
-        .hot_bytes = hot_set_bytes(&keeper->hot, 0, keeper->hot.count),
+        .hot_bytes = hot_set_bytes(&applier->hot, 0, applier->hot.count),
         .window_max = widest_window(tools->window_max),
         .variants = program->variants ? program->variants : 1,
         .set_asides = SET_ASIDES_MOST,
@@ -367,9 +368,9 @@ static bool describe_space(struct tuner *tuner)
         tools->failure[0] = '\0';
     }
     space->set_aside_max = tools->set_aside_max;
-    if (!policy_get(tools, program->stream, &keeper->found))
+    if (!policy_get(tools, program->stream, &applier->found))
         return false;
-    space->baseline = (struct memlens_setting){keeper->found.set_aside,
+    space->baseline = (struct memlens_setting){applier->found.set_aside,
                                                window->base_ptr,
                                                window->num_bytes,
                                                window->hitRatio,
@@ -380,23 +381,23 @@ static bool describe_space(struct tuner *tuner)
     return true;
 }
 
-int tune(const struct tuning_task *task, struct keeper *keeper, struct choice *advised,
+int tune(const struct tuning_task *task, struct applier *applier, struct choice *advised,
          struct memlens_plan_summary *summary)
 {
     struct tuner *tuner = calloc(1, sizeof *tuner);
     int status = MEMLENS_CUDA_FAILED;
 
     if (!tuner) {
-        gpu_tools_fail(&keeper->tools, "out of host memory");
+        gpu_tools_fail(&applier->tools, "out of host memory");
         return MEMLENS_OUT_OF_MEMORY;
     }
     tuner->task = task;
-    tuner->keeper = tuner->steps.keeper = keeper;
+    tuner->applier = tuner->steps.applier = applier;
     if (describe_space(tuner)) {
         bool searched = search(tuner, advised, summary);
 
-        status = keeper_restore(keeper) && searched ? MEMLENS_OK : keeper_failure(keeper);
-        hot_set_share_out(&keeper->hot, advised);
+        status = applier_restore(applier) && searched ? MEMLENS_OK : applier_failure(applier);
+        hot_set_share_out(&applier->hot, advised);
     }
     probe_close(&tuner->steps.probe);
     free(tuner);

@@ -2,10 +2,9 @@
 #ifndef LIB_TUNE_H
 #define LIB_TUNE_H
 
-#include "libmemlens/src/keeper.h"
+#include "libmemlens/src/applier.h"
 
-/* Makes the steps that follow use a copy of the hot buffer, and returns it. That of repetition 0 is the first buffer.
- */
+/* Makes the following steps use a copy of the hot buffer, and returns that copy. Repetition 0 gets the original. */
 typedef const void *hot_mover(void *user, size_t repetition);
 
 struct tuning_task {
@@ -16,8 +15,8 @@ struct tuning_task {
     size_t ranking_capacity;
 };
 
-/* With a keeper that is open for the task's program. Returns a memlens_status, and leaves no choice in force. */
-int tune(const struct tuning_task *task, struct keeper *keeper, struct choice *advised,
+/* With an applier that is open for the task's program. Returns a memlens_status, and leaves no choice in force. */
+int tune(const struct tuning_task *task, struct applier *applier, struct choice *advised,
          struct memlens_plan_summary *summary);
 
 /*
