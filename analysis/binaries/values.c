@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "analysis/binaries/policy.h"
+#include "analysis/binaries/policy_bits.h"
 
 static const struct bits unknown = {0};
 

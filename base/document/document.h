@@ -5,26 +5,9 @@
 #ifndef DOCUMENT_DOCUMENT_H
 #define DOCUMENT_DOCUMENT_H
 
+#include "base/document/look.h"
 #include "base/support/store.h"
 #include "base/support/text.h"
-
-/* How words are shown. A look only stresses what the words say, since a terminal has none. */
-enum look {
-    LOOK_PLAIN,
-    LOOK_STRONG,
-    LOOK_CODE,   /* a case id or another name to be typed */
-    LOOK_QUIET,  /* a remark */
-    LOOK_BELOW,  /* a remark on a line of its own, or in brackets where a cell has only one line */
-    LOOK_MARKED, /* highlighted */
-    /* The tones, for a word or two on a colour. */
-    TONE_NEUTRAL,
-    TONE_PASS,
-    TONE_KNOWN,
-    TONE_DOUBT,
-    TONE_FAIL,
-};
-
-enum { DOC_COLUMNS_MOST = 16 };
 
 /* Starts as {0} and must not move. Running out of memory sets `failed` and drops the rest; printing reports that. */
 struct document {

@@ -2,7 +2,10 @@
 #ifndef DOCUMENT_NODE_H
 #define DOCUMENT_NODE_H
 
-#include "base/document/document.h"
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/document/look.h"
 
 enum node_kind {
     /* These have words, and more of them as children. */

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "harness/trial/executor.h"
+#include "harness/trial/executor_state.h"
 
 enum { TRIAL_CLEANUPS = 64 };
 

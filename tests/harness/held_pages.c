@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "harness/timing/measure.h"
+#include "harness/trial/executor.h"
 #include "machines/described.h"
 #include "unit.h"
 

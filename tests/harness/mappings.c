@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "harness/machine/host.h"
+#include "harness/trial/executor.h"
 #include "harness/trial/trial.h"
 #include "library/fake_driver.h"
 #include "machines/described.h"

@@ -3,6 +3,7 @@
 
 #include "fake_driver.h"
 #include "harness/machine/gpu.h"
+#include "harness/trial/executor.h"
 #include "harness/trial/gpu.h"
 #include "machines/described.h"
 #include "memlens.h"

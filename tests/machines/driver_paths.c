@@ -3,6 +3,7 @@
 
 #include "described.h"
 #include "fake_node.h"
+#include "harness/trial/executor.h"
 #include "harness/trial/gpu.h"
 #include "harness/trial/gpu_session.h"
 #include "suite/copy/forms.h"

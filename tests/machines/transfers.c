@@ -4,6 +4,7 @@
 #include "described.h"
 #include "fake_node.h"
 #include "harness/matrix/selection.h"
+#include "harness/trial/executor.h"
 #include "harness/trial/gpu.h"
 #include "suite/suite.h"
 #include "unit.h"
