@@ -3,7 +3,7 @@
 #include <math.h>
 
 #define RESIDENT_SHARE 0.9
-/* The probe may find this share of a displaced buffer by accident, so a smaller rise proves nothing. */
+/* The share of a displaced buffer that the probe may still find, and the least rise in a share that is no accident. */
 #define STRAY_SHARE 0.05
 #define LEAST_RISE 0.02
 
