@@ -36,6 +36,15 @@ function(memlens_gpu_test name)
     set_tests_properties(${name} PROPERTIES LABELS "self;gpu" RUN_SERIAL ON)
 endfunction()
 
+# The same for a script that calls on_simulated_node. A build without CUDA has no such node, and no such test.
+function(memlens_simulated_test name)
+    if(TARGET memlens-simulated)
+        memlens_script_test(${name} ${ARGN})
+        set_tests_properties(${name} PROPERTIES LABELS "self;simulated")
+        set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT "MEMLENS_SIMULATED=$<TARGET_FILE:memlens-simulated>")
+    endif()
+endfunction()
+
 # memlens_fake_test(NAME SOURCES file... [LIBRARIES target...]): a unit test in which each function that the sources
 # mark with FAKE(name) takes the real one's place.
 function(memlens_fake_test name)
@@ -55,6 +64,7 @@ function(memlens_fake_test name)
     endforeach()
 endfunction()
 
+add_subdirectory(simulated)
 add_subdirectory(tools)
 add_subdirectory(catalogue)
 add_subdirectory(harness)

@@ -85,3 +85,9 @@ need_gpu() {
     expect_exit 0 memlens info
     grep -q '^gpu_uuid ' out || skip "there is no GPU"
 }
+
+# From here on `memlens` is the program on the simulated node, which MEMLENS_SIMULATE describes.
+on_simulated_node() { MEMLENS=${MEMLENS_SIMULATED:?register this test with memlens_simulated_test}; }
+
+# simulated DESCRIPTION ARGUMENT...
+simulated() { MEMLENS_SIMULATE=$1 built "$MEMLENS_SIMULATED" "${@:2}"; }

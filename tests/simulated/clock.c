@@ -1,0 +1,123 @@
+#include "clock.h"
+
+#include <errno.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "shared.h"
+
+struct thread {
+    double *now, own_now;
+    uint64_t random;
+    bool left_out;
+    void *(*function)(void *argument);
+    void *argument, *result;
+};
+
+static struct thread first_thread;
+static _Thread_local struct thread *self = &first_thread;
+static uint64_t process_seed;
+
+/* Purposes, so that one seed gives each its own numbers. */
+enum { FOR_PROCESS = 1, FOR_RUN, FOR_BURSTS };
+
+static uint64_t seed_for(uint64_t purpose)
+{
+    return mix((uint64_t)NODE.seed, purpose);
+}
+
+void clock_start(void)
+{
+    process_seed = mix(seed_for(FOR_PROCESS), shared->processes++);
+    first_thread = (struct thread){&shared->now, .random = process_seed};
+}
+
+double clock_now(void)
+{
+    return *self->now;
+}
+
+void clock_wait_until(double time)
+{
+    if (time > *self->now && !self->left_out)
+        *self->now = time;
+}
+
+void clock_leave_thread_out(void)
+{
+    self->left_out = self != &first_thread;
+}
+
+/* About normal, as a sum of four even draws. It stays within 3.5 deviations of 1, and so above 0. */
+static double factor(uint64_t bits, double deviation)
+{
+    uint64_t sum = (bits & 0xFFFF) + (bits >> 16 & 0xFFFF) + (bits >> 32 & 0xFFFF) + (bits >> 48);
+
+    return 1 + deviation * ((double)sum / 0xFFFF - 2) * sqrt(3);
+}
+
+/* Time is cut into spells, and each is disturbed or not. */
+static double burst_factor(void)
+{
+    if (NODE.bursts == 0)
+        return 1;
+
+    uint64_t bits = mix(seed_for(FOR_BURSTS), (uint64_t)(clock_now() / NODE.burst_seconds));
+    bool disturbed = (double)(bits >> 32) * 0x1p-32 < NODE.bursts;
+    return disturbed ? 1 + (NODE.burst_slowdown - 1) * (double)(uint32_t)bits * 0x1p-32 : 1;
+}
+
+double noisy(enum pace pace, int gpu, double seconds)
+{
+    uint64_t each = mix(self->random++, (uint64_t)gpu), process = mix(process_seed, (uint64_t)gpu * PACE_COUNT + pace);
+
+    if (self->left_out)
+        return 0;
+    if (pace < PACE_LINK)
+        return seconds * factor(each, described[gpu].gpu_scatter) * factor(process, described[gpu].gpu_scatter);
+    return seconds * factor(each, NODE.scatter) * factor(process, NODE.process_scatter) *
+           factor(mix(seed_for(FOR_RUN), pace), NODE.run_scatter) * burst_factor();
+}
+
+void spend(enum pace pace, int gpu, double seconds)
+{
+    *self->now += noisy(pace, gpu, seconds);
+}
+
+static void *run_thread(void *thread)
+{
+    self = thread;
+    self->result = self->function(self->argument);
+    return self;
+}
+
+__typeof__(pthread_create) __real_pthread_create, __wrap_pthread_create;
+__typeof__(pthread_join) __real_pthread_join, __wrap_pthread_join;
+
+int __wrap_pthread_create(pthread_t *id, const pthread_attr_t *attributes, void *(*function)(void *), void *argument)
+{
+    struct thread *thread = malloc(sizeof *thread);
+
+    if (!thread)
+        return EAGAIN;
+    *thread = (struct thread){&thread->own_now, clock_now(), mix(self->random++, 0), false, function, argument, NULL};
+    int code = __real_pthread_create(id, attributes, run_thread, thread);
+    if (code)
+        free(thread);
+    return code;
+}
+
+int __wrap_pthread_join(pthread_t id, void **result)
+{
+    struct thread *thread;
+    int code = __real_pthread_join(id, (void **)&thread);
+
+    if (code)
+        return code;
+    clock_wait_until(thread->own_now);
+    if (result)
+        *result = thread->result;
+    free(thread);
+    return 0;
+}

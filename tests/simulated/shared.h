@@ -1,0 +1,22 @@
+/* One sparse file that the processes of a run inherit. It holds what they have in common, and then the node's memory.
+ */
+#ifndef TESTS_SIMULATED_SHARED_H
+#define TESTS_SIMULATED_SHARED_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#include "description.h"
+
+extern struct shared {
+    double now; /* the clock of each process's first thread; the processes take turns */
+    _Atomic uint64_t processes, file_used;
+    bool measured[GPUS_MOST]; /* a run has begun there, so its counters have risen */
+} * shared;
+
+extern int shared_file;
+
+/* Opens the inherited file, or makes one. */
+int shared_open(struct error *error);
+
+#endif
