@@ -141,7 +141,7 @@ static int conclude_tuning(struct tune *tune, const struct outcome *outcome)
 
     int written = tune->options.outputs[WRITER_CSV] ? write_rows(tune, flags) : EXIT_FINE;
 
-    return list_contains(flags, ' ', "unlocked") ? EXIT_NO_VERDICT : written;
+    return *flags ? EXIT_NO_VERDICT : written;
 }
 
 static int run_tune(int argc, char **argv)
@@ -184,6 +184,7 @@ const struct command tune_command = {
             "  -o, --output FILE  also write every candidate as CSV\n"
             "  --force            overwrite an existing file\n\n"
             "Example:\n"
-            "  memlens tune --hot 16MiB --traffic 512MiB --pattern sweep\n",
+            "  memlens tune --hot 16MiB --traffic 512MiB --pattern sweep\n\n"
+            "Exit status: 0 advice; 2 bad usage; 3 no GPU, or one that was shared or throttled meanwhile.\n",
     .run = run_tune,
 };

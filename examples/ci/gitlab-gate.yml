@@ -7,8 +7,10 @@ gpu-gate:
   resource_group: memlens-gpu
   timeout: 30m
   script:
-    # The comparison decides: the baseline may share a failed check, and it names a card that wrote nothing.
-    - memlens run --device all --require-gpu --force -o new.csv || [ -s new.csv ]
+    # An earlier job's file must not stand in for a run that cannot start.
+    - rm -f new.csv
+    # The comparison decides, and names a card that wrote nothing.
+    - memlens run --device all --require-gpu -o new.csv || [ -s new.csv ]
     - memlens compare memlens/baseline.csv new.csv --accept memlens/accept.csv --format junit >gate.xml || true
     - memlens compare memlens/baseline.csv new.csv --accept memlens/accept.csv
   artifacts:

@@ -24,9 +24,11 @@ jobs:
     steps:
       - uses: actions/checkout@v4
 
-      # Exit 1 is a failed check, which the baseline may share. The comparison decides.
+      # Exit 1 is a failed check, which the comparison will report.
       - name: Measure
-        run: memlens run --require-gpu --force -o new.csv || [ $? = 1 ]
+        run: |
+          rm -f new.csv
+          memlens run --require-gpu --accept memlens/accept.csv -o new.csv || [ $? = 1 ]
 
       - name: Compare
         run: |
