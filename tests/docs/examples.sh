@@ -26,7 +26,8 @@ while read -r command; do
         mkdir "$folder"/{runs,nightly}
         cp "${references[@]}" "$folder/runs"
         cp "${references[@]}" "$folder/nightly"
-        for name in run old new; do cp "${references[0]}" "$folder/$name.csv"; done
+        for name in run old; do cp "${references[0]}" "$folder/$name.csv"; done
+        sed -E 's/^1,[^,]*,/1,20990101T000000Z-00000000,/' "${references[0]}" >"$folder/new.csv"
     fi
     status=0
     (cd "$folder" && bash -o pipefail -c "$command") >out 2>err </dev/null || status=$?

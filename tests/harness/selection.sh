@@ -10,7 +10,8 @@ for preset in quick default full; do
     expect_no_match "$preset" '[ ,]|=auto|//|=/|=$'
 done
 expect_equal "$(comm -23 quick default)$(comm -23 default full)" ""
-expect_equal "$(cut -d/ -f1 full | grep -Evx 'fact|abi|stream|classify|space|hint|window|copy|ipc|managed|integrity|bandwidth|latency|persistence|transfer|migration|allocation' || true)" ""
+sed -n 's/^GROUP("\([^"]*\)".*/\1/p' "$source_root/base/catalogue/groups.def" >groups
+expect_equal "$(cut -d/ -f1 full | grep -Fvxf groups || true)" ""
 
 expect_no_match default ^integrity/
 for memory in device pool vmm managed managed-host managed-pool pinned write-combined registered host-vmm host-pool pageable peer; do
@@ -83,13 +84,23 @@ expect_refusal 'no option --sise' --sise 1MiB
 expect_refusal 'needs a value' --size
 expect_refusal 'takes no argument' results.csv
 
-for bad in '' '--hot 1KiB' '--hot 4GiB' '--hot max' '--hot 1MiB --traffic 0' '--hot 1MiB --pattern zigzag' '--hot 1MiB --device x'; do
+while IFS='|' read -r options words; do
     # shellcheck disable=SC2086 # several words
-    expect_exit 2 memlens tune $bad
-done
+    expect_exit 2 memlens tune $options
+    expect_match err "$words"
+done <<'END'
+|tune needs --hot
+--hot 1KiB|--hot takes a size from 64KiB to under 4GiB
+--hot 4GiB|--hot takes a size from 64KiB to under 4GiB
+--hot max|--hot takes a size from 64KiB to under 4GiB
+--hot 1MiB --traffic 0|--traffic takes a size from 1MiB
+--hot 1MiB --pattern zigzag|not a valid pattern.* sweep, gather
+--hot 1MiB --device x|--device takes a device's number
+END
 expect_exit 0 memlens --help
 expect_match out '^Examples:'
 expect_exit 2 memlens frobnicate
+expect_match err "there is no command 'frobnicate'"
 
 # A comma that may be part of a number is not guessed at.
 for list in 1,5GB 1,024MiB 0,5L2 64MiB,2,5GiB 1,048,576; do
@@ -97,10 +108,17 @@ for list in 1,5GB 1,024MiB 0,5L2 64MiB,2,5GiB 1,048,576; do
     expect_match err 'could be one size or two'
 done
 expect_exit 2 memlens list --set-aside 12,5MiB
-for list in 1B,5GB '1, 5GB' 4097,64MiB 64,128,256 1MiB,024KiB; do
-    expect_exit 0 memlens list --kernel read --size "$list"
-done
-expect_exit 0 memlens list --set-aside 0,16MiB
+# expect_values AXIS LIST VALUES
+expect_values() {
+    expect_exit 0 memlens list --filter ^bandwidth --agent gpu --kernel read --memory device --hint none "--$1" "$2"
+    expect_equal "$(sed -n "s|.*/$1=\([^/]*\).*|\1|p" out | LC_ALL=C sort -u | xargs)" "$3"
+}
+expect_values size 1B,5GB '1B 5000000000B'
+expect_values size '1, 5GB' '1B 5000000000B'
+expect_values size 4097,64MiB '4097B 64MiB'
+expect_values size 64,128,256 '128B 256B 64B'
+expect_values size 1MiB,024KiB '1MiB 24KiB'
+expect_values set-aside 0,16MiB '0 16MiB'
 
 expect_exit 0 memlens list --agent cpu --kernel read,triad --hint none,persisting
 expect_equal "$(cat err)" 'memlens: left out, since there is no such cell with the other options: --kernel triad, --hint persisting'

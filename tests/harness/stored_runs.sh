@@ -3,13 +3,18 @@
 # shellcheck source=tests/harness/rows.sh
 source "$(dirname "$0")/rows.sh"
 
-expect_exit 0 memlens compare "$source_root"/tests/harness/schema-1.csv{,} --format csv
+# The same rows as those of a later run.
+again() { sed -E 's/^1,[^,]*,/1,20990101T000000Z-00000000,/' "$1" >again.csv; }
+
+again "$source_root/tests/harness/schema-1.csv"
+expect_exit 0 memlens compare "$source_root/tests/harness/schema-1.csv" again.csv --format csv
 expect_equal "$(count out ',bandwidth/')" 11
 expect_match out 'bandwidth/read/agent=gpu/memory=device/hint=none/size=2GiB,.*,3238\.69,'
 
 # A whole default run of an H100, which still serves as a baseline for another card.
 gzip -dc "$source_root/tests/harness/schema-1-h100.csv.gz" >h100.csv
-expect_exit 0 memlens compare h100.csv h100.csv
+again h100.csv
+expect_exit 0 memlens compare h100.csv again.csv
 expect_match out "Rows compared: $(grep -Evc '^schema|,fact/|,skip,' h100.csv)"
 expect_exit 0 memlens health h100.csv
 expect_exit 0 memlens compare h100.csv "$source_root/results/h100-580.178.04-cuda-13.0.csv"

@@ -49,7 +49,8 @@ static void finds_the_resident_part(void **state)
         assert_true(calibration_read(&calibration, cycles, 0, samples, &reading));
         assert_true(reading.resident == (double)resident / samples);
         assert_true(reading.map[0] == 1 && reading.map[MEMLENS_MAP_PARTS - 1] == 0);
-        assert_true(reading.error > 0 && reading.error < 1.1 / sqrt(samples));
+        /* With 8 samples or more on each side, a 95% interval is within 15% of the normal approximation's. */
+        assert_float_equal(reading.error / (1.96 * sqrt(reading.resident * (1 - reading.resident) / samples)), 1, 0.15);
     }
 }
 
@@ -62,13 +63,25 @@ static void gives_no_figure_where_hits_look_like_misses(void **state)
     assert_false(fit(&(struct model){240, 300, 3}, PROBE_SAMPLES, &calibration));
 }
 
-static void owns_up_to_its_mistakes(void **state)
+static void states_the_share_of_loads_that_it_gets_wrong(void **state)
 {
     static struct calibration calibration;
+    struct model model = {240, 120, 4};
+    double wrong[2] = {0, 0};
 
     (void)state;
-    assert_true(fit(&(struct model){240, 120, 4}, PROBE_SAMPLES, &calibration));
-    assert_true(calibration.error > 0.01 && calibration.error <= 0.05);
+    assert_true(fit(&model, PROBE_SAMPLES, &calibration));
+    for (uint32_t i = 0; i < 100 * PROBE_SAMPLES; i++) {
+        uint32_t sample = i % PROBE_SAMPLES;
+
+        wrong[0] += load_time(&model, sample, false) < calibration.thresholds[sample];
+        wrong[1] += load_time(&model, sample, true) >= calibration.thresholds[sample];
+    }
+
+    double share = fmax(wrong[0], wrong[1]) / (100 * PROBE_SAMPLES);
+
+    assert_true(share > 0.01);
+    assert_float_equal(calibration.error, share, 3 * sqrt(share / PROBE_SAMPLES));
 }
 
 static void leaves_out_what_was_not_measured(void **state)
@@ -92,7 +105,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finds_the_resident_part),
         cmocka_unit_test(gives_no_figure_where_hits_look_like_misses),
-        cmocka_unit_test(owns_up_to_its_mistakes),
+        cmocka_unit_test(states_the_share_of_loads_that_it_gets_wrong),
         cmocka_unit_test(leaves_out_what_was_not_measured),
     };
 

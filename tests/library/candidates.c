@@ -113,7 +113,7 @@ static double lucky_pages(void *unused, const struct choice *choice, size_t repe
     return setting->set_aside == 6 * STEP && setting->window_bytes == 6 * STEP / 16 * 15 ? 0.9 : 1;
 }
 
-static void the_luck_of_a_few_locks_does_not_win(void **state)
+static void the_luck_of_a_few_copies_does_not_win(void **state)
 {
     struct search_space space = space_for(20 * STEP, 4);
     const struct candidate *winner =
@@ -204,7 +204,7 @@ int main(void)
         cmocka_unit_test(lists_only_settings_that_the_driver_takes),
         cmocka_unit_test(among_ties_the_smallest_set_aside_wins),
         cmocka_unit_test(a_kernel_edit_wins_only_beyond_a_tie),
-        cmocka_unit_test(the_luck_of_a_few_locks_does_not_win),
+        cmocka_unit_test(the_luck_of_a_few_copies_does_not_win),
         cmocka_unit_test(a_failure_ends_the_race_at_once),
         cmocka_unit_test(a_gain_must_stand_clear_of_the_scatter),
         cmocka_unit_test(says_why_to_change_nothing),

@@ -47,7 +47,7 @@ command)
     ! grep -q '^Confirmed' out || expect_match out 'median over 7 placements'
     expect_match tune.csv ',persistence/tune/sweep/size=0.3L2/traffic=10L2/chosen,3,'
     expect_exit 2 "$path" tune --hot 0.3L2 -o tune.csv
-    expect_exit 3 "$path" compare tune.csv tune.csv # it opens, but speed-ups do not gate
-    expect_match out 'Rows compared: [1-9].* Gating measurements: 0 '
+    expect_exit 3 "$path" fleet tune.csv # it opens, but one card is no fleet
+    expect_no_match out unfinished
     ;;
 esac

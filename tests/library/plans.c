@@ -88,7 +88,8 @@ static void marks_the_buffers_that_are_worth_most(void **state)
     (void)state;
     assert_int_equal(summary.window_reaches, MEMLENS_ACCESS_NO);
     assert_true(summary.kept[0] == 0 && summary.kept[1] > 0.7 && summary.kept[2] == 1);
-    assert_true(summary.tuning.speedup > 1.45 && summary.tuning.resident_after > 0.55);
+    assert_float_equal(summary.tuning.speedup, 1.5 / (1 + 0.1 * (1 - summary.kept[1])), 1e-3);
+    assert_float_equal(summary.tuning.resident_after, (1 + summary.kept[1]) / BUFFERS, 0.01);
     assert_it_gains_as_advised(plan);
 }
 

@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../script.sh"
 prefix=$(realpath "$1")
 MEMLENS=$prefix/bin/memlens
+export MEMLENS_LOCK_DIR=$scratch
 selection=(--preset quick --filter '^(fact|abi)/|^bandwidth/.*agent=cpu.*memory=pageable')
 
 env -u LD_LIBRARY_PATH ldd "$MEMLENS" >libraries
@@ -17,7 +18,7 @@ expect_match run.csv ',bandwidth/.*,GB/s,.*,pass,'
 expect_exit 0 memlens run "${selection[@]}" -o again.csv
 expect_exit 0 memlens compare run.csv again.csv --filter '^(fact|abi)/'
 expect_exit 0 memlens report run.csv -o run.html
-expect_match run.html '<table'
+expect_match run.html "$(awk -F, 'NR == 2 { print $2 }' run.csv)"
 ! command -v gnuplot >/dev/null || expect_match run.html '<svg'
 
 for file in "$source_root"/results/*.csv "$source_root"/plots/*.gp; do
@@ -26,6 +27,7 @@ done
 
 cmp "$source_root/CHANGELOG.md" "$prefix/share/doc/memlens/CHANGELOG.md"
 
+expect_match "$prefix/share/man/man1/memlens.1" "^\.TH .*\"$(memlens --version | cut -d+ -f1)\""
 for command in run list info compare fleet health report; do
     expect_match "$prefix/share/man/man1/memlens.1" "^Usage: memlens $command"
 done
@@ -35,7 +37,8 @@ if command -v groff >/dev/null; then
 fi
 
 expect_exit 0 "$prefix/bin/memlens-ctest" -N -L suite
-expect_match out '^Total Tests: 17$'
+expect_equal "$(sed -n 's/^ *Test *#[0-9]*: suite\.//p' out)" \
+    "$(sed -n 's/^GROUP("\([^"]*\)".*/\1/p' "$source_root/base/catalogue/groups.def")"
 expect_exit 0 "$prefix/bin/memlens-ctest" -R 'suite\.(fact|abi)'
 expect_match out 'suite\.fact .* Passed'
 expect_match memlens-tests/suite-fact.csv ',fact/complete,'

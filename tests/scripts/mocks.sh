@@ -24,7 +24,7 @@ mock_cmake() {
 # on_mock_machine [NAME=VALUE...] COMMAND...
 on_mock_machine() {
     : >calls
-    env -i "PATH=$PWD/tools" "HOME=$PWD" "LD_LIBRARY_PATH=${LD_LIBRARY_PATH:-}" "$@"
+    env -i "PATH=$PWD/tools" "HOME=$PWD" CUDA_VISIBLE_DEVICES= MEMLENS_REQUIRE_GPU=0 "LD_LIBRARY_PATH=${LD_LIBRARY_PATH:-}" "$@"
 }
 
 for tool in cc c++ make ctest; do mock $tool; done
