@@ -20,7 +20,7 @@ target_sources(simulated_node INTERFACE $<TARGET_OBJECTS:simulated_objects>)
 target_link_libraries(simulated_node INTERFACE memlens_harness)
 set(wrapped clock_gettime cpu_kernel_audit cpu_kernel_pass cpu_kernel_prepare dladdr dlclose dlopen dlsym file_field flock
     gpu_count_device_files layout_in_kernel memset mmap munmap pages_check_on_host pages_huge_share poll pthread_create pthread_join realpath
-    time uname)
+    time toolkit_nvcc_version topology_describe uname)
 list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
 target_link_options(simulated_node INTERFACE ${wrapped})
 

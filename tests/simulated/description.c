@@ -11,6 +11,7 @@
 #include "base/support/text.h"
 
 struct description described[GPUS_MOST];
+int listed_gpus;
 
 static const struct key {
     const char *name;
@@ -80,12 +81,19 @@ static void unless_set(double *number, double otherwise)
         *number = otherwise;
 }
 
-static void derive(struct description *gpu, int ordinal)
+static void derive(struct description *gpu, int slot)
 {
-    double link = ldexp(gpu->lanes / 8 * 128 / 130, (int)gpu->generation);
+    gpu->slot = slot;
+    unless_set(&gpu->coherent_link, gpu->ats ? 447 : 0);
+    unless_set(&gpu->nvlinks, gpu->gpus > 1 && gpu->peers ? 18 : 0);
+
+    double pcie = ldexp(gpu->lanes / 8 * 128 / 130, (int)gpu->generation);
+    double link = gpu->coherent_link > 0 ? gpu->coherent_link : pcie, nvlinks_up = gpu->nvlinks - gpu->nvlinks_down;
 
     unless_set(&gpu->dram, 0.92 * fmax(100, gpu->memory_clock * gpu->bus_width / 4e3));
+    unless_set(&gpu->dram_copy, gpu->dram);
     unless_set(&gpu->loaded_clock, gpu->sm_clock);
+    unless_set(&gpu->peer, 0.78 * (nvlinks_up > 0 ? nvlinks_up * NVLINK_RATE : pcie));
     unless_set(&gpu->kernel_read, 0.8 * link);
     unless_set(&gpu->kernel_write, 0.8 * link);
     unless_set(&gpu->copy_in, 0.87 * link);
@@ -93,10 +101,39 @@ static void derive(struct description *gpu, int ordinal)
     if (!*gpu->kernel_driver)
         memcpy(gpu->kernel_driver, gpu->driver, sizeof gpu->driver);
     if (!*gpu->card)
-        FORMAT_STRING(gpu->card, "%.100s %d", gpu->host, ordinal);
+        FORMAT_STRING(gpu->card, "%.100s %d", gpu->host, slot);
+    if (!*gpu->serial)
+        FORMAT_STRING(gpu->serial, "%013llu", card_number(slot) % 10000000000000ull);
 }
 
-int describe_node(const char *words, struct error *error)
+/* As in CUDA, a number that names no GPU ends the list. */
+static void list_gpus(const char *visible)
+{
+    int working[GPUS_MOST], count = 0;
+    bool all = !visible;
+    char word[WORD_BYTES], *end;
+
+    for (int slot = 0; slot < NODE.gpus; slot++)
+        if (!described[slot].absent && !described[slot].lost)
+            working[count++] = slot;
+    for (listed_gpus = 0; listed_gpus < count; listed_gpus++) {
+        long number = listed_gpus;
+
+        if (!all && (!list_next(&visible, ',', word, sizeof word) || (number = strtol(word, &end, 10)) < 0 ||
+                     number >= count || end == word))
+            return;
+
+        struct description next = described[listed_gpus], *wanted = described;
+        while (wanted->slot != working[number])
+            wanted++;
+        if (wanted < &described[listed_gpus])
+            return;
+        described[listed_gpus] = *wanted;
+        *wanted = next;
+    }
+}
+
+int describe_node(const char *words, const char *visible, struct error *error)
 {
     char word[2 * WORD_BYTES];
 
@@ -107,6 +144,7 @@ int describe_node(const char *words, struct error *error)
             return -1;
     for (int gpu = 0; gpu < GPUS_MOST; gpu++)
         derive(&described[gpu], gpu);
+    list_gpus(visible);
     return 0;
 }
 

@@ -7,19 +7,28 @@
 #include "base/support/error.h"
 
 enum { GPUS_MOST = 16, WORD_BYTES = 128 };
+#define NVLINK_RATE 26.562
 
 struct description {
 #define NUMBER(member, ...) double member;
 #define WORD(member, ...) char member[WORD_BYTES];
 #include "description.def"
+    int slot; /* its number in the description, and on the bus */
 };
 
-/* One for each GPU. The node's own keys are the same in all. */
+/*
+ * One for each GPU: first those that CUDA lists, by ordinal, and then the others. The node's own keys are the same in
+ * all.
+ */
 extern struct description described[GPUS_MOST];
+extern int listed_gpus;
 #define NODE (described[0])
 
-/* Replaces the description. A unit test may do so between cases; the program reads MEMLENS_SIMULATE as it starts. */
-int describe_node(const char *words, struct error *error);
+/*
+ * Replaces the description, as a unit test may between cases. The program starts with MEMLENS_SIMULATE, and with
+ * CUDA_VISIBLE_DEVICES as `visible`: a comma list of numbers, or NULL for all.
+ */
+int describe_node(const char *words, const char *visible, struct error *error);
 
 /* Every bit of both numbers affects every bit of the result. */
 static inline uint64_t mix(uint64_t one, uint64_t other)

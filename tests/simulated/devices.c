@@ -6,6 +6,7 @@
 #include "base/support/common.h"
 #include "clock.h"
 #include "driver.h"
+#include "shared.h"
 
 enum { SET_ASIDE_STEPS = 10, SET_ASIDE_STEPS_BY_DEFAULT = 3 };
 
@@ -31,7 +32,7 @@ int current_gpu(void)
 
 static bool exists(int gpu)
 {
-    return gpu >= 0 && gpu < NODE.gpus;
+    return gpu >= 0 && gpu < listed_gpus;
 }
 
 bool can_be_peers(int gpu, int other)
@@ -47,7 +48,7 @@ bool reaches_pageable(int gpu)
 CUresult cuInit(unsigned flags)
 {
     started = true;
-    return CUDA_SUCCESS;
+    return listed_gpus ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
 }
 
 CUresult cuDriverGetVersion(int *version)
@@ -58,7 +59,7 @@ CUresult cuDriverGetVersion(int *version)
 
 CUresult cuDeviceGetCount(int *count)
 {
-    *count = (int)NODE.gpus;
+    *count = listed_gpus;
     return started ? CUDA_SUCCESS : CUDA_ERROR_NOT_INITIALIZED;
 }
 
@@ -78,7 +79,7 @@ CUresult cuDeviceGetName(char *name, int capacity, CUdevice device)
 
 CUresult cuDeviceGetPCIBusId(char *address, int capacity, CUdevice device)
 {
-    snprintf(address, (size_t)capacity, "0000:%X0:00.0", device);
+    snprintf(address, (size_t)capacity, "0000:%X0:00.0", described[device].slot);
     return CUDA_SUCCESS;
 }
 
@@ -142,7 +143,7 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device)
 {
     if (!exists(device))
         return CUDA_ERROR_INVALID_DEVICE;
-    if (described[device].closed)
+    if (described[device].closed || shared->fallen[device])
         return CUDA_ERROR_DEVICE_UNAVAILABLE;
     *context = &contexts[device];
     if (!(*context)->retained++)

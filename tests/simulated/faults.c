@@ -5,6 +5,7 @@
  *     wrong-kernel   the bandwidth and persistence kernels get their last word wrong
  *     hang           a bandwidth kernel never ends
  *     hang-at-start  nor does the loading of a module, which is the first use of a GPU
+ *     falls-off      the GPU leaves the bus at its first bandwidth kernel
  *     stuck-bit      one bit of device memory always reads 1 in the integrity test
  */
 #include <unistd.h>

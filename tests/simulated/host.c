@@ -17,7 +17,9 @@
 #include "clock.h"
 #include "driver.h"
 #include "harness/machine/gpu.h"
+#include "harness/machine/topology.h"
 #include "harness/memory/pages.h"
+#include "kernels/toolkit.h"
 #include "nvml.h"
 #include "shared.h"
 #include "work.h"
@@ -32,7 +34,8 @@ __attribute__((constructor(101))) static void start_node(void)
     struct error error;
     char topology[128];
 
-    if (describe_node(getenv("MEMLENS_SIMULATE"), &error) != 0 || shared_open(&error) != 0) {
+    if (describe_node(getenv("MEMLENS_SIMULATE"), getenv("CUDA_VISIBLE_DEVICES"), &error) != 0 ||
+        shared_open(&error) != 0) {
         fprintf(stderr, "memlens-simulated: MEMLENS_SIMULATE: %s\n", error.message);
         exit(2);
     }
@@ -136,7 +139,30 @@ int __wrap_uname(struct utsname *system)
     int status = __real_uname(system);
 
     FORMAT_STRING(system->nodename, "%.64s", NODE.host);
+    FORMAT_STRING(system->release, "%.64s", NODE.os_kernel);
     return status;
+}
+
+WRAP(toolkit_nvcc_version);
+struct version __wrap_toolkit_nvcc_version(void)
+{
+    int parts[3];
+    char *next = NODE.toolkit;
+
+    if (!*next)
+        return __real_toolkit_nvcc_version();
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        parts[i] = (int)strtol(next + (*next == '.'), &next, 10);
+    return (struct version){parts[0], parts[1], parts[2]};
+}
+
+/* hwloc's made-up machines have no bus. */
+WRAP(topology_describe);
+void __wrap_topology_describe(const struct topology *topology, const struct gpu *gpu, struct host *host)
+{
+    __real_topology_describe(topology, gpu, host);
+    if (!getenv("HWLOC_XMLFILE"))
+        host->gpus_on_bus = (int)NODE.gpus;
 }
 
 WRAP(gpu_count_device_files);
@@ -153,7 +179,7 @@ bool __wrap_file_field(const char *path, const char *key, char *value, size_t ca
     else if (same_string(path, "/proc/meminfo"))
         snprintf(value, capacity, "%zu", bytes_free(HOST) / KIB);
     else if (same_string(key, "model name"))
-        snprintf(value, capacity, "simulated");
+        snprintf(value, capacity, "%s", NODE.cpu_model);
     else if (same_string(path, "/sys/kernel/mm/transparent_hugepage/enabled"))
         snprintf(value, capacity, "[madvise]");
     else if (same_string(key, "THP_enabled") || same_string(key, "VmRSS") || starts_with(path, "/sys/fs/cgroup"))

@@ -10,6 +10,7 @@
 #include "kernels/integrity.h"
 #include "kernels/reuse.h"
 #include "managed.h"
+#include "shared.h"
 #include "work.h"
 
 enum { END_WORDS = 4 };
@@ -146,6 +147,7 @@ cudaError_t gpu_kernel_launch(const struct kernel_job *job, struct kernel_launch
 
     while (fault("hang"))
         pause();
+    shared->fallen[current_gpu()] |= fault("falls-off");
     work.passes = launch->shape == SHAPE_COVERING ? (double)launch->passes : 0;
     if (launch->shape != SHAPE_COVERING)
         work.gpu_seconds = (double)launch->passes * (double)job->bytes * kernel_arrays(job->kernel) / on_chip_rate;

@@ -8,7 +8,7 @@
 #include "clock.h"
 #include "driver.h"
 
-/* Pages that move by faults go at this share of the copy engines' rate. */
+/* Pages that move by faults go at this share of a prefetch's rate. */
 #define FAULTS_SHARE 0.2
 enum { NOWHERE = -1 };
 
@@ -32,9 +32,9 @@ static struct granule *granule_at(const struct block *block, const void *address
 static double seconds_to_move(const struct block *block, int to)
 {
     const struct description *gpu = &described[block->gpu];
+    double rate = gpu->migration > 0 ? gpu->migration : to == HOST ? gpu->copy_out : gpu->copy_in;
 
-    return (double)(block->bytes < GRANULE_BYTES ? block->bytes : GRANULE_BYTES) /
-           ((to == HOST ? gpu->copy_out : gpu->copy_in) * 1e9);
+    return (double)(block->bytes < GRANULE_BYTES ? block->bytes : GRANULE_BYTES) / (rate * 1e9);
 }
 
 /* A small block is never guarded, because the program has the operating system read some, which would fail. */

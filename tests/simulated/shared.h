@@ -12,6 +12,7 @@ extern struct shared {
     double now; /* the clock of each process's first thread; the processes take turns */
     _Atomic uint64_t processes, file_used;
     bool measured[GPUS_MOST]; /* a run has begun there, so its counters have risen */
+    bool fallen[GPUS_MOST];   /* off the bus */
 } * shared;
 
 extern int shared_file;

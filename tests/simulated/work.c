@@ -7,6 +7,7 @@
 
 #include "clock.h"
 #include "managed.h"
+#include "shared.h"
 
 #define START_SECONDS 2e-6
 #define SECONDS_TO_READ_CLOCK 1e-7
@@ -81,6 +82,8 @@ void *work_reach(struct work *work, const void *address, size_t bytes, enum dire
     int place = block && block->managed ? managed_place(block, address) : block_place(block);
     enum path path = place == gpu ? PATH_DEVICE : (place == HOST ? PATH_FROM_HOST : PATH_FROM_PEER) + direction;
     work->bytes[path] += work->passes * (double)bytes;
+    if (place != gpu && place != HOST)
+        work->peer = place;
     work->device_footprint += path == PATH_DEVICE && work->passes > 0 ? (double)bytes : 0;
     return block ? block->view + ((const char *)address - block->address) : (void *)address;
 }
@@ -89,13 +92,14 @@ static double duration_of(const struct work *work)
 {
     int ordinal = work->stream->gpu;
     const struct description *gpu = &described[ordinal];
+    double dram = work->is_kernel ? gpu->dram : gpu->dram_copy, peer = fmin(gpu->peer, described[work->peer].peer);
     const struct {
         enum pace pace;
         double rate;
     } paths[PATH_COUNT] = {
-        [PATH_DEVICE] = {PACE_GPU, work->device_footprint <= gpu->l2_mib * MIB ? gpu->l2 : gpu->dram},
-        [PATH_FROM_PEER] = {PACE_PEER, gpu->peer},
-        [PATH_TO_PEER] = {PACE_PEER, gpu->peer},
+        [PATH_DEVICE] = {PACE_GPU, work->device_footprint <= gpu->l2_mib * MIB ? gpu->l2 : dram},
+        [PATH_FROM_PEER] = {PACE_PEER, peer},
+        [PATH_TO_PEER] = {PACE_PEER, peer},
         [PATH_FROM_HOST] = {PACE_LINK, work->is_kernel ? gpu->kernel_read : gpu->copy_in},
         [PATH_TO_HOST] = {PACE_LINK, work->is_kernel ? gpu->kernel_write : gpu->copy_out},
     };
@@ -123,6 +127,8 @@ CUresult work_submit(struct work *work, work_function *run, const void *argument
         abort();
     if (work->result)
         return work->result;
+    if (shared->fallen[stream->gpu])
+        return CUDA_ERROR_UNKNOWN;
     work->run = run;
     memmove(work->arguments, arguments, bytes);
     if (stream->capture) {

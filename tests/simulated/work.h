@@ -33,6 +33,7 @@ struct work {
     bool is_kernel;
     double passes; /* over the arrays that are reached from now on; 0 for one that costs no time */
     double bytes[PATH_COUNT], device_footprint;
+    int peer;                          /* the other GPU, if it reaches one */
     double gpu_seconds, fault_seconds; /* besides moving those bytes */
     CUaccessPolicyWindow window;
     work_function *run;
