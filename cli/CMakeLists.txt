@@ -13,10 +13,7 @@ add_library(memlens_cli OBJECT
     main.c
     measuring.c
     options.c
-    print/compare.c
-    print/compare_csv.c
-    print/decision.c
-    print/fleet.c
+    print/comparisons.c
     print/format.c
     print/health.c
     print/hints.c

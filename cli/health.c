@@ -45,12 +45,12 @@ static int parse(int argc, char **argv, struct request *request)
 }
 
 /* A row that is lost for want of memory leaves its run incomplete, which the verdict says. */
-static void take_row(void *digest, const struct row *row)
+static void take_row(void *set, const struct row *row)
 {
-    digest_add_row(digest, row, "", SIDE_JUDGED);
+    run_set_add_row(set, row, "", 0);
 }
 
-static int measure_node(struct request *request, struct digest *digest, int argc, char **argv)
+static int measure_node(struct request *request, struct run_set *set, int argc, char **argv)
 {
     struct measuring *measuring = &request->measuring;
     struct error error;
@@ -62,36 +62,38 @@ static int measure_node(struct request *request, struct digest *digest, int argc
     measuring->options.rounds = FEW_ROUNDS;
     measuring->for_verdict = true;
     measuring->recorder.listen = take_row;
-    measuring->recorder.listener = digest;
+    measuring->recorder.listener = set;
     return measure(measuring, argc, argv);
 }
 
-static int judge(struct request *request, struct health *health, int argc, char **argv)
+static int judge(struct request *request, struct run_set *set, struct decision *decision, int argc, char **argv)
 {
     struct error error;
     int measured = EXIT_FINE;
 
     if (optind == argc)
-        measured = measure_node(request, &health->digest, argc, argv);
-    else if (digest_read(&health->digest, (const char *const *)argv + optind, (size_t)(argc - optind), SIDE_JUDGED,
-                         &error) != 0)
+        measured = measure_node(request, set, argc, argv);
+    else if (run_set_read(set, (const char *const *)argv + optind, (size_t)(argc - optind), 0, &error) != 0)
         return complain_about_input(&error);
-    if (!health->digest.run_count)
+    if (!set->run_count)
         return measured == EXIT_USAGE ? EXIT_USAGE : EXIT_NO_VERDICT;
-    if (health_judge(health, &request->judging.options, measured == EXIT_FINE, &error) != 0)
+    if (run_set_seal(set, &error) != 0 || health_judge(decision, set, set->runs, set->run_count,
+                                                       &request->judging.options, measured == EXIT_FINE, &error) != 0)
         return complain(EXIT_NO_VERDICT, "%s", error.message);
-    return judging_finish(&request->judging, "health", &health->decision, print_health, &health->decision);
+    return judging_finish(&request->judging, &health_form, decision, stdout);
 }
 
 static int check_health(int argc, char **argv)
 {
-    struct request request = {.judging.options.threshold = DEFAULT_THRESHOLD};
-    struct health health = {0};
+    struct request request = {.judging = default_judging()};
+    struct run_set set = {0};
+    struct decision decision = {0};
     int status = parse(argc, argv, &request);
 
     if (status == EXIT_FINE)
-        status = judge(&request, &health, argc, argv);
-    health_free(&health);
+        status = judge(&request, &set, &decision, argc, argv);
+    decision_free(&decision);
+    run_set_free(&set);
     measuring_free(&request.measuring);
     judging_free(&request.judging);
     text_free(&request.filter);

@@ -3,10 +3,29 @@
 #include <getopt.h>
 #include <stdlib.h>
 
+#include "analysis/verdicts/describe.h"
+#include "analysis/verdicts/remedy.h"
 #include "base/support/utf8.h"
 #include "base/table/read_fields.h"
 #include "cli/commands.h"
 #include "cli/print/verdicts.h"
+#include "suite/suite.h"
+
+static bool look_up_case(const char *case_id, const char **claim, const char **source)
+{
+    struct cell cell;
+
+    if (!cell_from_id(&memlens_suite, case_id, &cell))
+        return false;
+    *claim = cell.claim;
+    *source = cell.source;
+    return true;
+}
+
+struct judging default_judging(void)
+{
+    return (struct judging){.options = {DEFAULT_THRESHOLD, .look_up = look_up_case}};
+}
 
 static int take_threshold(struct judging *judging, const char *argument)
 {
@@ -18,13 +37,6 @@ static int take_threshold(struct judging *judging, const char *argument)
     judging->options.threshold = number.value / 100;
     return EXIT_FINE;
 }
-
-/* Each command prints the other formats in its own way. These need only the decision. */
-static void (*const appenders[FORMAT_COUNT])(const char *command, const struct decision *decision, struct text *out) = {
-    [FORMAT_JSON] = append_json,
-    [FORMAT_JUNIT] = append_junit,
-    [FORMAT_PROMETHEUS] = append_prometheus,
-};
 
 static int take_filter(struct judging *judging, const char *argument)
 {
@@ -54,7 +66,8 @@ int judging_take_option(struct judging *judging, int code, char **argv)
     case 't':
         return take_threshold(judging, optarg);
     case 'f':
-        return parse_format(optarg, &judging->format);
+        judging->as_accept_file = same_string(optarg, "accept");
+        return judging->as_accept_file ? EXIT_FINE : parse_format(optarg, &judging->format);
     case 'r':
         return take_filter(judging, optarg);
     case 'a':
@@ -78,7 +91,7 @@ int judging_main(int argc, char **argv, int (*judge)(const struct judging *judgi
         {"all", no_argument, NULL, 'l'},
         {0},
     };
-    struct judging judging = {.options.threshold = DEFAULT_THRESHOLD};
+    struct judging judging = default_judging();
     int status = EXIT_FINE, code;
 
     while (status == EXIT_FINE && (code = getopt_long(argc, argv, ":", options, NULL)) != -1)
@@ -95,13 +108,6 @@ void judging_free(struct judging *judging)
 {
     filter_free(&judging->filter);
     accept_free(&judging->accept);
-}
-
-int exit_status_of(enum conclusion conclusion)
-{
-    return conclusion == CONCLUSION_FINE      ? EXIT_FINE
-           : conclusion == CONCLUSION_FINDING ? EXIT_FINDING
-                                              : EXIT_NO_VERDICT;
 }
 
 static void remark(struct text *words)
@@ -122,38 +128,56 @@ static void complain_beside_csv(const struct decision *decision)
         remark(&words);
     }
     FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count) {
-        if (card->action > ACTION_RERUN)
+        if (card->conclusion == CONCLUSION_FINE)
             continue;
         text_printf(&words, "%s ", action_names[card->action]);
         describe_place(card, &words);
         text_append(&words, ": ");
-        append_causes(&words, card, CONCLUSION_NO_VERDICT, 3);
+        describe_causes(card, CONCLUSION_NO_VERDICT, 3, &words);
         remark(&words);
     }
     text_free(&words);
 }
 
-int judging_finish(const struct judging *judging, const char *command, const struct decision *decision,
-                   own_printer *print, const void *verdicts)
+/* Card by card, since a fleet has millions of rows. */
+static void print_csv(const struct verdict_form *form, const struct decision *decision, FILE *file, struct text *lines)
 {
-    const struct accept_entry *entry = NULL;
-    bool by_rows = verdicts != decision;
+    fputs(form->csv_header, file);
+    for (size_t i = 0; i < decision->card_count && !lines->failed; i++) {
+        form->append_csv(&decision->cards[i], lines);
+        fputs(lines->failed ? "" : text_string(lines), file);
+        text_clear(lines);
+    }
+    if (form->by_rows)
+        complain_beside_csv(decision);
+}
+
+int judging_finish(const struct judging *judging, const struct verdict_form *form, const struct decision *decision,
+                   FILE *file)
+{
+    static void (*const for_programs[FORMAT_COUNT])(const char *command, const struct decision *decision,
+                                                    struct text *out) = {
+        [FORMAT_JSON] = append_json, [FORMAT_JUNIT] = append_junit, [FORMAT_PROMETHEUS] = append_prometheus};
+    const struct accept_list *accept = decision->options.accept;
+    bool lists_unused = form->by_rows && judging->format < FORMAT_CSV && !judging->as_accept_file;
     struct text out = {0};
 
-    if (appenders[judging->format])
-        appenders[judging->format](command, decision, &out);
+    if (judging->as_accept_file)
+        append_accept_file(decision, &out);
+    else if (for_programs[judging->format])
+        for_programs[judging->format](form->command, decision, &out);
+    else if (judging->format == FORMAT_CSV)
+        print_csv(form, decision, file, &out);
     else
-        out.failed = !print(verdicts, judging);
+        form->append_for_people(decision, judging, &out);
 
     bool failed = out.failed;
 
-    fputs(failed ? "" : text_string(&out), stdout);
+    fputs(failed ? "" : text_string(&out), file);
     text_free(&out);
     if (failed)
         return complain(EXIT_NO_VERDICT, "out of memory");
-    while ((!by_rows || judging->format >= FORMAT_CSV) && (entry = accept_next_unused(&judging->accept, entry, false)))
-        complain(EXIT_FINE, "%s:%zu: this entry was not used", judging->accept.path, entry->line);
-    if (by_rows && judging->format == FORMAT_CSV)
-        complain_beside_csv(decision);
+    for (const struct accept_entry *entry = NULL; !lists_unused && (entry = accept_next_unused(accept, entry, false));)
+        complain(EXIT_FINE, "%s:%zu: this entry was not used", accept->path, entry->line);
     return exit_status_of(decision->conclusion);
 }

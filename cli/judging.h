@@ -2,12 +2,15 @@
 #ifndef CLI_JUDGING_H
 #define CLI_JUDGING_H
 
+#include <stdio.h>
+
 #include "analysis/verdicts/decision.h"
 #include "cli/print/format.h"
 
 #define JUDGING_OUTPUT_HELP                                                                                            \
     "  --accept FILE     expected changes, one a line: CASE-PATTERN,METRIC,ALLOW,REASON\n"                             \
-    "                    ALLOW is a loss (5%), value=TEXT, missing, skip, known, warn, fail or error\n" FORMAT_HELP
+    "                    ALLOW is a loss (5%), value=TEXT, missing, skip, known, warn, fail or error\n" FORMAT_HELP    \
+    "                    or accept: the lines of an accept file that would allow what fails\n"
 
 #define JUDGING_OPTIONS_HELP                                                                                           \
     "  --threshold PCT   the least change that counts (default 2); for residency, in points\n"                         \
@@ -18,6 +21,7 @@ struct judging {
     struct verdict_options options;
     enum output_format format;
     bool all;
+    bool as_accept_file; /* in place of a format */
     const char *const *paths;
     size_t path_count;
     struct filter filter;
@@ -36,13 +40,13 @@ int judging_main(int argc, char **argv, int (*judge)(const struct judging *judgi
 int judging_take_option(struct judging *judging, int code, char **argv);
 void judging_free(struct judging *judging);
 
-int exit_status_of(enum conclusion conclusion);
+/* Without any option. */
+struct judging default_judging(void);
 
-/* Prints the command's own form, and returns false if it ran out of memory. */
-typedef bool own_printer(const void *verdicts, const struct judging *judging);
+struct verdict_form;
 
 /* Prints in the format that was asked for, and returns the exit status. */
-int judging_finish(const struct judging *judging, const char *command, const struct decision *decision,
-                   own_printer *print, const void *verdicts);
+int judging_finish(const struct judging *judging, const struct verdict_form *form, const struct decision *decision,
+                   FILE *file);
 
 #endif

@@ -1,32 +1,34 @@
 add_library(memlens_verdicts STATIC
     accept.c
-    busy_host.c
+    answers.c
+    best_of.c
+    blame.c
     cards.c
-    cohorts.c
+    causes.c
     compare.c
-    conclude.c
+    counters.c
     decision.c
-    differences.c
-    digest.c
+    describe.c
+    evidence.c
     facts.c
-    faults.c
+    families.c
+    figure.c
+    figures.c
     fleet.c
-    fleet_answers.c
-    fleet_slow.c
     health.c
-    inference.c
-    judge_measurement.c
-    judge_status.c
-    noise.c
+    level_changes.c
+    moves.c
     pairing.c
+    physics.c
+    remedy.c
+    row_key.c
+    run_set.c
     series.c
     series_answers.c
     series_figures.c
-    settle.c
-    shifts.c
-    sharing.c
-    summarise.c
-    together.c
+    summary.c
+    trust.c
+    yardstick.c
 )
 memlens_layer(memlens_verdicts)
 target_link_libraries(memlens_verdicts PUBLIC memlens_document memlens_table memlens_internal)

@@ -1,256 +1,344 @@
 #include "analysis/verdicts/compare.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "analysis/verdicts/faults.h"
-#include "analysis/verdicts/steps.h"
-#include "base/support/text.h"
+#include "analysis/verdicts/answers.h"
+#include "analysis/verdicts/blame.h"
+#include "analysis/verdicts/causes.h"
+#include "analysis/verdicts/counters.h"
+#include "analysis/verdicts/facts.h"
+#include "analysis/verdicts/figures.h"
+#include "analysis/verdicts/pairing.h"
+#include "analysis/verdicts/trust.h"
 
-const char *const verdict_names[VERDICT_COUNT] = {
-    "broken", "missing",     "regression",     "changed", "inconclusive",
-    "fixed",  "improvement", "not comparable", "added",   "same",
-};
+/* So many hosts can show a loss that is too small for one, and from the second number on they add nothing. */
+enum { HOSTS_LEAST = 3, HOSTS_MOST = 18 };
 
-const char *finding_label(const struct pair_finding *finding)
+static const char *fact_of(const struct card_verdict *verdict, const struct card *card, const char *name)
 {
-    static const char *const broken[STATUS_COUNT] = {
-        "", "newly skipped", "newly known", "newly warning", "newly failing", "error",
-    };
-
-    return finding->verdict == VERDICT_BROKEN ? broken[finding->new->status] : verdict_names[finding->verdict];
+    return run_fact_words(verdict->decision->set, card->runs, name);
 }
 
-bool finding_is_uncompared(const struct pair_finding *finding)
+static bool facts_differ(const struct card_verdict *verdict, const char *name)
 {
-    return finding->verdict == VERDICT_NOT_COMPARABLE || finding->verdict == VERDICT_ADDED ||
-           (finding->verdict == VERDICT_MISSING && *finding->note);
+    return !same_answer(fact_of(verdict, verdict->baseline, name), fact_of(verdict, verdict->card, name));
 }
 
-bool finding_is_in_doubt(const struct pair_finding *finding)
+static bool is_same_card(const struct card_verdict *verdict)
 {
-    return finding->gating && finding->verdict == VERDICT_INCONCLUSIVE && !finding->accepted &&
-           (!class_depends_on_host(finding->cell->noise) || *finding->note);
+    return card_order(verdict->baseline->origin, verdict->card->origin) == 0;
 }
 
-const char *entry_words(const struct entry *entry)
+/* Two releases both called themselves 0.1.0, and they differ in the facts that they record. */
+static bool is_other_release(const struct card_verdict *verdict)
 {
-    if (!entry)
-        return "absent";
-    return entry->status == STATUS_PASS && *entry->answer ? entry->answer : status_names[entry->status];
+    const struct run_set *set = verdict->decision->set;
+
+    for (size_t key = 0; key < set->key_count; key++)
+        if (set->keys[key].fact && !run_entry(verdict->baseline->runs, key) != !run_entry(verdict->card->runs, key))
+            return true;
+    return facts_differ(verdict, "version");
 }
 
-static bool facts_differ(const struct judge *judge, const char *name)
-{
-    return !same_answer(digest_fact(judge->digest, judge->pair->old->runs, name),
-                        digest_fact(judge->digest, judge->pair->new->runs, name));
-}
-
-static bool is_whole(const struct card *card)
+static const char *why_rows_may_be_missing(const struct card_verdict *verdict)
 {
     struct error unused;
 
-    for (size_t i = 0; i < card->run_count; i++)
-        if (digest_run_is_partial(&card->runs[i], &unused))
+    FOR_EACH (const struct packed_run, run, verdict->card->runs, verdict->card->run_count)
+        if (run_is_partial(run, &unused))
+            return "NEW is not a whole run";
+    if (verdict->other_model)
+        return "another GPU model";
+    if (facts_differ(verdict, "selection"))
+        return "another selection";
+    if (is_other_release(verdict))
+        return "another memlens version";
+    return same_string(verdict->baseline->origin->arch, verdict->card->origin->arch) ? NULL : "another architecture";
+}
+
+static const char *was_shared(const struct card *card)
+{
+    FOR_EACH (const struct packed_run, run, card->runs, card->run_count)
+        if (run->marks & MARK_SHARED)
+            return "yes";
+    return "no";
+}
+
+static void compare_facts(struct card_verdict *verdict)
+{
+    const struct run_set *set = verdict->decision->set;
+    const struct card *old = verdict->baseline, *new = verdict->card;
+    bool alone = verdict->decision->card_count == 1; /* among many, a line for each name would bury the rest */
+
+    note_fact(verdict, "driver", new->origin->driver, old->origin->driver);
+    note_fact(verdict, "toolkit", new->origin->toolkit, old->origin->toolkit);
+    note_fact(verdict, "gpu", new->origin->gpu, old->origin->gpu);
+    note_fact(verdict, "arch", new->origin->arch, old->origin->arch);
+    note_fact(verdict, "shared-gpu", was_shared(new), was_shared(old));
+    if (alone) {
+        note_fact(verdict, "host", new->origin->host, old->origin->host);
+        note_fact(verdict, "gpu_uuid", new->origin->gpu_uuid, old->origin->gpu_uuid);
+    } else if (!is_same_card(verdict)) {
+        note_fact(verdict, "card", "another of its model", "as recorded");
+    }
+    FOR_EACH (const struct row_key, key, set->keys, set->key_count) {
+        /* A fact that one side's memlens did not record is no difference between the machines. */
+        if (fact_describes_machine(key) && !fact_rule_named(key->fact) && run_fact_entry(set, old->runs, key->fact) &&
+            run_fact_entry(set, new->runs, key->fact))
+            note_fact(verdict, key->fact, fact_of(verdict, new, key->fact), fact_of(verdict, old, key->fact));
+    }
+    for (const struct fact_rule *rule = fact_rules; rule->name; rule++) {
+        if (!verdict->other_model && (!rule->of_node || is_same_card(verdict) || verdict->replaces))
+            judge_fact(verdict, rule, worst_fact(set, old, rule));
+        else
+            note_fact(verdict, rule->name, worst_fact(set, new, rule), worst_fact(set, old, rule));
+    }
+    for (enum counter counter = 0; !verdict->other_model && counter < COUNTER_COUNT; counter++)
+        doubt_lost_fact(verdict, counters[counter].name, fact_of(verdict, old, counters[counter].name));
+}
+
+static bool are_copies(const struct packed_run *a, const struct packed_run *b)
+{
+    if (!same_string(a->origin.run, b->origin.run) || a->entry_count != b->entry_count)
+        return false;
+    for (size_t i = 0; i < a->entry_count; i++) {
+        const struct entry *one = &a->entries[i], *other = &b->entries[i];
+
+        if (one->status != other->status || !same_answer(one->words, other->words) ||
+            fabsf(one->figure.level - other->figure.level) > 1e-4)
             return false;
+    }
     return true;
 }
 
-static const char *why_rows_may_be_missing(const struct judge *judge)
+/* Both cards' runs are in order of their ids. */
+static void doubt_same_run(struct card_verdict *verdict)
 {
-    if (!is_whole(judge->pair->new))
-        return "NEW is not a whole run";
-    if (judge->other_model)
-        return "another GPU model";
-    if (facts_differ(judge, "selection"))
-        return "another selection";
-    if (facts_differ(judge, "version"))
-        return "another memlens version";
-    return same_string(judge->pair->old->origin->arch, judge->pair->new->origin->arch) ? NULL : "another architecture";
-}
+    const struct packed_run *old = verdict->baseline->runs, *last = old + verdict->baseline->run_count - 1;
 
-static int judge_pair(struct comparison *comparison, struct judge judge, struct error *error)
-{
-    struct pair *pair = judge.pair;
-    bool same_card = card_order(pair->old->origin, pair->new->origin) == 0;
-
-    judge.other_model = !same_card && !same_string(pair->old->origin->gpu, pair->new->origin->gpu);
-    pair->likeness = facts_differ(&judge, "cpu") ? OTHER_CPU : same_card ? SAME_CARD : OTHER_HOST;
-    pair->absence_excuse = why_rows_may_be_missing(&judge);
-    pair->first_finding = comparison->finding_count;
-    comparison->between_models |= judge.other_model;
-    if (pair->old->run_count + pair->new->run_count > 2 &&
-        cards_measure_noise(judge.digest, (const struct card *[]){pair->old, pair->new}, 2, judge.own_noise, error) !=
-            0)
-        return -1;
-    for (size_t cell = 0; cell < comparison->digest.cell_count; cell++) {
-        struct pair_finding finding;
-
-        if (!judge_cell(&judge, cell, &finding))
-            continue;
-        if (!MAKE_ROOM(comparison->findings, comparison->finding_count))
-            return error_no_memory(error);
-        comparison->findings[comparison->finding_count++] = finding;
-        pair->finding_count++;
+    FOR_EACH (const struct packed_run, new, verdict->card->runs, verdict->card->run_count) {
+        while (old < last && strcmp(old->origin.run, new->origin.run) < 0)
+            old++;
+        if (!new->damage && are_copies(old, new))
+            add_doubt(verdict, "both sides hold the same run",
+                      decision_words(verdict->decision, "%s and %s", old->path, new->path),
+                      "Give the run from before the change as OLD, and only that");
     }
-    return 0;
 }
 
-/* Every figure that both sides hold gets an interval, and the correction is for all of them. */
-static size_t count_intervals(const struct comparison *comparison)
+static void doubt_impossible_baseline(struct card_verdict *verdict, const struct standing *norms)
 {
-    size_t count = 0;
+    struct decision *decision = verdict->decision;
 
-    FOR_EACH (const struct pair, pair, comparison->pairs, comparison->pair_count)
-        for (size_t cell = 0; pair->old && pair->new &&cell < comparison->digest.cell_count; cell++)
-            count += comparison->digest.cells[cell].row_class == CLASS_MEASUREMENT &&
-                     card_pool(pair->old, cell).figures && card_pool(pair->new, cell).figures;
-    return count;
+    for (size_t i = 0; i < decision->set->key_count; i++) {
+        const struct row_key *key = &decision->set->keys[i];
+
+        if ((norms[i].marks & MARK_IMPOSSIBLE) &&
+            !accept_status(decision->options.accept,
+                           &(struct row){.case_id = key->case_id, .metric = key->metric, .status = STATUS_ERROR}))
+            add_doubt(verdict, "OLD: impossible figure",
+                      decision_words(decision, "%s: %s", key->case_id, norms[i].entry->words), "Take a new baseline");
+    }
 }
 
-static int judge_pairs(struct comparison *comparison, struct error *error)
+static void judge_pair(struct card_verdict *verdict, const struct standing *standings, const struct standing *norms)
 {
-    struct critical_values corrected = critical_values_for(count_intervals(comparison)), plain = {.tail = 0.005};
-    struct judge judge = {.digest = &comparison->digest,
-                          .options = &comparison->options,
-                          .accept = comparison->decision.accept,
-                          .corrected = &corrected,
-                          .plain = &plain};
+    const struct origin *old = verdict->baseline->origin, *new = verdict->card->origin;
 
-    for (judge.pair = comparison->pairs; judge.pair != END_OF(comparison->pairs, comparison->pair_count); judge.pair++)
-        if (judge.pair->old && judge.pair->new &&judge_pair(comparison, judge, error) != 0)
-            return -1;
-    return 0;
+    verdict->other_model = !is_same_card(verdict) && !same_string(old->gpu, new->gpu);
+    verdict->new_software =
+        !same_string(old->driver, new->driver) || !same_string(old->toolkit, new->toolkit) ||
+        (*fact_of(verdict, verdict->baseline, "kernel_driver") && *fact_of(verdict, verdict->card, "kernel_driver") &&
+         facts_differ(verdict, "kernel_driver"));
+
+    struct yardstick yardstick = {"OLD",
+                                  norms,
+                                  .absence_excuse = why_rows_may_be_missing(verdict),
+                                  .strict = verdict->decision->options.strict,
+                                  .other_model = verdict->other_model,
+                                  .keeps_all = true};
+
+    if (!is_same_card(verdict) || facts_differ(verdict, "cpu"))
+        yardstick_allow_other_card(&yardstick, facts_differ(verdict, "cpu"));
+    compare_facts(verdict);
+    judge_answers(verdict, standings, &yardstick);
+    judge_figures(verdict, standings, &yardstick);
+    doubt_coverage(verdict, standings, &yardstick);
+    doubt_impossible_baseline(verdict, norms);
+    doubt_same_run(verdict);
+    if (!same_string(old->driver, new->driver))
+        add_remark(verdict, decision_words(verdict->decision, "driver %s in place of %s", new->driver, old->driver),
+                   "");
+    if (verdict->replaces)
+        add_remark(verdict, decision_words(verdict->decision, "it replaces %s", card_name(verdict->baseline)), "");
+    if (verdict->other_model)
+        add_cause(verdict,
+                  (struct cause){CONCLUSION_NO_VERDICT, .topic = "OLD is another GPU model, so timings do not gate",
+                                 .remedy = "Hold a card against its own model, or use memlens health", .final = true});
+}
+
+/* `scratch` has room for the standings of two cards. */
+static void judge_card(struct card_verdict *verdict, struct standing *scratch)
+{
+    struct decision *decision = verdict->decision;
+    const struct card *old = verdict->baseline, *new = verdict->card;
+    struct standing *norms = scratch + decision->set->key_count;
+
+    doubt_partial_runs(verdict, new, "");
+    if (old)
+        doubt_partial_runs(verdict, old, "OLD: ");
+    if (new->runs->damage)
+        return;
+    decision->failed |=
+        !card_standings(decision->set, new, scratch) || (old && !card_standings(decision->set, old, norms));
+    if (decision->failed)
+        return;
+    judge_counters(verdict);
+    if (old && !old->runs->damage) {
+        judge_pair(verdict, scratch, norms);
+        return;
+    }
+    judge_answers(verdict, scratch, NULL);
+    if (!old)
+        add_doubt(verdict, "not compared",
+                  decision_words(decision, "OLD has no %s", *new->origin->gpu ? new->origin->gpu : "run without a GPU"),
+                  "Take a baseline for it, or use memlens health");
 }
 
 /* A file that does not even say whose it is may well be a missing card's. */
-static bool files_explain_missing_cards(const struct comparison *comparison)
+static void judge_missing_card(struct card_verdict *verdict, bool may_be_unreadable)
 {
+    struct decision *decision = verdict->decision;
+    const char *case_id = decision_words(decision, "card/%s", card_name(verdict->card));
+    struct difference difference = difference_of(decision_key(decision, case_id, "result"), CHANGE_MISSING, "", "");
+
+    difference.accepted = accept_missing(decision->options.accept, case_id, "result");
+    if (difference.accepted) {
+        add_remark(verdict, "missing from NEW, accepted", difference.accepted);
+    } else if (may_be_unreadable) {
+        add_doubt(verdict, "missing from NEW", "its file may be one that cannot be read", "Measure it again");
+    } else {
+        difference.weight = CONCLUSION_FINDING;
+        difference.topic = "missing from NEW";
+    }
+    add_difference(verdict, &difference);
+}
+
+static void judge_cards(struct decision *decision)
+{
+    struct standing *scratch = calloc(2 * decision->set->key_count, sizeof *scratch);
     size_t missing = 0, nameless = 0;
 
-    FOR_EACH (const struct pair, pair, comparison->pairs, comparison->pair_count) {
-        missing += !pair->new;
-        nameless += pair->new &&card_is_nameless(pair->new);
-    }
-    return missing <= nameless;
-}
-
-static void settle_missing_card(struct pair *pair, bool explained)
-{
-    char case_id[256];
-
-    FORMAT_STRING(case_id, "card/%s", card_name(pair->old));
-    pair->accepted = accept_missing(pair->verdict->decision->accept, case_id, "result");
-    pair->failures = !pair->accepted && !explained;
-    if (pair->accepted)
-        add_cause(pair->verdict, CONCLUSION_FINE, "missing from NEW, accepted", pair->accepted);
-    else /* the name keeps it from counting as a change that all cards share */
-        add_cause(pair->verdict, explained ? CONCLUSION_NO_VERDICT : CONCLUSION_FINDING,
-                  decision_words(pair->verdict->decision, "%s is missing from NEW", card_name(pair->old)),
-                  explained ? "its file may be one that cannot be read" : "");
-}
-
-static void settle_pairs(struct comparison *comparison)
-{
-    struct decision *decision = &comparison->decision;
-    bool explained = files_explain_missing_cards(comparison);
-
-    FOR_EACH (const struct card, card, comparison->cards, comparison->card_count)
+    decision->failed |= !scratch;
+    FOR_EACH (const struct card, card, decision->all_cards, decision->all_card_count)
         if (card->side == SIDE_OLD && card_is_nameless(card))
             decision_doubt(decision, "OLD: %s", card->runs->damage);
-    FOR_EACH (struct pair, pair, comparison->pairs, comparison->pair_count) {
-        pair->verdict = decision_add_card(decision, pair->card);
-        pair->verdict->replaces = pair->replaces;
-        if (pair->replaces)
-            add_cause(pair->verdict, CONCLUSION_FINE, decision_words(decision, "it replaces %s", card_name(pair->old)),
-                      "");
-        if (!pair->new) {
-            settle_missing_card(pair, explained);
-            continue;
-        }
-        doubt_unsound_runs(pair->verdict, pair->new, "");
-        find_faults(pair->verdict);
-        if (pair->old) {
-            doubt_unsound_runs(pair->verdict, pair->old, "OLD: ");
-            settle_pair(comparison, pair);
-        } else if (!pair->new->runs->damage) {
-            add_cause(pair->verdict, CONCLUSION_NO_VERDICT, "not compared",
-                      decision_words(decision, "OLD has no %s",
-                                     *pair->new->origin->gpu ? pair->new->origin->gpu : "run without a GPU"));
-            find_failed_rows(pair->verdict);
-        }
-        comparison->gating += pair->gating;
-        comparison->inconclusive += pair->inconclusive;
+    FOR_EACH (const struct card_verdict, verdict, decision->cards, decision->card_count) {
+        missing += verdict->card->side == SIDE_OLD;
+        nameless += card_is_nameless(verdict->card);
+    }
+    for (size_t i = 0; scratch && i < decision->card_count; i++) {
+        if (decision->cards[i].card->side == SIDE_OLD)
+            judge_missing_card(&decision->cards[i], missing <= nameless);
+        else
+            judge_card(&decision->cards[i], scratch);
+    }
+    free(scratch);
+}
+
+static float host_excess(const struct difference *difference)
+{
+    return difference->trusted && depends_on_host(difference->key->bound) ? -difference->most_gain / difference->limit
+                                                                          : NAN;
+}
+
+/* Hosts drift each in its own way, so a loss that three cards in four show counts at a fraction of its limit. */
+static void find_common_losses(struct card_verdict *const *cards, size_t count)
+{
+    struct decision *decision = cards[0]->decision;
+    const struct run_set *set = decision->set;
+    size_t hosts = count_hosts(cards, count);
+    float sharper = sqrtf(fminf((float)hosts, HOSTS_MOST) / (HOSTS_LEAST - 1));
+
+    if (hosts < HOSTS_LEAST)
+        return;
+
+    float *excess = typical_over_cards(cards, count, 0.25, host_excess);
+    const char **topics = calloc(set->key_count, sizeof *topics);
+
+    decision->failed |= !excess || !topics;
+    for (size_t key = 0; excess && key < set->key_count; key++)
+        excess[key] *= sharper;
+    if (excess && topics)
+        families_find_losses(&decision->families, set->key_count, excess, topics);
+    for (size_t i = 0; topics && i < count; i++)
+        FOR_EACH (struct difference, row, cards[i]->differences, cards[i]->difference_count)
+            if (host_excess(row) > 0 && topics[row->key - set->keys] && row->change != CHANGE_NONE)
+                fail_figure(decision, row, topics[row->key - set->keys]);
+    free(excess);
+    free(topics);
+}
+
+static int by_software(const struct card_verdict *a, const struct card_verdict *b)
+{
+    const struct origin *left = a->card->origin, *right = b->card->origin;
+    int order = ORDER(a->new_software, b->new_software);
+
+    order = order ? order : strcmp(left->gpu, right->gpu);
+    order = order ? order : strcmp(left->driver, right->driver);
+    order = order ? order : strcmp(left->toolkit, right->toolkit);
+    return order ? order : strcmp(fact_of(a, a->card, "kernel_driver"), fact_of(b, b->card, "kernel_driver"));
+}
+
+static int by_software_own_baseline_first(const void *left, const void *right)
+{
+    const struct card_verdict *a = *(struct card_verdict *const *)left, *b = *(struct card_verdict *const *)right;
+    int order = by_software(a, b);
+
+    return order ? order : ORDER(is_same_card(b), is_same_card(a));
+}
+
+/* What the cards that were compared show together, among those of one model under the same software. */
+static void judge_together(struct decision *decision)
+{
+    struct card_verdict **cards = decision_allocate(decision, decision->card_count, sizeof(struct card_verdict *));
+    size_t count = 0;
+
+    for (size_t i = 0; cards && i < decision->card_count; i++)
+        if (decision->cards[i].rows_judged)
+            cards[count++] = &decision->cards[i];
+    if (count)
+        qsort(cards, count, sizeof(struct card_verdict *), by_software_own_baseline_first);
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        size_t own = 0;
+
+        for (; end < count && by_software(cards[start], cards[end]) == 0; end++)
+            own += is_same_card(cards[end]);
+        find_common_losses(cards + start, own);
+        if (cards[start]->new_software)
+            blame_new_software(cards + start, end - start);
     }
 }
 
-static int judge_digest(struct comparison *comparison, struct error *error)
-{
-    struct digest *digest = &comparison->digest;
-
-    if (!digest->is_view && digest_seal(digest, error) != 0)
-        return -1;
-    comparison->cards = digest->runs ? cards_of(digest, &comparison->card_count) : NULL;
-    if (!comparison->cards)
-        return error_no_memory(error);
-    if (decision_open(&comparison->decision, digest, comparison->card_count, &comparison->options, error) != 0 ||
-        pair_cards(comparison, error) != 0 || judge_pairs(comparison, error) != 0 ||
-        judge_together(comparison, error) != 0 || find_shared_regressions(comparison, error) != 0)
-        return -1;
-    settle_pairs(comparison);
-    if (find_differences(comparison, error) != 0 || rank_changes(comparison, error) != 0 ||
-        average_groups(comparison, error) != 0)
-        return -1;
-    return decision_close(&comparison->decision, true, error);
-}
-
-int compare_paths(struct comparison *comparison, const char *old, const char *new,
+int compare_judge(struct decision *decision, const struct run_set *set, const struct packed_run *runs, size_t count,
                   const struct verdict_options *options, struct error *error)
 {
-    *comparison = (struct comparison){.options = *options, .digest.filter = options->filter};
-    if (digest_read(&comparison->digest, &old, 1, SIDE_OLD, error) != 0 ||
-        digest_read(&comparison->digest, &new, 1, SIDE_NEW, error) != 0)
+    if (decision_open(decision, set, runs, count, options, error) != 0 || pair_cards(decision, error) != 0)
         return -1;
-    return judge_digest(comparison, error);
+    judge_cards(decision);
+    if (!decision->failed)
+        judge_together(decision);
+    return decision_close(decision, true, error);
 }
 
-int compare_runs(struct comparison *comparison, const struct run *old, const struct run *new,
-                 const struct verdict_options *options, struct error *error)
+int compare_judge_pair(struct decision *decision, const struct run_set *set, const struct packed_run *old,
+                       const struct packed_run *new, const struct verdict_options *options, struct error *error)
 {
-    *comparison = (struct comparison){.options = *options, .digest.filter = options->filter};
-    if (digest_add_run(&comparison->digest, old, SIDE_OLD, error) != 0 ||
-        digest_add_run(&comparison->digest, new, SIDE_NEW, error) != 0)
-        return -1;
-    return judge_digest(comparison, error);
-}
-
-int compare_digested(struct comparison *comparison, const struct digest *digest, const struct digest_run *runs,
-                     size_t count, const struct verdict_options *options, struct error *error)
-{
-    *comparison = (struct comparison){.options = *options, .digest = digest_view(digest, runs, count)};
-    return judge_digest(comparison, error);
-}
-
-int compare_digested_pair(struct comparison *comparison, const struct digest *digest, const struct digest_run *old,
-                          const struct digest_run *new, const struct verdict_options *options, struct error *error)
-{
-    struct digest_run runs[] = {*old, *new};
+    struct packed_run runs[] = {*old, *new};
 
     runs[0].side = SIDE_OLD;
     runs[1].side = SIDE_NEW;
-    return compare_digested(comparison, digest, runs, COUNT_OF(runs), options, error);
-}
-
-void comparison_free(struct comparison *comparison)
-{
-    decision_free(&comparison->decision);
-    cohorts_free(&comparison->cohorts);
-    free(comparison->differences);
-    free(comparison->changes);
-    free(comparison->means);
-    free(comparison->pairs);
-    free(comparison->findings);
-    free(comparison->cards);
-    free(comparison->ranked);
-    digest_free(&comparison->digest);
-    *comparison = (struct comparison){0};
+    return compare_judge(decision, set, runs, COUNT_OF(runs), options, error);
 }

@@ -2,22 +2,45 @@
 
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 const char *const action_names[ACTION_COUNT] = {"drain", "rerun", "hold", "replaced", "none"};
+const char *const blame_names[BLAME_COUNT] = {"card", "node", "software"};
 
-int decision_open(struct decision *decision, const struct digest *digest, size_t cards,
+int exit_status_of(enum conclusion conclusion)
+{
+    return conclusion == CONCLUSION_FINE ? 0 : conclusion == CONCLUSION_FINDING ? 1 : 3;
+}
+
+int decision_open(struct decision *decision, const struct run_set *set, const struct packed_run *runs, size_t count,
                   const struct verdict_options *options, struct error *error)
 {
-    *decision = (struct decision){
-        .digest = digest,
-        .accept = options->accept ? options->accept : &decision->accepts_nothing,
-        .threshold = options->threshold,
-        .cards = calloc(cards + 1, sizeof *decision->cards),
-    };
-    return decision->cards ? 0 : error_no_memory(error);
+    *decision = (struct decision){set, *options, .cards = calloc(count + 1, sizeof *decision->cards),
+                                  .runs = calloc(count + 1, sizeof *runs), .run_count = count};
+    if (!options->accept)
+        decision->options.accept = &decision->accepts_nothing;
+    if (!decision->cards || !decision->runs || !families_open(&decision->families, set))
+        return error_no_memory(error);
+    memcpy(decision->runs, runs, count * sizeof *runs);
+    decision->all_cards = cards_of(decision->runs, count, &decision->all_card_count);
+    return decision->all_cards ? 0 : error_no_memory(error);
+}
+
+void decision_free(struct decision *decision)
+{
+    FOR_EACH (struct card_verdict, verdict, decision->cards, decision->card_count) {
+        free(verdict->differences);
+        free(verdict->causes);
+    }
+    free(decision->cards);
+    free(decision->shared);
+    free(decision->runs);
+    free(decision->all_cards);
+    families_free(&decision->families);
+    names_free(&decision->doubts);
+    names_free(&decision->words);
+    *decision = (struct decision){0};
 }
 
 struct card_verdict *decision_add_card(struct decision *decision, const struct card *card)
@@ -25,8 +48,8 @@ struct card_verdict *decision_add_card(struct decision *decision, const struct c
     decision->cards[decision->card_count] = (struct card_verdict){
         .decision = decision,
         .card = card,
-        .device = digest_fact(decision->digest, card->runs, "device"),
-        .pci_address = digest_fact(decision->digest, card->runs, "pci_address"),
+        .device = run_fact_words(decision->set, card->runs, "device"),
+        .pci_address = run_fact_words(decision->set, card->runs, "pci_address"),
         .pin_share = NAN,
         .link_share = NAN,
     };
@@ -66,150 +89,87 @@ const char *decision_words(struct decision *decision, const char *format, ...)
     return words;
 }
 
-/* With one more row counted. NULL when out of memory. */
-static struct cause *cause_for(struct card_verdict *verdict, enum conclusion weight, const char *topic, bool shared)
+void *decision_allocate(struct decision *decision, size_t count, size_t item_bytes)
 {
-    size_t at = verdict->cause_count;
+    void *items = arena_allocate(&decision->words.arena, (count + 1) * item_bytes);
 
-    while (at && !(verdict->causes[at - 1].weight == weight && verdict->causes[at - 1].shared == shared &&
-                   strcmp(verdict->causes[at - 1].topic, topic) == 0))
-        at--;
-    if (!at && MAKE_ROOM(verdict->causes, verdict->cause_count)) {
-        at = ++verdict->cause_count;
-        verdict->causes[at - 1] =
-            (struct cause){weight, decision_words(verdict->decision, "%s", topic), .detail = "", .shared = shared};
-    }
-    verdict->decision->failed |= !at;
-    if (!at)
-        return NULL;
-    verdict->causes[at - 1].rows++;
-    return &verdict->causes[at - 1];
+    decision->failed |= !items;
+    return items;
 }
 
-void add_cause(struct card_verdict *verdict, enum conclusion weight, const char *topic, const char *detail)
+const struct row_key *decision_key(struct decision *decision, const char *case_id, const char *metric)
 {
-    struct cause *cause = cause_for(verdict, weight, topic, false);
+    static const struct row_key nothing = {"", "", "", "", .row_class = CLASS_FACT};
+    size_t number = run_set_find(decision->set, case_id, metric);
 
-    if (cause && cause->rows == 1)
-        cause->detail = decision_words(verdict->decision, "%s", detail);
+    if (number != NO_NAME)
+        return &decision->set->keys[number];
+
+    struct row_key *key = decision_allocate(decision, 0, sizeof *key);
+
+    if (!key)
+        return &nothing;
+    *key = nothing;
+    key->case_id = decision_words(decision, "%s", case_id);
+    key->metric = metric;
+    key->fact = starts_with(key->case_id, FACT_PREFIX) ? key->case_id + strlen(FACT_PREFIX) : NULL;
+    return key;
 }
 
-void add_row_cause(struct card_verdict *verdict, enum conclusion weight, const char *what,
-                   const struct digest_cell *cell, const char *detail)
+struct difference difference_of(const struct row_key *key, enum change change, const char *expected, const char *got)
 {
-    char topic[128];
-
-    FORMAT_STRING(topic, "%s in %.*s", what, (int)strcspn(cell->case_id, "/"), cell->case_id);
-
-    struct cause *cause = cause_for(verdict, weight, topic, false);
-
-    if (cause)
-        cause->signature += ((uint64_t)(uintptr_t)cell * 0x9E3779B97F4A7C15ULL) >> 17;
-    if (cause && cause->rows == 1)
-        cause->detail =
-            decision_words(verdict->decision, "%s [%s]%s%s", cell->case_id, cell->metric, *detail ? ": " : "", detail);
+    return (struct difference){key, expected, got, "", NULL, NULL, NAN, NAN, NAN, NAN, NAN, .change = (uint8_t)change};
 }
 
-static void add_figure(struct cause *cause, const struct digest_cell *cell, double difference)
+void add_difference(struct card_verdict *verdict, const struct difference *difference)
 {
-    if (!cause)
-        return;
-    cause->difference += (difference - cause->difference) / (double)cause->rows;
-    if (!cause->cell || loss_of(cell, difference) > cause->worst_loss) {
-        cause->cell = cell;
-        cause->detail = cell->case_id;
-        cause->worst_loss = loss_of(cell, difference);
-    }
-}
-
-void add_figure_cause(struct card_verdict *verdict, enum conclusion weight, const char *topic,
-                      const struct digest_cell *cell, double difference)
-{
-    add_figure(cause_for(verdict, weight, topic, false), cell, difference);
-}
-
-void add_shared_figure(struct card_verdict *verdict, const char *topic, const struct digest_cell *cell,
-                       double difference)
-{
-    add_figure(cause_for(verdict, CONCLUSION_FINDING, topic, true), cell, difference);
-}
-
-void decision_free(struct decision *decision)
-{
-    for (size_t i = 0; i < decision->card_count; i++)
-        free(decision->cards[i].causes);
-    free(decision->cards);
-    free(decision->shared);
-    names_free(&decision->doubts);
-    names_free(&decision->words);
-    *decision = (struct decision){0};
-}
-
-size_t decision_failures(const struct decision *decision)
-{
-    size_t rows = 0;
-
-    FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count)
-        for (size_t i = 0; i < card->cause_count; i++)
-            rows += card->causes[i].weight == CONCLUSION_FINDING ? card->causes[i].rows : 0;
-    return rows;
-}
-
-void describe_cause(const struct cause *cause, struct text *out)
-{
-    text_append(out, cause->topic);
-    if (cause->cell)
-        text_printf(out, ": %+.1f%s", 100 * change_of(cause->cell->noise, cause->difference), change_unit(cause->cell));
-    if (cause->cell && cause->rows > 1)
-        text_printf(out, " over %zu cells", cause->rows);
-    else if (cause->cell)
-        text_printf(out, " in %s", cause->detail);
-    else if (cause->rows > 1 && cause->weight != CONCLUSION_FINE)
-        text_printf(out, ", %zu times%s%s", cause->rows, *cause->detail ? ", first " : "", cause->detail);
-    else if (*cause->detail)
-        text_printf(out, ": %s", cause->detail);
-}
-
-void describe_shared(const struct shared_change *change, struct text *out)
-{
-    const struct cause *cause = change->example;
-
-    if (cause->cell)
-        text_printf(out, "%s: %+.1f%s (%+.1f to %+.1f)", cause->topic, 100 * change->median, change_unit(cause->cell),
-                    100 * change->least, 100 * change->most);
+    if (MAKE_ROOM(verdict->differences, verdict->difference_count))
+        verdict->differences[verdict->difference_count++] = *difference;
     else
-        text_append(out, cause->topic);
-    text_printf(out, " on %zu card%s", change->cards, plural(change->cards));
-    if (!cause->cell && *cause->detail)
-        text_printf(out, ", such as %s", cause->detail);
+        verdict->decision->failed = true;
 }
 
-void describe_place(const struct card_verdict *verdict, struct text *out)
+bool difference_has_figures(const struct difference *difference)
 {
-    text_append(out, verdict->card->origin->host);
-    if (*verdict->device)
-        text_printf(out, ", device %s", verdict->device);
-    if (*verdict->pci_address)
-        text_printf(out, ", %s", verdict->pci_address);
+    return !isnan(difference->level);
 }
 
-void describe_readings(const struct card_verdict *verdict, struct text *out)
+const char *difference_label(const struct difference *difference)
 {
-    if (!isnan(verdict->pin_share))
-        text_printf(out, "memory at %.0f%% of the pin rate, ", 100 * verdict->pin_share);
-    if (!isnan(verdict->link_share))
-        text_printf(out, "link at %.0f%% of its rate, ", 100 * verdict->link_share);
-    text_append(out, same_string(verdict->basis, "reference") ? "limits from the model's reference run"
-                                                              : "limits from physics alone");
+    static const char *const changes[CHANGE_COUNT] = {
+        "",      "missing",     "regression",     "changed", "inconclusive",
+        "fixed", "improvement", "not comparable", "added",   "same",
+    };
+    static const char *const broken[STATUS_COUNT] = {
+        "impossible figure", "newly skipped", "newly known", "newly warning", "newly failing", "error",
+    };
+
+    if (difference->change != CHANGE_BROKEN)
+        return changes[difference->change];
+    return difference->was_so && difference->status == STATUS_FAIL ? "failing" : broken[difference->status];
 }
 
-void describe_counts(const struct decision *decision, struct text *out)
+void add_cause(struct card_verdict *verdict, struct cause cause)
 {
-    static const char *const words[ACTION_COUNT] = {"To drain", "To rerun", "Failing only as most do", "Replaced"};
+    FOR_EACH (const struct cause, known, verdict->causes, verdict->cause_count)
+        if (!cause.rows && known->weight == cause.weight && same_string(known->topic, cause.topic))
+            return;
+    cause.topic = decision_words(verdict->decision, "%s", cause.topic);
+    cause.detail = decision_words(verdict->decision, "%s", cause.detail ? cause.detail : "");
+    cause.remedy = cause.remedy ? cause.remedy : "";
+    cause.gain = cause.rows ? cause.gain : NAN;
+    if (MAKE_ROOM(verdict->causes, verdict->cause_count))
+        verdict->causes[verdict->cause_count++] = cause;
+    else
+        verdict->decision->failed = true;
+}
 
-    text_printf(out, "Cards that are fine: %zu of %zu.",
-                decision->actions[ACTION_NONE] + decision->actions[ACTION_REPLACED], decision->card_count);
-    for (enum action action = 0; action < ACTION_NONE; action++)
-        if (decision->actions[action])
-            text_printf(out, " %s: %zu.", words[action], decision->actions[action]);
+void add_remark(struct card_verdict *verdict, const char *topic, const char *detail)
+{
+    add_cause(verdict, (struct cause){CONCLUSION_FINE, .topic = topic, .detail = detail});
+}
+
+void add_doubt(struct card_verdict *verdict, const char *topic, const char *detail, const char *remedy)
+{
+    add_cause(verdict, (struct cause){CONCLUSION_NO_VERDICT, .topic = topic, .detail = detail, .remedy = remedy});
 }

@@ -1,116 +1,174 @@
-/* What compare, fleet and health come to: a verdict on each card with its causes, and what the cards share. */
+/*
+ * What compare, fleet and health come to. Each card goes through four steps, which are the same for all of them:
+ *
+ *   trust       Is a figure possible, whole and undisturbed?      run_set.c, trust.c
+ *   yardstick   What should it be?                                compare.c, fleet.c, health.c
+ *   difference  Is it worse, beyond the noise of both?            figures.c, answers.c, facts.c
+ *   blame       What else changed, and who else shows it?         blame.c
+ */
 #ifndef VERDICTS_DECISION_H
 #define VERDICTS_DECISION_H
 
 #include "analysis/verdicts/accept.h"
 #include "analysis/verdicts/cards.h"
+#include "analysis/verdicts/families.h"
 
 #define DEFAULT_THRESHOLD 0.02
 
 struct verdict_options {
     double threshold; /* a share: the least change that counts */
     bool strict;
+    bool new_chooses_cases;      /* what NEW's selection left out was not wanted, and is no doubt */
     const struct filter *filter; /* or NULL */
-    struct accept_list *accept;  /* or NULL; must outlive the verdicts, which point to its reasons */
+    struct accept_list *accept;  /* or NULL; must outlive the decision, which points to its reasons */
+    /* Optional: what a case claims, and where that is documented. False if it does not know the case. */
+    bool (*look_up)(const char *case_id, const char **claim, const char **source);
 };
 
 /* From best to worst: a finding outranks a doubt. */
 enum conclusion { CONCLUSION_FINE, CONCLUSION_NO_VERDICT, CONCLUSION_FINDING };
 
+/* 0 for fine, 1 for a finding and 3 for no verdict. */
+int exit_status_of(enum conclusion conclusion);
+
+/* What became of one row, from worst to best. */
+enum change {
+    CHANGE_BROKEN, /* a status that got worse, a failure or an error */
+    CHANGE_MISSING,
+    CHANGE_REGRESSION,
+    CHANGE_OTHER, /* another answer, or one status that is no pass for another */
+    CHANGE_INCONCLUSIVE,
+    CHANGE_FIXED,
+    CHANGE_IMPROVEMENT,
+    CHANGE_NOT_COMPARABLE,
+    CHANGE_ADDED,
+    CHANGE_NONE,
+    CHANGE_COUNT
+};
+
+enum blame { BLAME_CARD, BLAME_NODE, BLAME_SOFTWARE, BLAME_COUNT };
+
+/* One row of a card against its yardstick: a figure, a status or a fact. */
+struct difference {
+    const struct row_key *key;
+    const char *expected, *got; /* in words */
+    const char *note;           /* why it is not judged or is in doubt; else what the row says; or "" */
+    const char *accepted;       /* the accept file's reason, or NULL */
+    const char *topic;          /* of its cause, if it has weight */
+    /* For two figures, in levels; otherwise NAN. */
+    float expected_level, level;
+    float least_gain, most_gain;   /* given the uncertainty of both */
+    float limit;                   /* the most that its families may lose; NAN if it does not gate */
+    uint8_t change, weight, blame; /* an enum change, conclusion and blame */
+    uint8_t status;                /* of the card's row */
+    bool was_so;                   /* the yardstick has the same status, or there is none */
+    bool trusted;                  /* of figures: nothing would excuse a loss */
+};
+
+/* Who else has a cause. */
+enum scope { SCOPE_CARD, SCOPE_NODE, SCOPE_EVERYWHERE };
+
 /* Something that was found on a card, in one row or many. */
 struct cause {
     enum conclusion weight; /* CONCLUSION_FINE for a remark */
-    const char *topic;      /* the same words on every card that has it */
-    const char *detail;     /* of the first row, or of the worst figure */
-    size_t rows;
-    uint64_t signature;             /* equal on cards where the same rows make it */
-    const struct digest_cell *cell; /* for figures, the worst; otherwise NULL */
-    double difference, worst_loss;  /* for figures, in levels: the mean, and that cell's */
-    bool shared;                    /* it is one of the decision's shared changes */
+    enum blame blame;       /* of a finding */
+    enum scope scope;
+    const char *topic;              /* the same words on every card that has it */
+    const char *detail;             /* of a cause without rows; or "" */
+    const char *remedy;             /* one sentence without its full stop, or "" */
+    bool final;                     /* a doubt that no new run would lift */
+    const struct difference **rows; /* the worst first */
+    size_t row_count;
+    double gain; /* for figures, the mean in levels; otherwise NAN */
 };
 
 /* From the most urgent. */
 enum action {
-    ACTION_DRAIN,    /* it fails in a way of its own */
-    ACTION_RERUN,    /* it has no verdict, or none beyond what the others share */
-    ACTION_HOLD,     /* it fails only as most cards do */
+    ACTION_DRAIN,    /* the card or its node fails */
+    ACTION_RERUN,    /* it has no verdict, or none beyond what the software is blamed for */
+    ACTION_HOLD,     /* it fails, and the software is to blame */
     ACTION_REPLACED, /* it is fine, and stands where another card was */
     ACTION_NONE,
     ACTION_COUNT
 };
 
-extern const char *const action_names[ACTION_COUNT];
+extern const char *const action_names[ACTION_COUNT], *const blame_names[BLAME_COUNT];
 
 struct card_verdict {
     struct decision *decision;
     const struct card *card;
     const char *device, *pci_address; /* "" if unknown */
+    struct difference *differences;   /* for each yardstick in turn, by key */
     struct cause *causes;             /* worst first, once the decision is closed */
-    size_t cause_count;
-    bool replaces;
+    size_t difference_count, cause_count;
+    size_t rows_measured, rows_judged; /* those that either side has, and those of them that the verdict rests on */
+    bool worse_hardware;               /* a fact says so, accepted or not */
     enum conclusion conclusion;
     enum action action;
-    /* From health alone. */
+
+    /* From compare. For a card that is missing from NEW, `card` is its baseline too. */
+    const struct card *baseline; /* NULL if OLD has none like it */
+    bool replaces, other_model, new_software;
+    /* From fleet. */
+    size_t like;                /* cards with one number are alike; 0 for one that cannot be read */
+    float medians[BOUND_COUNT]; /* its gain on the best of them, in levels, over its figures of each bound; or NAN */
+    /* From health. */
     const char *basis;            /* of its limits: "reference" or "physics"; otherwise NULL */
     double pin_share, link_share; /* its best bandwidth of the pin rate, its slower direction of the link's; or NAN */
 };
 
-/* A cause that most cards have. For figures, the changes are those of change_of. */
-struct shared_change {
-    const struct cause *example;
+/* A cause that all cards of a node have, or most cards of several nodes. */
+struct shared_cause {
+    const struct card *card; /* the first of them, whose cause follows */
+    struct cause cause;
     size_t cards;
-    double median, least, most;
+    double median, least, most; /* for figures, the changes of change_of; otherwise NAN */
 };
 
+/* It must not move. */
 struct decision {
-    const struct digest *digest;
-    struct accept_list *accept; /* never NULL */
-    struct accept_list accepts_nothing;
-    double threshold;
+    const struct run_set *set;
+    struct verdict_options options; /* whose accept list is never NULL */
     enum conclusion conclusion;
     struct card_verdict *cards; /* worst first, once closed */
-    struct shared_change *shared;
-    size_t card_count, shared_count, actions[ACTION_COUNT];
+    struct shared_cause *shared;
+    size_t card_count, shared_count;
     struct names doubts; /* about the input as a whole */
+
+    struct packed_run *runs; /* copies of those that were given */
+    struct card *all_cards;  /* of both sides */
+    size_t run_count, all_card_count;
+    struct families families;
+    struct accept_list accepts_nothing;
     struct names words;
     bool failed; /* out of memory, which decision_close reports */
 };
 
-/* For at most `cards` cards of a sealed digest. It must not move. decision_free is due, whatever this returns. */
-int decision_open(struct decision *decision, const struct digest *digest, size_t cards,
+/* For some runs of a sealed set, which must outlive it. decision_free is due, whatever this returns. */
+int decision_open(struct decision *decision, const struct run_set *set, const struct packed_run *runs, size_t count,
                   const struct verdict_options *options, struct error *error);
-struct card_verdict *decision_add_card(struct decision *decision, const struct card *card);
-void decision_doubt(struct decision *decision, const char *format, ...) PRINTF_LIKE(2);
-/* Words that last as long as the decision. */
-const char *decision_words(struct decision *decision, const char *format, ...) PRINTF_LIKE(2);
-
-/* Causes that are alike in weight and topic become one. */
-void add_cause(struct card_verdict *verdict, enum conclusion weight, const char *topic, const char *detail);
-/* For a row: the topic is `what` and the start of its case id. */
-void add_row_cause(struct card_verdict *verdict, enum conclusion weight, const char *what,
-                   const struct digest_cell *cell, const char *detail);
-/* For a figure that is `difference` levels from what it should be. */
-void add_figure_cause(struct card_verdict *verdict, enum conclusion weight, const char *topic,
-                      const struct digest_cell *cell, double difference);
-/* The same for a failing figure in which the card lost as most cards did. */
-void add_shared_figure(struct card_verdict *verdict, const char *topic, const struct digest_cell *cell,
-                       double difference);
-
-/* Concludes, and sorts the cards, so pointers to them end here. Without `sharing` each card stands alone. */
-int decision_close(struct decision *decision, bool sharing, struct error *error);
 void decision_free(struct decision *decision);
 
-/* How many rows and facts fail, on all cards. */
-size_t decision_failures(const struct decision *decision);
+/* Once at most for each of all_cards. */
+struct card_verdict *decision_add_card(struct decision *decision, const struct card *card);
+void decision_doubt(struct decision *decision, const char *format, ...) PRINTF_LIKE(2);
 
-/* One sentence each, without the full stop. */
-void describe_cause(const struct cause *cause, struct text *out);
-void describe_shared(const struct shared_change *change, struct text *out);
-/* "node3, device 1, 0000:3B:00.0", as far as that is known. */
-void describe_place(const struct card_verdict *verdict, struct text *out);
-/* What health read of the card, and where its limits come from. */
-void describe_readings(const struct card_verdict *verdict, struct text *out);
-/* How many cards are fine, and how many need each action, in whole sentences. */
-void describe_counts(const struct decision *decision, struct text *out);
+/* These last as long as the decision. Running out of memory sets `failed`, and gives "" or NULL. */
+const char *decision_words(struct decision *decision, const char *format, ...) PRINTF_LIKE(2);
+void *decision_allocate(struct decision *decision, size_t count, size_t item_bytes);
+/* The set's key for a row, or a new one if no run has it, as for "fact/driver" or "card/UUID". Never NULL. */
+const struct row_key *decision_key(struct decision *decision, const char *case_id, const char *metric);
+
+/* A difference of no weight, with no figures and no note. */
+struct difference difference_of(const struct row_key *key, enum change change, const char *expected, const char *got);
+void add_difference(struct card_verdict *verdict, const struct difference *difference);
+bool difference_has_figures(const struct difference *difference);
+/* "newly failing", "regression", "fixed" and so on. */
+const char *difference_label(const struct difference *difference);
+
+/* A cause that no row stands for. One with the same weight and topic is not added again. */
+void add_cause(struct card_verdict *verdict, struct cause cause);
+void add_remark(struct card_verdict *verdict, const char *topic, const char *detail);
+void add_doubt(struct card_verdict *verdict, const char *topic, const char *detail, const char *remedy);
 
 #endif

@@ -1,27 +1,9 @@
 #include "analysis/verdicts/facts.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/table/read_fields.h"
-
-struct link link_of(const char *answer)
-{
-    static const double lane_rates[] = {0, 0.25, 0.5, 0.985, 1.969, 3.938, 8, 16};
-    char *end;
-
-    if (!starts_with(answer, "gen"))
-        return (struct link){0};
-
-    unsigned long generation = strtoul(answer + strlen("gen"), &end, 10);
-    unsigned long lanes = starts_with(end, " x") ? strtoul(end + strlen(" x"), NULL, 10) : 0;
-
-    if (!generation || generation >= COUNT_OF(lane_rates) || lanes > 32)
-        return (struct link){0};
-    return (struct link){(unsigned)lanes, lane_rates[generation] * (double)lanes};
-}
 
 static double grade_link(const char *answer)
 {
@@ -42,18 +24,28 @@ static double grade_yes(const char *answer)
 
 static double grade_throttling(const char *answer)
 {
-    return same_string(answer, NOT_THROTTLED);
+    return *answer ? same_string(answer, NOT_THROTTLED) : NAN;
 }
 
+#define RESET "Reset the GPU, and return it if that does not help"
+#define RESTORE "Restore the setting with nvidia-smi"
+
+/* Drivers keep different amounts of the memory for themselves. */
 const struct fact_rule fact_rules[] = {
-    {"pci_link", .grade = grade_link},
-    {"ecc", grade_yes, .either_way = true, .of_model = true},
-    {"multiprocessors", grade_number, .of_model = true},
-    {"gpu_count", grade_number, .of_host = true},
-    {"power_limit", .grade = grade_number},
-    {"sm_clock", .grade = grade_number},
-    {"memory_clock", grade_number, .of_model = true},
-    {"throttle_reasons", .grade = grade_throttling},
+    {"pci_link", grade_link, .remedy = "Reseat the card and its riser"},
+    {"ecc", grade_yes, RESTORE ", and reset the GPU", .either_way = true, .of_model = true, .of_site = true},
+    {"multiprocessors", grade_number, RESET, .of_model = true, .of_client = true},
+    {"gpu_memory_bytes", grade_number, RESET, .tolerance = 0.03, .of_model = true, .of_client = true},
+    {"l2_bytes", grade_number, RESET, .of_model = true},
+    {"gpu_count", grade_number, "Reboot the node, and reseat a card that stays away", .of_node = true},
+    {"gpus_on_bus", grade_number, "Reboot the node, and reseat a card that stays away", .of_node = true},
+    {"pci_path_rate", grade_number, .remedy = "Reseat the riser or switch above the card"},
+    {"nvlinks", grade_number, .remedy = "Reset the GPUs, and check the links between them"},
+    {"coherent_link_rate", grade_number, RESET, .of_model = true},
+    {"power_limit", grade_number, RESTORE, .of_site = true},
+    {"sm_clock", grade_number, RESTORE, .of_site = true},
+    {"memory_clock", grade_number, RESTORE, .of_model = true},
+    {"throttle_reasons", grade_throttling, .remedy = "Cool the card, and check its power supply"},
     {0},
 };
 
@@ -66,30 +58,35 @@ const struct fact_rule *fact_rule_named(const char *name)
     return rule->name ? rule : NULL;
 }
 
-/* A GPU that works hard runs at its power cap, so that alone is no fault. */
-const char *card_throttling(const struct digest *digest, const struct card *card)
+bool fact_describes_machine(const struct row_key *key)
 {
-    const char *found = NOT_THROTTLED;
-
-    FOR_EACH (const struct digest_run, run, card->runs, card->run_count) {
-        const char *reasons = digest_fact(digest, run, "throttle_reasons");
-
-        if (*reasons && !same_string(reasons, NOT_THROTTLED) && !same_string(reasons, "power-cap"))
-            return reasons;
-        if (run->throttled_rows)
-            found = "throttled";
-    }
-    return found;
+    for (enum counter counter = 0; key->fact && counter < COUNTER_COUNT; counter++)
+        if (starts_with(key->fact, counters[counter].name))
+            return false;
+    return key->fact &&
+           !list_contains("command started complete duration device pci_address near_node serial gpu driver "
+                          "free_memory_bytes other_processes temperature memory_temperature "
+                          "sm_clock_loaded nvlink_peer_rate",
+                          ' ', key->fact);
 }
 
-const char *worst_fact(const struct digest *digest, const struct card *card, const struct fact_rule *rule)
+/* A GPU that works hard runs at its power cap, so that alone is no fault. */
+static const char *throttling_of(const struct run_set *set, const struct packed_run *run)
+{
+    const char *reasons = run_fact_words(set, run, "throttle_reasons");
+
+    if (*reasons && !same_string(reasons, NOT_THROTTLED) && !same_string(reasons, "power-cap"))
+        return reasons;
+    return run->marks & MARK_THROTTLED ? "throttled" : NOT_THROTTLED;
+}
+
+const char *worst_fact(const struct run_set *set, const struct card *card, const struct fact_rule *rule)
 {
     const char *worst = "";
 
-    if (rule->grade == grade_throttling)
-        return card_throttling(digest, card);
-    FOR_EACH (const struct digest_run, run, card->runs, card->run_count) {
-        const char *answer = digest_fact(digest, run, rule->name);
+    FOR_EACH (const struct packed_run, run, card->runs, card->run_count) {
+        const char *answer =
+            rule->grade == grade_throttling ? throttling_of(set, run) : run_fact_words(set, run, rule->name);
 
         if (!*worst || rule->grade(answer) < rule->grade(worst))
             worst = answer;
@@ -101,18 +98,24 @@ bool fact_is_worse(const struct fact_rule *rule, const char *answer, const char 
 {
     double grade = rule->grade(answer), usual_grade = rule->grade(usual);
 
-    return grade < usual_grade || (rule->either_way && grade > usual_grade);
+    return grade < usual_grade * (1 - rule->tolerance) || (rule->either_way && grade > usual_grade);
 }
 
-const char *fail_fact(struct card_verdict *verdict, const char *name, const char *answer, const char *usual)
+static struct difference fact_difference(struct decision *decision, const char *name, const char *answer,
+                                         const char *usual)
 {
-    struct accept_list *accept = verdict->decision->accept;
-    double number = grade_number(answer), usual_number = grade_number(usual);
-    bool is_count = number > usual_number; /* of faults */
-    char case_id[64];
+    char case_id[128];
 
     FORMAT_STRING(case_id, FACT_PREFIX "%s", name);
+    return difference_of(decision_key(decision, case_id, "value"), CHANGE_OTHER,
+                         decision_words(decision, "%s", *usual ? usual : "unknown"),
+                         decision_words(decision, "%s", *answer ? answer : "unknown"));
+}
 
+static const char *acceptance(struct accept_list *accept, const char *case_id, const char *answer, const char *usual)
+{
+    double number = grade_number(answer), usual_number = grade_number(usual);
+    bool is_count = number > usual_number; /* of faults */
     const char *reason =
         accept_status(accept, &(struct row){.case_id = case_id, .metric = "value", .status = STATUS_FAIL});
 
@@ -121,8 +124,81 @@ const char *fail_fact(struct card_verdict *verdict, const char *name, const char
     if (!reason && !isnan(number + usual_number))
         reason = accept_loss(accept, case_id, "value", is_count ? BETTER_LOWER : BETTER_HIGHER,
                              fabs(number / usual_number - 1), number);
-    if (!reason)
-        add_cause(verdict, CONCLUSION_FINDING,
-                  decision_words(verdict->decision, "%s: %s (expected %s)", name, answer, usual), "");
     return reason;
+}
+
+/* A second yardstick may find the same again. */
+static bool is_known(const struct card_verdict *verdict, const struct difference *difference)
+{
+    FOR_EACH (const struct difference, known, verdict->differences, verdict->difference_count)
+        if (known->topic && same_string(known->key->fact, difference->key->fact) &&
+            same_string(known->got, difference->got))
+            return true;
+    return false;
+}
+
+static void weigh_fact(struct card_verdict *verdict, const char *name, const char *answer, const char *usual,
+                       const char *excuse)
+{
+    struct decision *decision = verdict->decision;
+    struct difference difference = fact_difference(decision, name, answer, usual);
+
+    if (is_known(verdict, &difference))
+        return;
+    difference.accepted = acceptance(decision->options.accept, difference.key->case_id, answer, usual);
+    difference.weight = difference.accepted ? CONCLUSION_FINE : excuse ? CONCLUSION_NO_VERDICT : CONCLUSION_FINDING;
+    difference.note = excuse ? excuse : "";
+    difference.topic = decision_words(decision, "%s%s%s: %s (expected %s)", difference.note, excuse ? ": " : "", name,
+                                      difference.got, difference.expected);
+    verdict->worse_hardware |= !excuse;
+    add_difference(verdict, &difference);
+}
+
+void fail_fact(struct card_verdict *verdict, const char *name, const char *answer, const char *usual)
+{
+    weigh_fact(verdict, name, answer, usual, NULL);
+}
+
+void note_fact(struct card_verdict *verdict, const char *name, const char *answer, const char *usual)
+{
+    if (same_answer(answer, usual))
+        return;
+
+    struct difference difference = fact_difference(verdict->decision, name, answer, usual);
+
+    add_difference(verdict, &difference);
+}
+
+void doubt_lost_fact(struct card_verdict *verdict, const char *name, const char *usual)
+{
+    struct decision *decision = verdict->decision;
+    const struct entry *entry = run_fact_entry(decision->set, verdict->card->runs, name);
+
+    if (!*usual || !entry || entry->status == STATUS_PASS)
+        return;
+
+    struct difference difference = fact_difference(decision, name, "", usual);
+
+    difference.status = entry->status;
+    difference.note = entry->words;
+    difference.accepted =
+        accept_status(decision->options.accept,
+                      &(struct row){.case_id = difference.key->case_id, .metric = "value", .status = entry->status});
+    difference.weight = difference.accepted ? CONCLUSION_FINE : CONCLUSION_NO_VERDICT;
+    difference.topic = "facts can no longer be read";
+    add_difference(verdict, &difference);
+}
+
+void judge_fact(struct card_verdict *verdict, const struct fact_rule *rule, const char *usual)
+{
+    const struct run_set *set = verdict->decision->set;
+    const char *answer = worst_fact(set, verdict->card, rule);
+    bool granted = rule->of_client && same_string(run_fact_words(set, verdict->card->runs, "mps"), "yes");
+
+    if (!*answer)
+        doubt_lost_fact(verdict, rule->name, usual);
+    else if (fact_is_worse(rule, answer, usual))
+        weigh_fact(verdict, rule->name, answer, usual, granted ? "MPS may grant only a part" : NULL);
+    else if (*usual)
+        note_fact(verdict, rule->name, answer, usual);
 }

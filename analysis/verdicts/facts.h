@@ -1,4 +1,4 @@
-/* The facts that can be worse: the link, ECC, multiprocessors, GPUs, power, clocks and throttling. */
+/* Whether a card's facts are worse than its yardstick's: the link, memory, ECC, power, clocks and throttling. */
 #ifndef VERDICTS_FACTS_H
 #define VERDICTS_FACTS_H
 
@@ -7,9 +7,13 @@
 struct fact_rule {
     const char *name;
     double (*grade)(const char *answer); /* higher is better; NAN if the answer says nothing */
-    bool either_way;                     /* any change counts */
-    bool of_host;                        /* only cards of one host, or a fleet's, should agree */
-    bool of_model;                       /* every card of a model should agree, whatever its site has set */
+    const char *remedy;
+    double tolerance; /* the share by which a sound card's may be lower */
+    bool either_way;  /* any change of one card counts */
+    bool of_node;     /* it is the node's, and only cards of one host or one fleet should agree */
+    bool of_model;    /* every card of a model should agree, whatever its site has set */
+    bool of_site;     /* a site may set it, so the best card of a fleet is no measure */
+    bool of_client;   /* under MPS it is only what the server grants */
 };
 
 /* It ends with a rule that has no name. */
@@ -18,25 +22,26 @@ extern const struct fact_rule fact_rules[];
 /* NULL if the fact, named without "fact/", is not judged. */
 const struct fact_rule *fact_rule_named(const char *name);
 
+/* False for the facts that tell runs or cards apart without saying how a machine is set up. */
+bool fact_describes_machine(const struct row_key *key);
+
 /* The worst answer among the card's runs; "" if none has one. */
-const char *worst_fact(const struct digest *digest, const struct card *card, const struct fact_rule *rule);
+const char *worst_fact(const struct run_set *set, const struct card *card, const struct fact_rule *rule);
 
 bool fact_is_worse(const struct fact_rule *rule, const char *answer, const char *usual);
 
-/* The accept file's reason for a fact that reads `answer` and not `usual`. Without one it fails the card, and is NULL.
- */
-const char *fail_fact(struct card_verdict *verdict, const char *name, const char *answer, const char *usual);
+/* Holds the card's answer against the usual one, which is "" if unknown. One that can no longer be read is a doubt. */
+void judge_fact(struct card_verdict *verdict, const struct fact_rule *rule, const char *usual);
 
-/* What the card's runs say of throttling by heat or a brake, in a fact or a row's flags: "not throttled" if nothing. */
-const char *card_throttling(const struct digest *digest, const struct card *card);
+/* Fails the card for a fact that reads `answer` and not `usual`, unless the accept file allows it. */
+void fail_fact(struct card_verdict *verdict, const char *name, const char *answer, const char *usual);
+
+/* Doubts the card if its run has a row for the fact, or for a counter, and could not learn what `usual` says. */
+void doubt_lost_fact(struct card_verdict *verdict, const char *name, const char *usual);
+
+/* Lists a fact that differs and is not judged. */
+void note_fact(struct card_verdict *verdict, const char *name, const char *answer, const char *usual);
+
 #define NOT_THROTTLED "not throttled"
-
-/* A link such as "gen5 x16". Both numbers are 0 if it is unknown. */
-struct link {
-    unsigned lanes;
-    double rate; /* GB/s each way, after the line code */
-};
-
-struct link link_of(const char *answer);
 
 #endif

@@ -4,22 +4,22 @@
 
 #include "analysis/verdicts/decision.h"
 
-/* The side of the runs to judge. */
-enum { SIDE_JUDGED, SIDE_REFERENCE };
-
-/* Starts as {0}; the caller then adds runs to the digest. It must not move. */
-struct health {
-    struct digest digest;
-    struct card *cards;
-    struct decision decision;
-};
-
-/* health_free is due, whatever it returns. */
-int health_judge(struct health *health, const struct verdict_options *options, bool has_every_card,
-                 struct error *error);
-void health_free(struct health *health);
+/* For some runs of a sealed set, all of one side. decision_free is due, whatever it returns. */
+int health_judge(struct decision *decision, const struct run_set *set, const struct packed_run *runs, size_t count,
+                 const struct verdict_options *options, bool has_every_card, struct error *error);
 
 /* Appends the --filter, over the full preset, for the cases that health needs. */
 void health_describe_filter(struct text *out);
+
+/* The rows of results/ that are built into the program. references_free is due, whatever loading returns. */
+struct references {
+    struct run_set set;
+};
+
+int references_load(struct references *references, struct error *error);
+void references_free(struct references *references);
+
+/* The part of health that fleet shares: what is worse than physics or the reference allows. It doubts no gap. */
+void hold_to_model(struct card_verdict *verdict, const struct standing *standings, const struct references *references);
 
 #endif

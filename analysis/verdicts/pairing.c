@@ -1,28 +1,18 @@
-/* Which card of OLD each card of NEW is held against. */
-#include <stdlib.h>
-#include <string.h>
+#include "analysis/verdicts/pairing.h"
 
-#include "analysis/verdicts/steps.h"
-#include "base/support/text.h"
+#include <stdlib.h>
+
+#include "analysis/verdicts/compare.h"
 #include "base/support/utf8.h"
 
 struct pairing {
-    const struct digest *digest;
+    const struct run_set *set;
     const struct card *old;
     size_t old_count;
     bool *spoken_for; /* by old card */
-    struct pair *pairs;
+    struct card_verdict *pairs;
     size_t new_count;
 };
-
-/* The first card of the side that is the one before it, under another driver or toolkit; NULL if there is none. */
-static const struct card *repeated_card(const struct comparison *comparison, int side)
-{
-    for (const struct card *card = comparison->cards + 1; card < comparison->cards + comparison->card_count; card++)
-        if (card->side == side && card[-1].side == side && card_order(card[-1].origin, card->origin) == 0)
-            return card;
-    return NULL;
-}
 
 /* Pooling such runs would take the very change that is sought for noise. */
 static int refuse_mixed_card(const struct card *b, struct error *error)
@@ -36,15 +26,16 @@ static int refuse_mixed_card(const struct card *b, struct error *error)
     return -1;
 }
 
-static bool share_cuda_level(const struct digest *digest, const struct card *a, const struct card *b)
+static bool share_cuda_level(const struct run_set *set, const struct card *a, const struct card *b)
 {
-    return same_string(digest_fact(digest, a->runs, "driver_cuda"), digest_fact(digest, b->runs, "driver_cuda"));
+    return same_string(run_fact_words(set, a->runs, "driver_cuda"), run_fact_words(set, b->runs, "driver_cuda"));
 }
 
 /* Of several baselines, the one that differs least. The toolkit comes first, since it changes what the checks find. */
-static bool is_closer(const struct digest *digest, const struct card *candidate, const struct pair *pair)
+static bool is_closer(const struct run_set *set, const struct card *candidate, const struct card_verdict *pair)
 {
-    const struct origin *new = pair->new->origin, *a = candidate->origin, *b = pair->old ? pair->old->origin : NULL;
+    const struct origin *new = pair->card->origin, *a = candidate->origin,
+                        *b = pair->baseline ? pair->baseline->origin : NULL;
 
     if (!b)
         return true;
@@ -53,7 +44,7 @@ static bool is_closer(const struct digest *digest, const struct card *candidate,
 
     order = order ? order : ORDER(same_string(a->driver, new->driver), same_string(b->driver, new->driver));
     if (!order && !same_string(a->driver, b->driver))
-        order = ORDER(share_cuda_level(digest, candidate, pair->new), share_cuda_level(digest, pair->old, pair->new));
+        order = ORDER(share_cuda_level(set, candidate, pair->card), share_cuda_level(set, pair->baseline, pair->card));
     return order > 0;
 }
 
@@ -62,11 +53,11 @@ static size_t pair_by_identity(struct pairing *pairing)
     size_t paired = 0;
 
     for (size_t old = 0, next = 0; old < pairing->old_count && next < pairing->new_count;) {
-        struct pair *pair = &pairing->pairs[next];
-        int order = card_order(pairing->old[old].origin, pair->new->origin);
+        struct card_verdict *pair = &pairing->pairs[next];
+        int order = card_order(pairing->old[old].origin, pair->card->origin);
 
-        if (order == 0 && !card_is_nameless(pair->new)) {
-            pair->old = is_closer(pairing->digest, &pairing->old[old], pair) ? &pairing->old[old] : pair->old;
+        if (order == 0 && !card_is_nameless(pair->card)) {
+            pair->baseline = is_closer(pairing->set, &pairing->old[old], pair) ? &pairing->old[old] : pair->baseline;
             pairing->spoken_for[old] = true;
             paired++;
         }
@@ -79,78 +70,92 @@ static size_t pair_by_identity(struct pairing *pairing)
 /* With `replacing`, only a card that is gone from the same host will do, and it is then no longer missing. */
 static void pair_by_model(struct pairing *pairing, bool replacing)
 {
-    FOR_EACH (struct pair, pair, pairing->pairs, pairing->new_count) {
-        if (pair->old || card_is_nameless(pair->new))
+    FOR_EACH (struct card_verdict, pair, pairing->pairs, pairing->new_count) {
+        if (pair->baseline || card_is_nameless(pair->card))
             continue;
         for (size_t i = 0; i < pairing->old_count; i++) {
             const struct card *old = &pairing->old[i];
 
-            if (!old->runs->damage && same_string(old->origin->gpu, pair->new->origin->gpu) &&
-                is_closer(pairing->digest, old, pair) &&
-                (!replacing || (!pairing->spoken_for[i] && same_string(old->origin->host, pair->new->origin->host))))
-                pair->old = old;
+            if (!old->runs->damage && same_string(old->origin->gpu, pair->card->origin->gpu) &&
+                is_closer(pairing->set, old, pair) &&
+                (!replacing || (!pairing->spoken_for[i] && same_string(old->origin->host, pair->card->origin->host))))
+                pair->baseline = old;
         }
-        pair->replaces = replacing && pair->old;
+        pair->replaces = replacing && pair->baseline;
         if (pair->replaces)
-            pairing->spoken_for[pair->old - pairing->old] = true;
+            pairing->spoken_for[pair->baseline - pairing->old] = true;
     }
 }
 
-static bool new_has_model(const struct pairing *pairing, const char *model)
+static bool stands_in_its_place(const struct pairing *pairing, const struct card_verdict *new, const struct card *old)
 {
-    for (size_t i = 0; i < pairing->new_count; i++)
-        if (same_string(pairing->pairs[i].new->origin->gpu, model))
-            return true;
-    return false;
+    return same_string(new->card->origin->host, old->origin->host) &&
+           same_string(new->pci_address, run_fact_words(pairing->set, old->runs, "pci_address"));
 }
 
-/*
- * OLD is the same fleet on an earlier day if the sides share a card, and then its other cards are missed. A folder
- * with one card under several drivers is a collection of references, whose other models no one misses.
- */
-static void add_missing_cards(struct comparison *comparison, const struct pairing *pairing)
+/* A card is not missed if one of another model has its slot, as in a collection of references from one machine. */
+static bool is_missed(const struct pairing *pairing, const struct card *old)
 {
-    bool is_collection = repeated_card(comparison, SIDE_OLD) != NULL;
+    bool has_model = false, slot_is_taken = false;
 
-    for (size_t i = 0; i < pairing->old_count; i++) {
-        const struct card *old = &pairing->old[i];
+    FOR_EACH (const struct card_verdict, new, pairing->pairs, pairing->new_count) {
+        has_model |= same_string(new->card->origin->gpu, old->origin->gpu);
+        slot_is_taken |= *new->pci_address &&stands_in_its_place(pairing, new, old);
+    }
+    return has_model || !slot_is_taken;
+}
 
-        if (!pairing->spoken_for[i] && !card_is_nameless(old) &&
-            (i == 0 || card_order(old[-1].origin, old->origin) != 0) &&
-            (!is_collection || new_has_model(pairing, old->origin->gpu)))
-            comparison->pairs[comparison->pair_count++] = (struct pair){.old = old, .card = old};
+static bool shares_a_host(const struct pairing *pairing, bool *failed)
+{
+    struct names hosts = {0};
+    bool shares = false;
+
+    FOR_EACH (const struct card, old, pairing->old, pairing->old_count)
+        *failed |= names_add_pair(&hosts, old->origin->host, "") == NO_NAME;
+    FOR_EACH (const struct card_verdict, new, pairing->pairs, pairing->new_count)
+        shares |= names_find_pair(&hosts, new->card->origin->host, "") != NO_NAME;
+    names_free(&hosts);
+    return shares;
+}
+
+static void add_missing_cards(struct decision *decision, const struct pairing *pairing)
+{
+    for (size_t start = 0, end = 0; start < pairing->old_count; start = end) {
+        const struct card *old = &pairing->old[start];
+        bool spoken_for = false;
+
+        for (; end < pairing->old_count && card_order(old->origin, pairing->old[end].origin) == 0; end++)
+            spoken_for |= pairing->spoken_for[end];
+        if (!spoken_for && !card_is_nameless(old) && is_missed(pairing, old))
+            decision_add_card(decision, old)->baseline = old;
     }
 }
 
-int pair_cards(struct comparison *comparison, struct error *error)
+int pair_cards(struct decision *decision, struct error *error)
 {
-    struct pairing pairing = {&comparison->digest, .old = comparison->cards};
-    const struct card *mixed = repeated_card(comparison, SIDE_NEW);
+    struct pairing pairing = {decision->set, decision->all_cards, .pairs = decision->cards};
 
-    if (mixed)
-        return refuse_mixed_card(mixed, error);
-    while (pairing.old_count < comparison->card_count && pairing.old[pairing.old_count].side == SIDE_OLD)
-        pairing.old_count++;
-    pairing.new_count = comparison->card_count - pairing.old_count;
-    pairing.pairs = comparison->pairs = calloc(comparison->card_count + 1, sizeof *pairing.pairs);
+    FOR_EACH (const struct card, card, decision->all_cards, decision->all_card_count) {
+        if (card->side == SIDE_OLD)
+            pairing.old_count++;
+        else if (pairing.new_count++ && card_order(card[-1].origin, card->origin) == 0)
+            return refuse_mixed_card(card, error);
+        else
+            decision_add_card(decision, card);
+    }
     pairing.spoken_for = calloc(pairing.old_count + 1, sizeof *pairing.spoken_for);
-    if (!pairing.pairs || !pairing.spoken_for) {
-        free(pairing.spoken_for);
+    if (!pairing.spoken_for)
         return error_no_memory(error);
-    }
-    for (size_t i = 0; i < pairing.new_count; i++)
-        pairing.pairs[i].card = pairing.pairs[i].new = &comparison->cards[pairing.old_count + i];
-    comparison->pair_count = pairing.new_count;
 
-    bool one_each = pairing.old_count == 1 && pairing.new_count == 1, same_fleet = pair_by_identity(&pairing) > 0;
+    /* OLD is the same fleet on an earlier day if the sides share a card or a host. Otherwise it is a reference. */
+    bool same_fleet = pair_by_identity(&pairing) > 0 || shares_a_host(&pairing, &decision->failed);
 
-    if (same_fleet || one_each)
-        pair_by_model(&pairing, true);
+    pair_by_model(&pairing, true);
     pair_by_model(&pairing, false);
-    if (one_each)
-        pairing.pairs->old = pairing.old;
-    if (same_fleet)
-        add_missing_cards(comparison, &pairing);
+    if (pairing.old_count == 1 && pairing.new_count == 1)
+        pairing.pairs->baseline = pairing.old;
+    else if (same_fleet)
+        add_missing_cards(decision, &pairing);
     free(pairing.spoken_for);
     return 0;
 }

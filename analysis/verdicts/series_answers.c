@@ -1,10 +1,9 @@
-/* The statuses, answers and facts that changed in a series. */
+#include "analysis/verdicts/series_answers.h"
+
 #include <stddef.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "analysis/verdicts/facts.h"
-#include "analysis/verdicts/series.h"
 
 /* What one night says. */
 struct answer {
@@ -30,22 +29,22 @@ static const char *row_title(struct answer old, struct answer new, bool *worse)
 
 /* `fact` is the name of the fact that the answers are to, or NULL for the row of another class. */
 static bool note_change(struct series *series, struct move move, struct answer old, struct answer new, const char *fact,
-                        size_t cell)
+                        size_t key)
 {
     const struct fact_rule *rule = fact ? fact_rule_named(fact) : NULL;
 
     move.sort = fact ? MOVE_FACT : MOVE_ANSWERS;
     move.worse = rule && fact_is_worse(rule, new.words, old.words);
     move.title = fact ? fact : row_title(old, new, &move.worse);
-    move.cell = cell == NO_NAME ? NULL : &series->digest->cells[cell];
+    move.key = key == NO_NAME ? NULL : &series->set->keys[key];
     move.old = old.words;
     move.new = new.words;
     if (!move.title || (!fact && !move.worse && move.span == SPAN_BRIEF))
         return true;
-    return series_add_move(series, move, cell) != NULL;
+    return series_add_move(series, move, key) != NULL;
 }
 
-static bool follow(struct series *series, const struct answer *answers, const char *fact, size_t cell)
+static bool follow(struct series *series, const struct answer *answers, const char *fact, size_t key)
 {
     struct answer usual = {0};
     bool fine = true;
@@ -68,7 +67,7 @@ static bool follow(struct series *series, const struct answer *answers, const ch
             move.last = answers[next].words ? next : move.last;
         }
         move.span = held == LASTING_NIGHTS ? SPAN_LASTING : next == series->night_count ? SPAN_RECENT : SPAN_BRIEF;
-        fine = note_change(series, move, usual, answer, fact, cell);
+        fine = note_change(series, move, usual, answer, fact, key);
         usual = move.span == SPAN_LASTING ? answer : usual;
         night = move.last;
     }
@@ -100,25 +99,25 @@ static bool follow_origins(struct series *series, struct answer *answers)
 
 bool series_find_answers(struct series *series)
 {
-    const struct digest *digest = series->digest;
+    const struct run_set *set = series->set;
     struct answer *answers = calloc(series->night_count, sizeof *answers);
     bool fine = answers && follow_origins(series, answers);
     struct error why;
 
-    for (size_t i = 0; fine && i < digest->cell_count; i++) {
-        const struct digest_cell *cell = &digest->cells[i];
-        bool is_fact = cell->row_class == CLASS_FACT;
+    for (size_t i = 0; fine && i < set->key_count; i++) {
+        const struct row_key *key = &set->keys[i];
+        bool is_fact = key->row_class == CLASS_FACT;
 
-        if (is_fact && !fact_describes_machine(cell))
+        if (is_fact && !fact_describes_machine(key))
             continue;
         for (size_t night = 0; night < series->night_count; night++) {
-            const struct digest_run *run = series->nights[night].run;
-            const struct entry *entry = digest_entry(run, i);
-            bool silent = is_fact ? !entry || entry->status != STATUS_PASS : !entry && digest_run_is_partial(run, &why);
+            const struct packed_run *run = series->nights[night].run;
+            const struct entry *entry = run_entry(run, i);
+            bool silent = is_fact ? !entry || entry->status != STATUS_PASS : !entry && run_is_partial(run, &why);
 
             answers[night] = (struct answer){silent ? NULL : entry_words(entry), entry};
         }
-        fine = follow(series, answers, is_fact ? cell->case_id + strlen(FACT_PREFIX) : NULL, i);
+        fine = follow(series, answers, key->fact, i);
     }
     free(answers);
     return fine;

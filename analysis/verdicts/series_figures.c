@@ -1,39 +1,43 @@
 /*
- * The figures that moved in a series. Cohorts are searched before cells, and the widest first. What one explains is
+ * Families are searched before cells, and the widest first. What one explains is
  * taken out of its cells' levels, so that the narrower ones show only what is left.
  */
+#include "analysis/verdicts/series_figures.h"
+
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/verdicts/series.h"
+#include "analysis/verdicts/yardstick.h"
 #include "libmemlens/src/statistics.h"
 
-/* A cell moved with its cohort if it moved by this share of the cohort's shift, or up to that many times as far. */
+/* A cell moved with its family if it moved by this share of the family's shift, or up to that many times as far. */
 #define SHARE_LEAST 0.5
 #define SHARE_MOST 2.0
 
 struct search {
     struct series *series;
-    enum likeness likeness;
+    const struct families *families;
+    struct yardstick yardstick; /* only its spread */
     double threshold;
     double *levels; /* by cell, then night; each cell's start at 0 */
+    double *limits; /* by key, as one of a family */
     double *medians, *steps, *scratch;
     struct shift *shifts;
 };
 
-void series_levels(const struct series *series, size_t cell, double *levels, double *scratch)
+void series_levels(const struct series *series, size_t key, double *levels, double *scratch)
 {
     const struct entry *previous = NULL;
     double offset = 0;
 
     for (size_t night = 0; night < series->night_count; night++) {
-        const struct entry *entry = digest_entry(series->nights[night].run, cell);
+        const struct entry *entry = run_entry(series->nights[night].run, key);
 
         /* Throttling is the card's own trouble, and stays in. */
-        levels[night] = entry && !(entry->marks & ~MARK_THROTTLED) ? entry->level : NAN;
+        levels[night] = entry_has_figure(entry) && !(entry->marks & MARK_SHARED) ? entry->figure.level : NAN;
     }
     for (size_t night = 0, last = 0; night < series->night_count; night++) {
-        const struct entry *entry = isnan(levels[night]) ? NULL : digest_entry(series->nights[night].run, cell);
+        const struct entry *entry = isnan(levels[night]) ? NULL : run_entry(series->nights[night].run, key);
 
         if (!entry)
             continue;
@@ -49,18 +53,18 @@ void series_levels(const struct series *series, size_t cell, double *levels, dou
     }
 }
 
-static double *levels_of(const struct search *search, size_t cell)
+static double *levels_of(const struct search *search, size_t key)
 {
-    return search->levels + cell * search->series->night_count;
+    return search->levels + key * search->series->night_count;
 }
 
-/* So that a cohort's median does not jump on a night on which some of its cells have no figure. */
-static void load_levels(const struct search *search, size_t cell)
+/* So that a family's median does not jump on a night on which some of its cells have no figure. */
+static void load_levels(const struct search *search, size_t key)
 {
-    double *levels = levels_of(search, cell);
+    double *levels = levels_of(search, key);
     size_t nights = search->series->night_count, first = 0;
 
-    series_levels(search->series, cell, levels, search->scratch);
+    series_levels(search->series, key, levels, search->scratch);
     while (first + 1 < nights && isnan(levels[first]))
         first++;
 
@@ -70,13 +74,13 @@ static void load_levels(const struct search *search, size_t cell)
         levels[night] -= start;
 }
 
-static void take_out(const struct search *search, size_t cell, const struct shift *shift, double step)
+static void take_out(const struct search *search, size_t key, const struct shift *shift, double step)
 {
-    double *levels = levels_of(search, cell);
+    double *levels = levels_of(search, key);
     size_t from = shift->gradual ? shift->usual_last + 1 : shift->first;
 
     for (size_t night = from; night < search->series->night_count; night++) {
-        if (night < shift->first || (shift->span != SPAN_LASTING && night <= shift->last))
+        if (night < shift->settled || (shift->span != SPAN_LASTING && night <= shift->last))
             levels[night] = NAN;
         else if (shift->span == SPAN_LASTING)
             levels[night] -= step;
@@ -86,9 +90,9 @@ static void take_out(const struct search *search, size_t cell, const struct shif
 /* A gain that does not last is of no concern. */
 static bool note_step(struct search *search, const struct shift *shift, const char *title, size_t index, double step)
 {
-    const struct digest_cell *cell = &search->series->digest->cells[index];
-    struct move like = {shift->span,    shift->first,  shift->last, shift->usual_last + 1, loss_of(cell, step) > 0,
-                        shift->gradual, .title = title};
+    const struct row_key *key = &search->series->set->keys[index];
+    struct move like = {shift->span, shift->first,   shift->last,   shift->usual_last + 1,
+                        step < 0,    shift->gradual, .title = title};
 
     if (!like.worse && shift->span == SPAN_BRIEF)
         return true;
@@ -97,136 +101,152 @@ static bool note_step(struct search *search, const struct shift *shift, const ch
 
     if (!move)
         return false;
-    move->difference += (step - move->difference) / (double)move->cell_count;
+    move->gain += (step - move->gain) / (double)move->key_count;
     if (fabs(step) > fabs(move->most)) {
-        move->cell = cell;
+        move->key = key;
         move->most = step;
     }
     return true;
 }
 
-/* The median of a cohort also moves when cells join or leave it, so each cell's own step has to bear it out. */
-static bool explain(struct search *search, const struct cohort *cohort, const struct shift *shift)
+/* The median of a family also moves when cells join or leave it, so each cell's own step has to bear it out. */
+static bool explain(struct search *search, const struct family *family, const struct shift *shift)
 {
     size_t known = 0, agreeing = 0;
     bool fine = true;
 
-    for (size_t i = 0; i < cohort->cell_count; i++) {
-        const double *levels = levels_of(search, cohort->cells[i]);
+    for (size_t i = 0; i < family->key_count; i++) {
+        const double *levels = levels_of(search, family->keys[i]);
 
-        search->steps[i] = level_over(levels, shift->first, shift->last, search->scratch) -
+        search->steps[i] = level_over(levels, shift->settled, shift->last, search->scratch) -
                            level_over(levels, shift->usual_first, shift->usual_last, search->scratch);
         known += isnan(search->steps[i]) ? 0 : 1;
         agreeing += search->steps[i] / shift->size >= SHARE_LEAST;
     }
-    for (size_t i = 0; fine && 2 * agreeing >= known && i < cohort->cell_count; i++) {
+    for (size_t i = 0; fine && 2 * agreeing >= known && i < family->key_count; i++) {
         double share = search->steps[i] / shift->size;
 
         if (share >= SHARE_LEAST && share <= SHARE_MOST) {
-            fine = note_step(search, shift, cohort->title, cohort->cells[i], search->steps[i]);
-            take_out(search, cohort->cells[i], shift, search->steps[i]);
+            fine = note_step(search, shift, family->title, family->keys[i], search->steps[i]);
+            take_out(search, family->keys[i], shift, search->steps[i]);
         }
     }
     return fine;
 }
 
-static double limit_for(const struct search *search, enum noise_class noise, double limit)
+/*
+ * What compare would allow the key on nine nights in ten: its family's limit, times `factor`, and the uncertainty of
+ * two figures. Never less than a loss of --threshold.
+ */
+static double limit_for(const struct search *search, size_t number, double factor)
 {
-    return fmax(limit, is_share(noise) ? search->threshold : log1p(search->threshold));
+    const struct row_key *key = &search->series->set->keys[number];
+    double kept = 1 + (key->scale.lower_is_better ? search->threshold : -search->threshold);
+    size_t count = 0;
+
+    for (size_t night = 0; night < search->series->night_count; night++) {
+        const struct entry *entry = run_entry(search->series->nights[night].run, number);
+
+        if (entry_has_figure(entry))
+            search->scratch[count++] = factor * family_limit(key, search->yardstick.spread, entry->figure.rounds) +
+                                       entry->figure.best - entry->figure.least;
+    }
+    return fmax(count ? nth_best(search->scratch, count, count / 10) : 0,
+                level_of(key->scale, 1) - level_of(key->scale, kept));
 }
 
-static bool search_cohort(struct search *search, const struct cohort *cohort)
+static bool search_family(struct search *search, const struct family *family)
 {
     size_t nights = search->series->night_count;
+
+    for (size_t i = 0; i < family->key_count; i++)
+        search->steps[i] = search->limits[family->keys[i]];
+
+    double limit = median_in_place(search->steps, family->key_count);
 
     for (size_t night = 0; night < nights; night++) {
         size_t count = 0;
 
-        for (size_t i = 0; i < cohort->cell_count; i++) {
-            search->steps[count] = levels_of(search, cohort->cells[i])[night];
+        for (size_t i = 0; i < family->key_count; i++) {
+            search->steps[count] = levels_of(search, family->keys[i])[night];
             count += isnan(search->steps[count]) ? 0 : 1;
         }
         search->medians[night] =
-            count > 1 && 2 * count >= cohort->cell_count ? median_in_place(search->steps, count) : NAN;
+            count > 1 && 2 * count >= family->key_count ? median_in_place(search->steps, count) : NAN;
     }
 
-    double limit = limit_for(search, cohort->noise, cohort_limit(cohort, cohort->cell_count, search->likeness, 1));
     size_t count = find_shifts(search->medians, search->series->breaks, nights, limit, search->shifts, search->scratch);
     bool fine = true;
 
     for (size_t i = 0; fine && i < count; i++)
-        fine = explain(search, cohort, &search->shifts[i]);
+        fine = explain(search, family, &search->shifts[i]);
     return fine;
-}
-
-/* What the cell's samples add to its limit. Nine nights in ten have less error, since few samples often miss some. */
-static double sampling_margin(const struct search *search, size_t cell)
-{
-    size_t count = 0;
-
-    for (size_t night = 0; night < search->series->night_count; night++) {
-        const struct entry *entry = digest_entry(search->series->nights[night].run, cell);
-
-        if (entry && !isnan(entry->level))
-            search->scratch[count++] = entry->error;
-    }
-    sort_numbers(search->scratch, count);
-    return count ? USUAL_CRITICAL * M_SQRT2 * search->scratch[9 * count / 10] : 0;
 }
 
 static bool search_cell(struct search *search, size_t index)
 {
-    const struct digest_cell *cell = &search->series->digest->cells[index];
-    double limit = limit_for(search, cell->noise,
-                             hypot(limits_of(cell->noise, search->likeness).cell, sampling_margin(search, index)));
+    double limit = limit_for(search, index, LONE_CELL_FACTOR);
     size_t count = find_shifts(levels_of(search, index), search->series->breaks, search->series->night_count, limit,
                                search->shifts, search->scratch);
-    char title[128];
+    char title[256];
     bool fine = true;
 
-    FORMAT_STRING(title, "%s, single cells", noise_floors[cell->noise].title);
+    FORMAT_STRING(title, "%s, single cells", search->families->titles[index]);
     for (size_t i = 0; fine && i < count; i++)
         fine = note_step(search, &search->shifts[i], title, index, search->shifts[i].size);
     return fine;
 }
 
 /* A runner that gets whichever card is free has the scatter between cards. One replaced card is a change to show. */
-static enum likeness likeness_of(const struct series *series)
+static bool changes_cards(const struct series *series)
 {
     size_t changes = 0;
 
     for (size_t i = 1; i < series->night_count; i++)
         changes += card_order(&series->nights[i - 1].run->origin, &series->nights[i].run->origin) != 0;
-    return 4 * changes > series->night_count ? OTHER_HOST : SAME_CARD;
+    return 4 * changes > series->night_count;
+}
+
+static bool search_all(struct search *search)
+{
+    const struct run_set *set = search->series->set;
+    bool fine = true;
+
+    if (changes_cards(search->series))
+        yardstick_allow_other_card(&search->yardstick, false);
+    for (size_t i = 0; i < set->key_count; i++) {
+        if (set->keys[i].gates) {
+            load_levels(search, i);
+            search->limits[i] = limit_for(search, i, 1);
+        }
+    }
+    for (size_t i = 0; fine && i < search->families->count; i++)
+        fine = search_family(search, &search->families->items[i]);
+    for (size_t i = 0; fine && i < set->key_count; i++)
+        if (set->keys[i].gates)
+            fine = search_cell(search, i);
+    return fine;
 }
 
 bool series_find_figures(struct series *series, double threshold)
 {
-    const struct digest *digest = series->digest;
-    size_t nights = series->night_count;
+    size_t nights = series->night_count, keys = series->set->key_count;
+    struct families families;
     struct search search = {series,
-                            likeness_of(series),
-                            threshold,
-                            .levels = calloc(digest->cell_count * nights, sizeof(double)),
+                            &families,
+                            .threshold = threshold,
+                            .levels = calloc(keys * nights, sizeof(double)),
+                            .limits = calloc(keys, sizeof(double)),
                             .medians = calloc(nights, sizeof(double)),
-                            .steps = calloc(digest->cell_count, sizeof(double)),
+                            .steps = calloc(keys, sizeof(double)),
                             .scratch = calloc(3 * nights, sizeof(double)),
                             .shifts = calloc(nights, sizeof(struct shift))};
-    struct cohorts cohorts;
-    struct error error;
-    bool fine = cohorts_open(&cohorts, digest, true, &error) == 0 && search.levels && search.medians && search.steps &&
-                search.scratch && search.shifts;
+    bool fine = families_open(&families, series->set) && search.levels && search.limits && search.medians &&
+                search.steps && search.scratch && search.shifts && search_all(&search);
 
-    for (size_t i = 0; fine && i < digest->cell_count; i++)
-        if (cell_is_judged(&digest->cells[i]))
-            load_levels(&search, i);
-    for (size_t i = 0; fine && i < cohorts.count; i++)
-        fine = search_cohort(&search, &cohorts.items[i]);
-    for (size_t i = 0; fine && i < digest->cell_count; i++)
-        if (cell_is_judged(&digest->cells[i]))
-            fine = search_cell(&search, i);
-    cohorts_free(&cohorts);
+    families_free(&families);
     free(search.levels);
+    free(search.limits);
     free(search.medians);
     free(search.steps);
     free(search.scratch);

@@ -52,8 +52,6 @@ const struct bound_row bound_rows[BOUND_COUNT] = {
 #include "base/catalogue/bounds.def"
 };
 
-const char *const noise_source_names[SOURCE_COUNT] = {"kernel", "reuse", "link", "cpu", "driver"};
-
 #define ROWS(table) table, COUNT_OF(table), sizeof((table)[0])
 
 const struct vocabulary all_groups = {"Groups", ROWS(groups)};

@@ -103,16 +103,4 @@ extern const struct bound_row bound_rows[BOUND_COUNT];
 /* Whether a neighbour on the host can slow such a figure, so that it is measured in rounds. */
 bool depends_on_host(enum bound bound);
 
-/* What a measurement's scatter from run to run comes from, quietest first. Its row says so, as noise=NAME in params. */
-enum noise_source {
-    SOURCE_KERNEL, /* a kernel on the GPU's own memory */
-    SOURCE_REUSE,  /* the same, where what stays in L2 sets the pace */
-    SOURCE_LINK,   /* a link to the host or another GPU */
-    SOURCE_CPU,
-    SOURCE_DRIVER, /* the driver's work on the host: system calls, page tables, staging */
-    SOURCE_COUNT
-};
-
-extern const char *const noise_source_names[SOURCE_COUNT];
-
 #endif

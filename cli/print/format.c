@@ -36,12 +36,16 @@ void append_number_fields(struct text *line, const double *fields, size_t count)
     }
 }
 
+void end_csv_line(struct text *line)
+{
+    if (!line->failed)
+        line->data[line->length - 1] = '\n';
+}
+
 void print_csv_line(struct text *line)
 {
-    if (!line->failed) {
-        line->data[line->length - 1] = '\n';
-        fputs(line->data, stdout);
-    }
+    end_csv_line(line);
+    fputs(line->failed ? "" : line->data, stdout);
     text_clear(line);
 }
 

@@ -22,7 +22,8 @@ int parse_format(const char *name, enum output_format *format);
 /* Appends fields of a CSV line, each followed by a comma. */
 void append_text_fields(struct text *line, const char *const *fields, size_t count);
 void append_number_fields(struct text *line, const double *fields, size_t count);
-/* Prints the line with a line end for its last comma, and clears it. */
+/* Puts a line end for the last comma. The second then prints the line and clears it. */
+void end_csv_line(struct text *line);
 void print_csv_line(struct text *line);
 
 /* Several commands' files can reach one collector, which wants one text for a metric. */

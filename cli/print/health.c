@@ -1,88 +1,94 @@
 /* One line for each card. */
-#include <math.h>
-#include <stdio.h>
-
+#include "analysis/verdicts/describe.h"
+#include "analysis/verdicts/summary.h"
 #include "base/support/utf8.h"
 #include "cli/print/verdicts.h"
 
-static const char *const headings[] = {
-    [CONCLUSION_FINE] = "PASS", [CONCLUSION_NO_VERDICT] = "NO VERDICT", [CONCLUSION_FINDING] = "FAIL"};
+enum { CAUSES_MOST = 4 };
 
-static void print_text(const struct card_verdict *card, struct text *line)
+static void describe_card(const struct card_verdict *card, struct text *line)
 {
     const struct origin *origin = card->card->origin;
 
-    text_printf(line, "%s ", headings[card->conclusion]);
+    text_printf(line, "%s ", conclusion_headings[card->conclusion]);
     describe_place(card, line);
     if (*origin->gpu)
         text_printf(line, " (%s, %s, driver %s)", origin->gpu, origin->gpu_uuid, origin->driver);
     text_append(line, ": ");
     if (card->conclusion != CONCLUSION_FINE)
-        append_causes(line, card, CONCLUSION_NO_VERDICT, 4);
+        describe_causes(card, CONCLUSION_NO_VERDICT, CAUSES_MOST, line);
     if (*origin->gpu) {
         text_append(line, card->conclusion != CONCLUSION_FINE ? "; " : "");
         describe_readings(card, line);
     }
     if (card->conclusion == CONCLUSION_FINE && card->cause_count) {
         text_append(line, "; ");
-        append_causes(line, card, CONCLUSION_FINE, 4);
-    }
-    if (!line->failed) {
-        utf8_make_printable(line->data);
-        puts(line->data);
+        describe_causes(card, CONCLUSION_FINE, CAUSES_MOST, line);
     }
 }
 
-static void print_markdown(const struct card_verdict *card, struct document *doc, struct text *words)
+static void append_lines(const struct decision *decision, struct text *out)
 {
-    const char *names[] = {headings[card->conclusion], card->card->origin->host, card->device, card->pci_address,
-                           card->card->origin->gpu_uuid};
+    struct text line = {0};
 
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        doc_cell(doc, "%s", names[i]);
-    describe_readings(card, words);
-    doc_cell(doc, "%s", text_string(words));
-    text_clear(words);
-    append_causes(words, card, CONCLUSION_FINE, 4);
-    doc_cell(doc, "%s", text_string(words));
+    FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count) {
+        describe_card(card, &line);
+        if (!(out->failed |= line.failed))
+            utf8_make_printable(line.data);
+        text_printf(out, "%s\n", text_string(&line));
+        text_clear(&line);
+    }
+    text_free(&line);
 }
 
-static void print_csv(const struct card_verdict *card, struct text *line)
+static void append_table(const struct decision *decision, struct text *out)
+{
+    struct document doc = {0};
+    struct text words = {0};
+
+    doc_table(&doc, "verdict|host|device|PCI address|GPU|readings|causes");
+    FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count) {
+        const char *names[] = {conclusion_headings[card->conclusion], card->card->origin->host, card->device,
+                               card->pci_address, card->card->origin->gpu_uuid};
+
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            doc_cell(&doc, "%s", names[i]);
+        describe_readings(card, &words);
+        write_cell(&doc, &words);
+        describe_causes(card, CONCLUSION_FINE, CAUSES_MOST, &words);
+        write_cell(&doc, &words);
+    }
+    doc_to_markdown(&doc, out);
+    doc_free(&doc);
+    text_free(&words);
+}
+
+static void append_for_people(const struct decision *decision, const struct judging *judging, struct text *out)
+{
+    (judging->format == FORMAT_MARKDOWN ? append_table : append_lines)(decision, out);
+}
+
+static void append_csv(const struct card_verdict *card, struct text *out)
 {
     const struct origin *origin = card->card->origin;
     struct text causes = {0};
 
-    append_causes(&causes, card, CONCLUSION_FINE, card->cause_count);
-    append_text_fields(line,
+    describe_causes(card, CONCLUSION_FINE, card->cause_count, &causes);
+    append_text_fields(out,
                        (const char *[]){origin->host, card->device, card->pci_address, origin->gpu_uuid, origin->gpu,
                                         origin->driver, conclusion_names[card->conclusion], card->basis},
                        8);
-    append_number_fields(line, (double[]){card->pin_share, card->link_share}, 2);
-    append_text_fields(line, (const char *[]){text_string(&causes)}, 1);
-    line->failed |= causes.failed;
-    print_csv_line(line);
+    append_number_fields(out, (double[]){card->pin_share, card->link_share}, 2);
+    append_text_fields(out, (const char *[]){text_string(&causes)}, 1);
+    end_csv_line(out);
+    out->failed |= causes.failed;
     text_free(&causes);
 }
 
-bool print_health(const void *verdicts, const struct judging *judging)
-{
-    const struct decision *decision = verdicts;
-    struct document doc = {0};
-    struct text line = {0};
-
-    if (judging->format == FORMAT_CSV)
-        puts("host,device,pci_address,gpu_uuid,gpu,driver,verdict,limits,pin_share,link_share,causes");
-    doc_table(&doc, "verdict|host|device|PCI address|GPU|readings|causes");
-    FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count) {
-        text_clear(&line);
-        if (judging->format == FORMAT_CSV)
-            print_csv(card, &line);
-        else if (judging->format == FORMAT_MARKDOWN)
-            print_markdown(card, &doc, &line);
-        else
-            print_text(card, &line);
-        doc.failed |= line.failed;
-    }
-    text_free(&line);
-    return doc_print(&doc, judging->format == FORMAT_MARKDOWN);
-}
+const struct verdict_form health_form = {
+    "health",
+    append_for_people,
+    "host,device,pci_address,gpu_uuid,gpu,driver,verdict,limits,pin_share,link_share,causes\n",
+    append_csv,
+    .by_rows = false,
+};

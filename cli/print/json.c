@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "analysis/verdicts/describe.h"
+#include "analysis/verdicts/remedy.h"
 #include "cli/print/verdicts.h"
 
 static json_t *number_or_null(double number)
@@ -15,16 +17,25 @@ static const char *weight_name(enum conclusion weight)
     return weight == CONCLUSION_FINE ? "remark" : conclusion_names[weight];
 }
 
-static json_t *cause_object(const struct cause *cause)
+static const char *blame_name(const struct cause *cause)
 {
-    struct text words = {0};
+    return cause->weight == CONCLUSION_FINDING ? blame_names[cause->blame] : NULL;
+}
+
+static json_t *cause_object(const struct card_verdict *card, const struct cause *cause)
+{
+    const struct row_key *worst = isnan(cause->gain) ? NULL : cause->rows[0]->key;
+    struct text words = {0}, command = {0};
 
     describe_cause(cause, &words);
-    return json_pack("{ss so so sI so so sb}", "weight", weight_name(cause->weight), "topic", json_text(cause->topic),
-                     "message", json_taken_text(&words), "rows", (json_int_t)cause->rows, "change",
-                     number_or_null(cause->cell ? 100 * change_of(cause->cell->noise, cause->difference) : NAN),
-                     "worst_case", json_text_or_null(cause->cell ? cause->cell->case_id : NULL), "shared",
-                     cause->shared);
+    append_rerun_command(card, cause, &command);
+    return json_pack("{ss ss? so so sI so so sb so so}", "weight", weight_name(cause->weight), "blame",
+                     blame_name(cause), "topic", json_text(cause->topic), "message", json_taken_text(&words), "rows",
+                     (json_int_t)(cause->rows ? cause->row_count : 1), "change",
+                     number_or_null(worst ? 100 * change_of(worst->scale, cause->gain) : NAN), "worst_case",
+                     json_text_or_null(worst ? worst->case_id : NULL), "shared", cause->scope != SCOPE_CARD, "remedy",
+                     json_text_or_null(cause->remedy), "command",
+                     command.length || command.failed ? json_taken_text(&command) : json_null());
 }
 
 static json_t *card_object(const struct card_verdict *card)
@@ -33,42 +44,54 @@ static json_t *card_object(const struct card_verdict *card)
     json_t *causes = json_array();
 
     for (size_t i = 0; i < card->cause_count; i++)
-        causes = json_appended(causes, cause_object(&card->causes[i]));
-    return json_pack("{so so so so so so so so ss ss ss? so so so}", "host",
+        causes = json_appended(causes, cause_object(card, &card->causes[i]));
+    return json_pack("{so so so so so so so so ss ss ss? so so sI sI so}", "host",
                      json_text_or_null(card_is_nameless(card->card) ? NULL : origin->host), "device",
                      json_text_or_null(card->device), "pci_address", json_text_or_null(card->pci_address), "gpu_uuid",
                      json_text_or_null(origin->gpu_uuid), "gpu", json_text_or_null(origin->gpu), "driver",
                      json_text_or_null(origin->driver), "toolkit", json_text_or_null(origin->toolkit), "file",
                      json_text_or_null(card->card->runs->path), "verdict", conclusion_names[card->conclusion], "action",
                      action_names[card->action], "limits", card->basis, "pin_share", number_or_null(card->pin_share),
-                     "link_share", number_or_null(card->link_share), "causes", causes);
+                     "link_share", number_or_null(card->link_share), "rows_measured", (json_int_t)card->rows_measured,
+                     "rows_judged", (json_int_t)card->rows_judged, "causes", causes);
 }
 
-static json_t *shared_object(const struct shared_change *change)
+static json_t *shared_object(const struct shared_cause *shared)
 {
-    double scale = change->example->cell ? 100 : NAN;
+    const struct cause *cause = &shared->cause;
     struct text words = {0};
 
-    describe_shared(change, &words);
-    return json_pack("{ss so so sI so so so}", "weight", weight_name(change->example->weight), "topic",
-                     json_text(change->example->topic), "message", json_taken_text(&words), "cards",
-                     (json_int_t)change->cards, "median", number_or_null(scale * change->median), "least",
-                     number_or_null(scale * change->least), "most", number_or_null(scale * change->most));
+    describe_shared(shared, &words);
+    return json_pack("{ss ss? so so so sI so so so so}", "weight", weight_name(cause->weight), "blame",
+                     blame_name(cause), "host",
+                     json_text_or_null(cause->scope == SCOPE_NODE ? shared->card->origin->host : NULL), "topic",
+                     json_text(cause->topic), "message", json_taken_text(&words), "cards", (json_int_t)shared->cards,
+                     "median", number_or_null(100 * shared->median), "least", number_or_null(100 * shared->least),
+                     "most", number_or_null(100 * shared->most), "remedy", json_text_or_null(cause->remedy));
+}
+
+static json_t *shared_objects(const struct decision *decision, enum scope scope)
+{
+    json_t *objects = json_array();
+
+    FOR_EACH (const struct shared_cause, shared, decision->shared, decision->shared_count)
+        if (shared->cause.scope == scope)
+            objects = json_appended(objects, shared_object(shared));
+    return objects;
 }
 
 void append_json(const char *command, const struct decision *decision, struct text *out)
 {
-    json_t *cards = json_array(), *shared = json_array(), *doubts = json_array();
+    json_t *cards = json_array(), *doubts = json_array();
 
     for (size_t i = 0; i < decision->card_count; i++)
         cards = json_appended(cards, card_object(&decision->cards[i]));
-    for (size_t i = 0; i < decision->shared_count; i++)
-        shared = json_appended(shared, shared_object(&decision->shared[i]));
     for (size_t i = 0; i < decision->doubts.count; i++)
         doubts = json_appended(doubts, json_text(decision->doubts.strings[i]));
     json_append(out,
-                json_pack("{ss ss si so so so}", "command", command, "verdict", conclusion_names[decision->conclusion],
-                          "exit_status", exit_status_of(decision->conclusion), "everywhere", shared, "doubts", doubts,
-                          "cards", cards));
+                json_pack("{ss ss si so so so so}", "command", command, "verdict",
+                          conclusion_names[decision->conclusion], "exit_status", exit_status_of(decision->conclusion),
+                          "everywhere", shared_objects(decision, SCOPE_EVERYWHERE), "nodes",
+                          shared_objects(decision, SCOPE_NODE), "doubts", doubts, "cards", cards));
     text_append(out, "\n");
 }

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "analysis/verdicts/describe.h"
 #include "cli/print/verdicts.h"
 
 static void add_card(struct junit_suite *suite, const struct card_verdict *card, struct text *out)
@@ -15,10 +16,10 @@ static void add_card(struct junit_suite *suite, const struct card_verdict *card,
     text_printf(&message, "%s ", action_names[card->action]);
     describe_place(card, &message);
     text_append(&message, ": ");
-    append_causes(&message, card, CONCLUSION_NO_VERDICT, 1);
+    describe_causes(card, CONCLUSION_NO_VERDICT, 1, &message);
     for (size_t i = 0; i < card->cause_count; i++) {
         describe_cause(&card->causes[i], &lines);
-        text_append(&lines, "\n");
+        text_printf(&lines, *card->causes[i].remedy ? ". %s.\n" : "%s\n", card->causes[i].remedy);
     }
     junit_add_case(suite, (struct junit_case){card->card->origin->host, card_name(card->card),
                                               results[card->conclusion], text_string(&message), text_string(&lines)});

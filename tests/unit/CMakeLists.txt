@@ -1,2 +1,2 @@
 memlens_unit_test(statistics SOURCES statistics.c)
-memlens_unit_test(shifts SOURCES shifts.c)
+memlens_unit_test(level_changes SOURCES level_changes.c)

@@ -1,0 +1,84 @@
+#include "analysis/verdicts/figure.h"
+
+#include <math.h>
+
+#include "base/table/read_table.h"
+#include "base/table/traits.h"
+#include "libmemlens/src/statistics.h"
+
+const struct figure no_figure = {NAN, NAN, NAN, 0};
+
+static double sign_of(struct scale scale)
+{
+    return scale.lower_is_better ? -1 : 1;
+}
+
+double level_of(struct scale scale, double value)
+{
+    /* The bounds keep a zero or an absurd figure finite through every later step. */
+    value = fmin(fmax(value, 0), 1e18);
+    return sign_of(scale) * (scale.in_points ? value : log(fmax(value, 1e-12)));
+}
+
+double value_at(struct scale scale, double level)
+{
+    return scale.in_points ? sign_of(scale) * level : exp(sign_of(scale) * level);
+}
+
+double change_of(struct scale scale, double gain)
+{
+    return scale.in_points ? sign_of(scale) * gain : expm1(sign_of(scale) * gain);
+}
+
+const char *change_unit(struct scale scale)
+{
+    return scale.in_points ? " points" : "%";
+}
+
+double loss_of(struct scale scale, double gain)
+{
+    return -sign_of(scale) * change_of(scale, gain);
+}
+
+size_t typical_good_one(size_t count)
+{
+    return (count + 1) / 4;
+}
+
+size_t best_sure_one(size_t count)
+{
+    return count / 10;
+}
+
+double nth_best(double *levels, size_t count, size_t place)
+{
+    sort_numbers(levels, count);
+    return levels[count - 1 - place];
+}
+
+static struct figure figure_of_rounds(const struct row *row, struct scale scale)
+{
+    double levels[READ_SAMPLES_MOST];
+    size_t count = row->sample_count < COUNT_OF(levels) ? row->sample_count : COUNT_OF(levels);
+
+    for (size_t i = 0; i < count; i++)
+        levels[i] = level_of(scale, row->samples[i]);
+
+    float level = (float)nth_best(levels, count, typical_good_one(count));
+
+    return (struct figure){level, level, (float)levels[count - 1 - best_sure_one(count)], (unsigned)count};
+}
+
+struct figure figure_of_row(const struct row *row, struct scale scale)
+{
+    if (isnan(row->value))
+        return no_figure;
+    if (row_has_rounds(row))
+        return figure_of_rounds(row, scale);
+
+    double level = level_of(scale, row->value);
+    double low = isnan(row->low) ? level : level_of(scale, row->low);
+    double high = isnan(row->high) ? level : level_of(scale, row->high);
+
+    return (struct figure){(float)fmin(level, fmin(low, high)), (float)level, (float)fmax(level, fmax(low, high)), 1};
+}

@@ -1,0 +1,214 @@
+#include "analysis/verdicts/figures.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A loss that is not sure is a doubt if it looks so many times as large as one that would fail. */
+#define DOUBT_FACTOR 2
+
+/* One card's figures, by key. Each excess is a loss over its limit, as families_find_losses takes it. */
+struct weighing {
+    struct card_verdict *verdict;
+    const struct standing *standings;
+    const struct yardstick *yardstick;
+    float *sure, *seeming;
+    const char **sure_topics, **seeming_topics;
+    bool has_rounds[BOUND_COUNT];
+};
+
+bool figures_are_comparable(const struct standing *standing, const struct standing *norm)
+{
+    return standing->figure.rounds && norm->figure.rounds && standing->entry->status == STATUS_PASS &&
+           (!norm->entry || (norm->entry->status == STATUS_PASS && norm->entry->revision == standing->entry->revision));
+}
+
+static bool is_comparable(const struct weighing *weighing, size_t key)
+{
+    return figures_are_comparable(&weighing->standings[key], &weighing->yardstick->norms[key]);
+}
+
+/*
+ * A cell that was timed against a control needs no rounds, since what slows the host slows both. That leaves the link
+ * itself to the cells without hints, so it holds only if the card has those.
+ */
+static bool goes_by_control(const struct weighing *weighing, const struct row_key *key)
+{
+    return key->speedup != NO_NAME && weighing->standings[key->speedup].figure.rounds &&
+           weighing->has_rounds[key->bound];
+}
+
+static const char *why_not_gating(const struct weighing *weighing, const struct row_key *key)
+{
+    if (!key->gates)
+        return key->speedup == NO_NAME && !same_string(key->metric, metrics[METRIC_SPEEDUP].term.name)
+                   ? "this kernel or metric never gates"
+                   : "a speed-up never gates";
+    if (weighing->yardstick->other_model)
+        return "another GPU model";
+    return goes_by_control(weighing, key) && !is_comparable(weighing, key->speedup) ? "one side has no control" : NULL;
+}
+
+static struct difference measure(const struct weighing *weighing, size_t number)
+{
+    const struct row_key *key = &weighing->verdict->decision->set->keys[number];
+    struct figure got = weighing->standings[number].figure, norm = weighing->yardstick->norms[number].figure;
+    struct difference difference = difference_of(key, CHANGE_NONE, "pass", "pass");
+    const char *excuse = why_not_gating(weighing, key);
+    double threshold = weighing->verdict->decision->options.threshold;
+    double limit = family_limit(key, weighing->yardstick->spread, got.rounds < norm.rounds ? got.rounds : norm.rounds);
+    double lowest_gain = weighing->standings[number].lowest - norm.level;
+
+    difference.expected_level = norm.level;
+    difference.level = got.level;
+    difference.least_gain = got.least - norm.best;
+    difference.most_gain = got.best - norm.least;
+    if (!excuse && goes_by_control(weighing, key)) { /* the lesser loss, since a faster control lowers the speed-up */
+        struct figure speedup = weighing->standings[key->speedup].figure;
+        struct figure usual = weighing->yardstick->norms[key->speedup].figure;
+
+        difference.most_gain = fmaxf(difference.most_gain, speedup.best - usual.least);
+        lowest_gain = difference.most_gain;
+        limit = family_limit(key, (double[BOUND_COUNT]){0}, 1);
+    }
+    if (exceeds_threshold(key, got.level - norm.level, threshold))
+        difference.change = difference.least_gain > LONE_CELL_FACTOR * limit   ? CHANGE_IMPROVEMENT
+                            : -difference.most_gain > LONE_CELL_FACTOR * limit ? CHANGE_REGRESSION
+                                                                               : CHANGE_INCONCLUSIVE;
+    difference.note = excuse ? excuse : "";
+    if (excuse)
+        return difference;
+    difference.limit = (float)limit;
+    weighing->sure[number] = difference.change == CHANGE_NONE ? 0 : (float)(-difference.most_gain / limit);
+    weighing->seeming[number] =
+        exceeds_threshold(key, lowest_gain, threshold) ? (float)(-lowest_gain / (DOUBT_FACTOR * limit)) : 0;
+    return difference;
+}
+
+/* Why a sure loss may still not be the machine's, or NULL. */
+static const char *excuse_for(const struct weighing *weighing, size_t number)
+{
+    const struct row_key *key = &weighing->verdict->decision->set->keys[number];
+    const struct standing *standing = &weighing->standings[number];
+
+    if (standing->marks & MARK_SHARED)
+        return "the GPU was shared";
+    if (standing->marks & MARK_PART)
+        return "MPS or MIG may grant only a part";
+    if (weighing->verdict->worse_hardware)
+        return NULL;
+    if (standing->marks & MARK_THROTTLED)
+        return "the card was throttled";
+    return depends_on_host(key->bound) && standing->figure.rounds == 1 && !goes_by_control(weighing, key)
+               ? "one round cannot tell it from a busy host"
+               : NULL;
+}
+
+void fail_figure(struct decision *decision, struct difference *difference, const char *topic)
+{
+    const struct row_key *key = difference->key;
+
+    difference->change = CHANGE_REGRESSION;
+    difference->topic = topic;
+    difference->accepted = accept_loss(
+        decision->options.accept, key->case_id, key->metric, key->scale.lower_is_better ? BETTER_LOWER : BETTER_HIGHER,
+        loss_of(key->scale, difference->level - difference->expected_level), value_at(key->scale, difference->level));
+    difference->weight = difference->accepted ? CONCLUSION_FINE : CONCLUSION_FINDING;
+}
+
+static void weigh(const struct weighing *weighing, struct difference *difference)
+{
+    struct decision *decision = weighing->verdict->decision;
+    size_t number = (size_t)(difference->key - decision->set->keys);
+    const char *sure = weighing->sure_topics[number], *topic = sure ? sure : weighing->seeming_topics[number];
+    const char *excuse = excuse_for(weighing, number);
+
+    difference->trusted = !excuse;
+    excuse = sure || excuse ? excuse : "the loss comes and goes";
+
+    /* A disturbance only slows a run, so in the yardstick it can hide a loss. */
+    if (!topic && !isnan(difference->limit) &&
+        (weighing->yardstick->norms[number].marks & (MARK_SHARED | MARK_THROTTLED))) {
+        difference->change = CHANGE_INCONCLUSIVE;
+        difference->limit = NAN;
+        difference->note = decision_words(decision, "%s was shared or throttled", weighing->yardstick->name);
+    }
+    if (!topic)
+        return;
+    if (!weighing->verdict->baseline)
+        topic = decision_words(decision, "%s, against %s", topic, weighing->yardstick->name);
+    fail_figure(decision, difference, topic);
+    if (!excuse || difference->accepted)
+        return;
+    difference->change = CHANGE_INCONCLUSIVE;
+    difference->weight = CONCLUSION_NO_VERDICT;
+    difference->note = excuse;
+    difference->topic = decision_words(decision, "%s: %s", excuse, topic);
+    if (!sure) /* the worst repeat, since the others hide it */
+        difference->level = weighing->standings[number].lowest;
+}
+
+/* Where most figures of a bound are this unsure, a large loss could hide among them. */
+static void doubt_wild_figures(const struct weighing *weighing, size_t first)
+{
+    struct card_verdict *verdict = weighing->verdict;
+    size_t judged[BOUND_COUNT] = {0}, wild[BOUND_COUNT] = {0};
+
+    for (size_t i = first; i < verdict->difference_count; i++) {
+        const struct difference *difference = &verdict->differences[i];
+        double allowed = fmax(LONE_CELL_FACTOR * difference->limit, verdict->decision->options.threshold);
+
+        if (isnan(difference->limit) || difference->accepted)
+            continue;
+        judged[difference->key->bound]++;
+        wild[difference->key->bound] +=
+            difference->most_gain - (difference->level - difference->expected_level) > DOUBT_FACTOR * allowed;
+    }
+    for (enum bound bound = 0; bound < BOUND_COUNT; bound++)
+        if (2 * wild[bound] > judged[bound])
+            add_doubt(verdict, decision_words(verdict->decision, "too noisy to judge %s", bound_rows[bound].term.help),
+                      decision_words(verdict->decision, "the samples scatter in %zu of %zu cells", wild[bound],
+                                     judged[bound]),
+                      "Measure again on an idle node");
+}
+
+static void weigh_all(struct weighing *weighing)
+{
+    struct card_verdict *verdict = weighing->verdict;
+    const struct decision *decision = verdict->decision;
+    size_t count = decision->set->key_count, first = verdict->difference_count;
+
+    for (size_t key = 0; key < count; key++) {
+        const struct row_key *described = &decision->set->keys[key];
+
+        weighing->sure[key] = weighing->seeming[key] = NAN;
+        if (described->gates && described->speedup == NO_NAME && weighing->standings[key].figure.rounds > 1)
+            weighing->has_rounds[described->bound] = true;
+    }
+    for (size_t key = 0; key < count; key++) {
+        if (is_comparable(weighing, key)) {
+            struct difference difference = measure(weighing, key);
+
+            add_difference(verdict, &difference);
+        }
+    }
+    families_find_losses(&decision->families, count, weighing->sure, weighing->sure_topics);
+    families_find_losses(&decision->families, count, weighing->seeming, weighing->seeming_topics);
+    doubt_wild_figures(weighing, first);
+    for (size_t i = first; i < verdict->difference_count; i++)
+        weigh(weighing, &verdict->differences[i]);
+}
+
+void judge_figures(struct card_verdict *verdict, const struct standing *standings, const struct yardstick *yardstick)
+{
+    size_t count = verdict->decision->set->key_count;
+    float *excesses = calloc(2 * count, sizeof *excesses);
+    const char **topics = calloc(2 * count, sizeof *topics);
+
+    if (excesses && topics)
+        weigh_all(&(struct weighing){verdict, standings, yardstick, excesses, excesses + count, topics, topics + count,
+                                     .has_rounds = {false}});
+    else
+        verdict->decision->failed = true;
+    free(excesses);
+    free(topics);
+}

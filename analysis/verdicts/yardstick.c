@@ -1,0 +1,29 @@
+#include "analysis/verdicts/yardstick.h"
+
+#include <math.h>
+
+/* The floors are for so many rounds. With fewer, it is likelier that a neighbour slowed them all. */
+#define USUAL_ROUNDS 5.0
+#define OTHER_CPU_FACTOR 2.0
+#define UNEVEN_FACTOR 2.0
+
+void yardstick_allow_other_card(struct yardstick *yardstick, bool other_cpu)
+{
+    for (enum bound bound = 0; bound < BOUND_COUNT; bound++)
+        yardstick->spread[bound] =
+            bound_rows[bound].between * (other_cpu && term_has_tag(&all_bounds, bound, "node") ? OTHER_CPU_FACTOR : 1);
+}
+
+double family_limit(const struct row_key *key, const double spread[BOUND_COUNT], unsigned rounds)
+{
+    double drift = bound_rows[key->bound].drift;
+
+    if (depends_on_host(key->bound))
+        drift *= sqrt(fmax(1, USUAL_ROUNDS / rounds));
+    return fmax(drift, spread[key->bound] * (key->uneven ? UNEVEN_FACTOR : 1));
+}
+
+bool exceeds_threshold(const struct row_key *key, double gain, double threshold)
+{
+    return fabs(change_of(key->scale, gain)) > threshold + 1e-6; /* levels have seven digits */
+}
