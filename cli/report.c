@@ -1,9 +1,12 @@
 #include <getopt.h>
+#include <string.h>
 
 #include "analysis/report/files.h"
 #include "analysis/report/folder.h"
 #include "analysis/report/gnuplot.h"
 #include "analysis/report/page.h"
+#include "analysis/verdicts/summary.h"
+#include "base/document/print.h"
 #include "cli/commands.h"
 #include "cli/judging.h"
 
@@ -42,6 +45,7 @@ static int parse(int argc, char **argv, struct request *request)
         {"figure-format", required_argument, NULL, 'G'},
         {"as", required_argument, NULL, 'q'},
         {"force", no_argument, NULL, 'F'},
+        {"all", no_argument, NULL, 'A'},
         JUDGING_VERDICT_OPTIONS,
         {0},
     };
@@ -56,6 +60,8 @@ static int parse(int argc, char **argv, struct request *request)
             status = take_format(request, optarg);
         else if (code == 'q')
             status = take_question(request, optarg);
+        else if (code == 'A')
+            request->judging.all = true;
         else if (code == 'F')
             request->force = true;
         else
@@ -89,7 +95,7 @@ static int complain_about_figures(const struct request *request, const struct fi
         complain(EXIT_FINE, "these runs have no measurements that a figure shows");
     for (const struct figures *figures = drawn; figures < drawn + MEDIUM_COUNT; figures++) {
         for (size_t i = 0; i < figures->count; i++) {
-            const struct figure *figure = &figures->items[i];
+            const struct drawing *figure = &figures->items[i];
 
             if (!*figure->failure.message || same_string(figure->failure.message, said))
                 continue;
@@ -100,6 +106,13 @@ static int complain_about_figures(const struct request *request, const struct fi
     return status;
 }
 
+static bool is_a_page(const struct text *contents, const void *context)
+{
+    (void)context;
+    return memmem(contents->data, contents->length < KIB ? contents->length : KIB, HTML_SIGNATURE,
+                  strlen(HTML_SIGNATURE));
+}
+
 static int write_report(const struct request *request, struct report *report, struct figures *drawn)
 {
     const struct figures *for_folder = &drawn[request->medium];
@@ -108,12 +121,12 @@ static int write_report(const struct request *request, struct report *report, st
     bool has_gnuplot = true;
     int status;
 
-    if ((request->page && file_check_replaceable(request->page, PAGE_SIGNATURE, request->force, &error) != 0) ||
-        (request->folder && folder_check_free(request->folder, for_folder, request->force, &error) != 0))
-        return complain_about_input(&error);
     for (enum medium medium = 0; has_gnuplot && medium < MEDIUM_COUNT; medium++)
         if (drawn[medium].count && (request->page || medium == request->medium))
             has_gnuplot = gnuplot_draw(&drawn[medium]);
+    if ((request->page && file_check_replaceable(request->page, is_a_page, NULL, request->force, &error) != 0) ||
+        (request->folder && folder_check_free(request->folder, for_folder, request->force, &error) != 0))
+        return complain_about_input(&error);
     if (request->page)
         write_page(&page, report, &drawn[MEDIUM_PAGE], &drawn[MEDIUM_PHONE], has_gnuplot);
     if (page.failed || report->failed)
@@ -134,7 +147,8 @@ static int report_on_input(const struct request *request, const struct input *in
     struct error error;
     int status;
 
-    if (report_open(&report, input, request->question, &request->judging.options, &error) != 0) {
+    if (report_open(&report, input, request->question, &request->judging.options,
+                    request->judging.all ? ROOM_ALL : ROOM_PAGE, &error) != 0) {
         status = complain_about_input(&error);
     } else {
         drawn[MEDIUM_PAGE] = figures_of(&report);
@@ -165,7 +179,7 @@ static int report_on_files(const struct request *request)
 
 static int write_report_command(int argc, char **argv)
 {
-    struct request request = {.judging.options.threshold = DEFAULT_THRESHOLD, .question = QUESTION_UNTOLD};
+    struct request request = {.judging = default_judging(), .question = QUESTION_UNTOLD};
     int status = parse(argc, argv, &request);
 
     if (status == EXIT_FINE)
@@ -180,14 +194,14 @@ const struct command report_command = {
     .help = "Usage: memlens report FILE|FOLDER... -o FILE.html [OPTION...]\n\n"
             "Writes one page that opens offline. It answers what the input asks: one run's health and findings,\n"
             "an upgrade (two runs or two folders), a fleet (many cards), or a series (runs over time).\n"
-            "The figures need gnuplot.\n\n"
+            "The figures need gnuplot. As an input, - is standard input.\n\n"
             "  -o, --output FILE  the page; - is standard output. An earlier report is replaced\n"
             "  --figures FOLDER   each figure as a file, with its data and its gnuplot script\n"
             "  --figure-format F  svg (default), or png or pdf for slides: one panel a file, 16:9\n"
             "  --as QUESTION      upgrade, fleet or series, where the input could be either\n"
-            "  --force            also replace other files and edited scripts, but never results\n"
+            "  --force            also replace files that were edited or are not a report's, but never results\n"
             "  --filter REGEX     only the cases whose id matches\n"
-            "  --threshold PCT, --accept FILE, --strict\n"
+            "  --threshold PCT, --accept FILE, --strict, --all\n"
             "                     for the verdicts; see `memlens compare --help`\n\n"
             "Examples:\n"
             "  memlens report run.csv -o run.html\n"

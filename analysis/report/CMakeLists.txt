@@ -1,9 +1,7 @@
 add_library(memlens_report STATIC
-    bandwidths.c
-    comparison.c
+    answer.c
     conformance.c
     curves.c
-    decision.c
     effect.c
     figure_data.c
     figures.c
@@ -13,37 +11,33 @@ add_library(memlens_report STATIC
     fill_effects.c
     fill_hints.c
     fill_maps.c
-    fill_matrix.c
     fill_speeds.c
     fill_strips.c
     fill_transfers.c
     fill_trend.c
     findings.c
     findings_allocation.c
-    findings_measured.c
-    findings_transfers.c
+    findings_hints.c
+    findings_speeds.c
     folder.c
     gnuplot.c
     grid.c
     history.c
-    html.c
     input.c
+    labels.c
     listings.c
     matrix.c
     media.c
-    other.c
     page.c
-    parts.c
     question.c
     report.c
-    rows.c
+    results.c
+    show_matrix.c
     tables.c
-    transfers.c
     words.c
 )
 memlens_layer(memlens_report)
 target_link_libraries(memlens_report PUBLIC memlens_verdicts)
-memlens_embed(memlens_report embedded_style_sheet ${CMAKE_CURRENT_SOURCE_DIR}/style.css)
 
 # Every script goes into the table that analysis/report/scripts.h declares.
 set(plots ${PROJECT_SOURCE_DIR}/plots)

@@ -4,149 +4,111 @@
 
 #include "analysis/report/sections.h"
 
-static bool row_is_conformance(const struct row *row)
-{
-    return row->row_class != CLASS_MEASUREMENT && row->row_class != CLASS_FACT;
-}
-
 /* A measurement belongs here only if something went wrong in it. */
-static bool is_listed(const struct row *row)
+static bool is_listed(const struct result *result)
 {
-    return row_is_conformance(row) || row->status > STATUS_SKIP;
+    return result->row->row_class != CLASS_MEASUREMENT || result->row->status > STATUS_SKIP;
 }
 
-static bool was_not_measured(const struct row *row)
+static bool was_not_measured(const struct result *result)
 {
-    return !row_is_conformance(row) && row->status == STATUS_SKIP;
-}
-
-static size_t count_status(struct rows rows, enum status status)
-{
-    size_t count = 0;
-
-    for (size_t i = 0; i < rows.count; i++)
-        count += rows.items[i]->status == status;
-    return count;
+    return result->row->row_class == CLASS_MEASUREMENT && result->row->status == STATUS_SKIP;
 }
 
 /* Worst first, but a skip after a pass. */
 static const enum status order[] = {STATUS_FAIL, STATUS_ERROR, STATUS_WARN, STATUS_KNOWN, STATUS_PASS, STATUS_SKIP};
 enum { TROUBLES = 4 };
 
-static size_t worst_of(struct rows rows)
+static size_t worst_of(struct results results)
 {
     size_t rank = 0;
 
-    while (rank + 1 < COUNT_OF(order) && !count_status(rows, order[rank]))
+    while (rank + 1 < COUNT_OF(order) && !results_with(results, order[rank]).count)
         rank++;
     return rank;
 }
 
-static void write_row(struct text *out, const struct row *row)
+static void write_row(struct document *doc, const struct result *result)
 {
+    const struct row *row = result->row;
     bool observed = row->row_class == CLASS_OBSERVATION && row->status == STATUS_PASS;
 
-    text_append(out, "<tr><td>");
-    html_badge(out, observed ? STATUS_SKIP : row->status, observed ? "observed" : status_names[row->status]);
-    text_append(out, "</td><td class=case>");
-    html_case(out, row->case_id, row->metric);
-    text_append(out, "</td><td class=words>");
-    if (!*row->text && isfinite(row->value) && row_is_conformance(row) && !row_has_flag(row, "emulated"))
-        html_text(out, "%.15g %s%s", row->value, row->unit, *row->detail ? "; " : "");
+    doc_cell_as(doc, observed ? TONE_NEUTRAL : tone_of_status(row->status), "%s",
+                observed ? "observed" : status_names[row->status]);
+    doc_cell(doc, "%s", "");
+    write_case(doc, row->case_id, row->metric);
+    doc_cell(doc, "%s", "");
+    if (!*row->text && isfinite(row->value) && row->row_class != CLASS_MEASUREMENT &&
+        !(result->entry->marks & MARK_EMULATED))
+        doc_words(doc, "%.15g %s%s", row->value, row->unit, *row->detail ? "; " : "");
     if (!strstr(row->detail, row->text))
-        html_text(out, "%s%s", row->text, *row->detail ? "; " : "");
-    html_text(out, "%s", row->detail);
-    text_append(out, "</td></tr>\n");
+        doc_words(doc, "%s%s", row->text, *row->detail ? "; " : "");
+    doc_words(doc, "%s", row->detail);
 }
 
-/* The rows with the first `ranks` statuses of the order. */
-static void write_rows(struct text *out, struct rows rows, size_t ranks)
+/* Those with the first `ranks` statuses of the order. */
+static void write_rows(struct document *doc, struct results results, size_t ranks)
 {
-    html_open_table(out, "Status|Case|What was seen");
+    doc_table(doc, "Status|~Case|~What was seen");
     for (size_t rank = 0; rank < ranks; rank++)
-        for (size_t i = 0; i < rows.count; i++)
-            if (rows.items[i]->status == order[rank])
-                write_row(out, rows.items[i]);
-    html_close_table(out);
+        for (size_t i = 0; i < results.count; i++)
+            if (results.items[i]->row->status == order[rank])
+                write_row(doc, results.items[i]);
 }
 
-static void write_counts(struct text *out, struct rows group)
+static void write_counts(struct document *doc, struct results group)
 {
-    text_append(out, "<tr>");
-    html_element(out, "td", "%s", row_axis(group.items[0], "group").text);
+    doc_cell(doc, "%s", value_on(group.items[0], AXIS_GROUP));
     for (size_t rank = 0; rank < COUNT_OF(order); rank++) {
-        size_t count = count_status(group, order[rank]);
-        char number[24];
+        size_t count = results_with(group, order[rank]).count;
 
-        FORMAT_STRING(number, "%zu", count);
-        text_append(out, "<td class=number>");
-        if (count && rank < TROUBLES)
-            html_badge(out, order[rank], number);
-        else
-            html_text(out, "%s", number);
-        text_append(out, "</td>");
+        doc_cell_as(doc, count && rank < TROUBLES ? tone_of_status(order[rank]) : LOOK_PLAIN, "%zu", count);
     }
-    text_append(out, "</tr>\n");
 }
 
-static void write_groups(struct text *out, struct report *report, struct rows rows)
+static void write_unmeasured(struct document *doc, struct results skipped)
 {
-    struct groups groups = rows_group(report, rows, "group");
+    struct groups reasons = GROUP_BY(skipped, AXIS_DETAIL);
 
-    html_open_table(out, "Group|>fail|>error|>warn|>known|>pass|>skip");
+    doc_fold(doc, false, "Measurements that were skipped: %zu", skipped.count);
+    doc_table(doc, ">Count|~Reason|~For example");
+    FOR_EACH (const struct results, reason, reasons.items, reasons.count) {
+        const struct row *row = reason->items[0]->row;
+
+        doc_cell(doc, "%zu", reason->count);
+        doc_cell(doc, "%s", row->detail);
+        doc_cell(doc, "%s", "");
+        write_case(doc, row->case_id, row->metric);
+    }
+    doc_close(doc);
+}
+
+void write_conformance(struct document *doc, const struct subject *subject)
+{
+    struct results listed = results_if(subject->all, is_listed);
+    struct groups groups = GROUP_BY(listed, AXIS_GROUP);
+
+    if (listed.count)
+        doc_line_as(
+            doc, LOOK_QUIET,
+            "A check fails if documented behaviour does not hold. An expectation warns if something that programs "
+            "rely on, without a promise, does not. Known is a listed defect of the toolkit or driver. An "
+            "observation judges nothing, and is counted under pass.");
+    doc_table(doc, "Group|>fail|>error|>warn|>known|>pass|>skip");
     for (size_t rank = 0; rank < COUNT_OF(order); rank++)
-        for (size_t i = 0; i < groups.count; i++)
-            if (worst_of(groups.items[i]) == rank)
-                write_counts(out, groups.items[i]);
-    html_close_table(out);
-    if (worst_of(rows) < TROUBLES)
-        write_rows(out, rows, TROUBLES);
-    for (size_t i = 0; i < groups.count; i++) {
-        struct rows group = groups.items[i];
-        struct word name = row_axis(group.items[0], "group");
-        size_t known = term_index(&all_groups, name.text);
+        FOR_EACH (const struct results, group, groups.items, groups.count)
+            if (worst_of(*group) == rank)
+                write_counts(doc, *group);
+    write_rows(doc, listed, TROUBLES);
+    FOR_EACH (const struct results, group, groups.items, groups.count) {
+        const char *name = value_on(group->items[0], AXIS_GROUP);
+        size_t known = term_index(&all_groups, name);
 
-        html_open_details(out, false, "%s (%zu result%s)%s%s", name.text, group.count, plural(group.count),
-                          known < all_groups.count ? ": " : "",
-                          known < all_groups.count ? term_at(&all_groups, known)->help : "");
-        write_rows(out, group, COUNT_OF(order));
-        text_append(out, "</details>\n");
+        doc_fold(doc, false, "%s (%zu result%s)%s%s", name, group->count, plural(group->count),
+                 known < all_groups.count ? ": " : "",
+                 known < all_groups.count ? term_at(&all_groups, known)->help : "");
+        write_rows(doc, *group, COUNT_OF(order));
+        doc_close(doc);
     }
-}
-
-static void write_unmeasured(struct text *out, struct report *report, struct rows rows)
-{
-    struct groups reasons = rows_group(report, rows, "detail");
-
-    html_open_details(out, false, "Measurements that were skipped: %zu", rows.count);
-    html_open_table(out, ">Count|Reason|For example");
-    for (size_t i = 0; i < reasons.count; i++) {
-        const struct row *row = reasons.items[i].items[0];
-
-        text_append(out, "<tr>");
-        html_element(out, "td class=number", "%zu", reasons.items[i].count);
-        html_element(out, "td class=words", "%s", row->detail);
-        text_append(out, "<td class=case>");
-        html_case(out, row->case_id, row->metric);
-        text_append(out, "</td></tr>\n");
-    }
-    html_close_table(out);
-    text_append(out, "</details>\n");
-}
-
-void write_conformance(struct text *out, struct report *report)
-{
-    for (const struct subject *subject = report->subjects; subject < report->end; subject++) {
-        struct rows all = rows_of(report, subject->run);
-        struct rows listed = rows_if(report, all, is_listed), skipped = rows_if(report, all, was_not_measured);
-
-        if (!listed.count && !skipped.count)
-            continue;
-        open_run_part(out, report, subject, "");
-        if (listed.count)
-            write_groups(out, report, listed);
-        if (skipped.count)
-            write_unmeasured(out, report, skipped);
-        close_run_part(out, report);
-    }
+    write_unmeasured(doc, results_if(subject->all, was_not_measured));
 }

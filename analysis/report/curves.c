@@ -3,13 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/report/words.h"
-
 enum { PANELS_MOST = 15 };
 
-double x_of_size(const struct row *row)
+double x_of_size(const struct result *result)
 {
-    return row->bytes;
+    return result->row->bytes;
 }
 
 static bool style_is_taken(const struct curves *curves, size_t style)
@@ -55,25 +53,25 @@ static size_t panel_for(struct curves *curves, const char *title, const char *su
 
 struct point {
     double x;
-    const struct row *row;
+    const struct result *result;
 };
 
 static int by_x(const void *left, const void *right)
 {
     const struct point *a = left, *b = right;
 
-    return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : (a->row > b->row) - (a->row < b->row);
+    return a->x != b->x ? ORDER(a->x, b->x) : ORDER(a->result, b->result);
 }
 
 void curves_add(struct curves *curves, const struct subject *subject, struct curve curve)
 {
     struct figure_data *data = curves->data;
-    struct point *points = report_allocate(data->report, curve.rows.count, sizeof *points);
+    struct point *points = report_allocate(data->report, curve.points.count, sizeof *points);
     bool overlaid = data->report->count > 1;
     size_t count = 0;
 
-    for (size_t i = 0; points && i < curve.rows.count; i++) {
-        points[count] = (struct point){curves->x_of(curve.rows.items[i]), curve.rows.items[i]};
+    for (size_t i = 0; points && i < curve.points.count; i++) {
+        points[count] = (struct point){curves->x_of(curve.points.items[i]), curve.points.items[i]};
         if (!isnan(points[count].x))
             count++;
     }
@@ -90,7 +88,7 @@ void curves_add(struct curves *curves, const struct subject *subject, struct cur
     qsort(points, count, sizeof *points, by_x);
     data_add(data, (struct record){"line", panel, style, .text = curve.name});
     for (size_t i = 0; i < count; i++)
-        data_add_row(data, (struct record){"point", panel, style, .x = points[i].x}, points[i].row);
+        data_add_result(data, (struct record){"point", panel, style, .x = points[i].x}, points[i].result);
 }
 
 void curves_finish(struct curves *curves)

@@ -12,13 +12,13 @@ enum { CURVE_STYLES = 7 };
 struct curve {
     const char *facet, *name; /* together they identify it across runs */
     size_t style;             /* the one it should have in every figure, if that is free; or 0 */
-    struct rows rows;
+    struct results points;
 };
 
-/* Starts as {data, x_of}. x_of gives NAN for a row that has no place on the axis. */
+/* Starts as {data, x_of}. x_of gives NAN for a result that has no place on the axis. */
 struct curves {
     struct figure_data *data;
-    double (*x_of)(const struct row *row);
+    double (*x_of)(const struct result *result);
     struct names panels, keys;
     size_t key_styles[CURVE_STYLES], left_out;
 };
@@ -28,6 +28,6 @@ void curves_add(struct curves *curves, const struct subject *subject, struct cur
 /* Adds the key, and frees what `curves` holds. */
 void curves_finish(struct curves *curves);
 
-double x_of_size(const struct row *row);
+double x_of_size(const struct result *result);
 
 #endif

@@ -2,27 +2,16 @@
 
 #include <math.h>
 
-bool row_is_sound(const struct row *row)
+#include "analysis/report/report.h"
+
+double speedup_margin(struct results figures, double default_set_aside)
 {
-    return !row_is_disturbed(row) && !row_has_flag(row, "capped") && row->low <= row->value && row->value <= row->high;
-}
+    struct results controls = WHERE(figures, SPEEDUP_METRIC, DEVICE_MEMORY, UNHINTED, SOUND);
+    double margin = DEFAULT_THRESHOLD;
 
-struct rows rows_sound(struct report *report, const struct run *run, const char *metric, const char *query)
-{
-    return rows_if(report, rows_measured(report, run, metric, query), row_is_sound);
-}
-
-double speedup_margin(struct report *report, const struct run *run)
-{
-    struct rows controls = rows_measured(report, run, "speedup", "memory=device hint=none");
-    double margin = DEFAULT_THRESHOLD, usual = fact_number(run, "set_aside_default");
-
-    for (size_t i = 0; i < controls.count; i++) {
-        const struct row *row = controls.items[i];
-
-        if (row_is_sound(row) && (row->set_aside == usual || row_matches(row, "set-aside=default")))
-            margin = fmax(margin, fabs(row->value - 1));
-    }
+    for (size_t i = 0; i < controls.count; i++)
+        if (controls.items[i]->row->set_aside == default_set_aside || IS(controls.items[i], DEFAULT_ASIDE))
+            margin = fmax(margin, fabs(controls.items[i]->row->value - 1));
     return margin;
 }
 
@@ -33,26 +22,23 @@ static enum effect effect_of(double low, double high, double margin)
     return high < 1 - margin ? EFFECT_LOSS : EFFECT_UNCLEAR;
 }
 
-enum effect speedup_effect(const struct row *row, double margin)
+enum effect speedup_effect(const struct result *speedup, double margin)
 {
-    return row_is_sound(row) ? effect_of(row->low, row->high, margin) : EFFECT_UNCLEAR;
+    return IS(speedup, SOUND) ? effect_of(speedup->row->low, speedup->row->high, margin) : EFFECT_UNCLEAR;
 }
 
-enum effect bandwidth_effect(const struct row *row, const struct row *control)
+enum effect bandwidth_effect(const struct result *result, const struct result *control)
 {
-    double deviation = sqrt(2) * noise_floors[noise_class_of(row)].deviation; /* of a difference */
-
-    if (!row_is_sound(row) || !row_is_sound(control))
-        return EFFECT_UNCLEAR;
-
+    const struct row *row = result->row, *base = control->row;
     /* A control that wavers within one run may lie as far off again in the next. */
-    double wavering = (control->high - control->low) / control->value;
+    double wavering = (base->high - base->low) / base->value, drift = bound_rows[row_traits(row).bound].drift;
 
-    return effect_of(row->low / control->high, row->high / control->low,
-                     fmax(DEFAULT_THRESHOLD, fmax(3 * deviation, wavering)));
+    if (!IS(result, SOUND) || !IS(control, SOUND))
+        return EFFECT_UNCLEAR;
+    return effect_of(row->low / base->high, row->high / base->low, fmax(DEFAULT_THRESHOLD, fmax(drift, wavering)));
 }
 
-double bandwidth_shade(const struct row *row, const struct row *control)
+double bandwidth_shade(const struct result *result, const struct result *control)
 {
-    return control && bandwidth_effect(row, control) ? row->value / control->value : 1;
+    return control && bandwidth_effect(result, control) ? result->row->value / control->row->value : 1;
 }

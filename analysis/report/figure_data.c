@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "analysis/report/matrix.h"
-#include "analysis/report/words.h"
 #include "base/support/utf8.h"
 
 enum { BARS_MOST = 40 };
@@ -67,30 +66,32 @@ void record_write(struct text *out, const struct record *record)
                 record->text);
 }
 
-void data_add_row(struct figure_data *data, struct record record, const struct row *row)
+void data_add_result(struct figure_data *data, struct record record, const struct result *result)
 {
+    const struct row *row = result->row;
+
     record.value = row->value;
     record.low = fmin(row->low, row->value);
     record.high = fmax(row->high, row->value);
-    record.flagged = row_is_disturbed(row) || row_has_flag(row, "capped");
+    record.flagged = !IS(result, SOUND);
     data->figures++;
-    data->throttled += row_has_flag(row, "throttled");
-    data->shared += row_has_flag(row, "shared-gpu");
-    data->capped += row_has_flag(row, "capped");
+    for (size_t i = 0; i < DISTURBANCE_COUNT; i++)
+        data->doubts[i] += (result->entry->marks & disturbances[i].mark) != 0;
+    data->doubts[DISTURBANCE_COUNT] += record.flagged && !(result->entry->marks & MARKS_OF_DISTURBANCE);
     data_add(data, record);
 }
 
-void data_add_cell(struct figure_data *data, size_t column, size_t line, double shade, const struct row *row)
+void data_add_cell(struct figure_data *data, size_t column, size_t line, double shade, const struct result *result)
 {
     struct record place = {"shade", .x = (double)column, .y = (double)line, .value = shade};
 
     data_add(data, place);
     place.kind = "cell";
-    data_add_row(data, place, row);
+    data_add_result(data, place, result);
 }
 
 void data_add_bar(struct figure_data *data, struct names *names, const struct subject *subject, const char *name,
-                  const struct row *row)
+                  const struct result *result)
 {
     size_t known = names->count, number = names_add(names, name);
     double line = (double)number + 1;
@@ -102,7 +103,7 @@ void data_add_bar(struct figure_data *data, struct names *names, const struct su
         return;
     if (number == known)
         data_add(data, (struct record){"row", .y = line, .text = name});
-    data_add_row(data, (struct record){"bar", .style = data_run_style(data, subject), .y = line}, row);
+    data_add_result(data, (struct record){"bar", .style = data_run_style(data, subject), .y = line}, result);
 }
 
 void data_note(struct figure_data *data, const char *format, ...)
@@ -136,11 +137,17 @@ void data_add_run_keys(struct figure_data *data)
 {
     const struct report *report = data->report;
 
-    for (const struct subject *subject = report->subjects; report->count > 1 && subject < report->end; subject++)
+    FOR_EACH (const struct subject, subject, report->subjects, report->count > 1 ? report->count : 0)
         data_add(data, (struct record){"key", .style = data_run_style(data, subject), .text = subject->label});
 }
 
-void data_add_rules(struct figure_data *data, const char *kind, const struct rule *rules)
+struct rule {
+    double value; /* NAN for none */
+    const char *name;
+};
+
+/* `rules` has one for each run. */
+static void add_rules(struct figure_data *data, const char *kind, const struct rule *rules)
 {
     const struct report *report = data->report;
 
@@ -171,7 +178,16 @@ void data_add_fact_rules(struct figure_data *data, const char *kind, const char 
                                             ? report_join(report, name, size_words(value).text)
                                             : report_format(report, "%s, %s %s", name, number_words(value).text, unit)};
     }
-    data_add_rules(data, kind, rules);
+    add_rules(data, kind, rules);
+}
+
+void data_add_link_rules(struct figure_data *data, const char *kind)
+{
+    struct rule rules[RUNS_SHOWN_MOST] = {{0}};
+
+    for (size_t i = 0; i < data->report->count; i++)
+        rules[i] = (struct rule){data->report->subjects[i].link_rate, data->report->subjects[i].link};
+    add_rules(data, kind, rules);
 }
 
 void data_note_cpus(struct figure_data *data)
@@ -179,7 +195,7 @@ void data_note_cpus(struct figure_data *data)
     struct report *report = data->report;
     const char *said = "";
 
-    for (const struct subject *subject = report->subjects; subject < report->end; subject++) {
+    FOR_EACH (const struct subject, subject, report->subjects, report->count) {
         const char *cpu = fact_text(subject->run, "cpu");
 
         if ((data->subject && subject != data->subject) || !*subject->run->origin.gpu || !*cpu ||
@@ -195,21 +211,15 @@ void data_note_cpus(struct figure_data *data)
 
 static void add_doubts(struct figure_data *data)
 {
-    const struct {
-        size_t count;
-        const char *cause;
-    } doubts[] = {
-        {data->throttled, "the GPU was throttled"},
-        {data->shared, "the GPU was shared"},
-        {data->capped, "repetitions were cut short"},
-    };
     const char *causes = "";
 
-    for (size_t i = 0; i < COUNT_OF(doubts); i++)
-        if (doubts[i].count)
-            causes = report_join(data->report, causes,
-                                 report_format(data->report, "%s for %zu value%s", doubts[i].cause, doubts[i].count,
-                                               plural(doubts[i].count)));
+    for (size_t i = 0; i <= DISTURBANCE_COUNT; i++)
+        if (data->doubts[i])
+            causes =
+                report_join(data->report, causes,
+                            report_format(data->report, "%s for %zu value%s",
+                                          i < DISTURBANCE_COUNT ? disturbances[i].words : "repetitions were cut short",
+                                          data->doubts[i], plural(data->doubts[i])));
     if (*causes)
         data_vital_note(data, report_format(data->report, "* In doubt: %s.", causes));
 }
@@ -232,8 +242,8 @@ void data_finish(struct figure_data *data)
         data_add(data, (struct record){"machine",
                                        .text = report->count == 1 ? report->subjects->machine : report->in_common});
     add_doubts(data);
-    for (const struct subject *subject = report->subjects; subject < report->end; subject++)
-        if ((!only || subject == only) && !run_fact(subject->run, "complete"))
+    FOR_EACH (const struct subject, subject, report->subjects, report->count)
+        if ((!only || subject == only) && !subject->whole)
             unfinished = report_join(report, unfinished, report_format(report, "run %zu", subject->number));
     if (*unfinished)
         data_vital_note(data, report_format(report, "Unfinished: %s.", unfinished));

@@ -5,7 +5,7 @@
 #ifndef REPORT_FIGURE_DATA_H
 #define REPORT_FIGURE_DATA_H
 
-#include "analysis/report/rows.h"
+#include "analysis/report/words.h"
 
 #define FIGURE_DATA_HEADER "kind\tpanel\tstyle\tx\ty\tvalue\tlow\thigh\tflagged\ttext\n"
 
@@ -28,7 +28,8 @@ struct figure_data {
     const struct matrix *matrix;   /* for a figure of one host's GPUs */
     struct record *records;
     size_t record_count;
-    size_t figures, throttled, shared, capped;
+    size_t figures;
+    size_t doubts[DISTURBANCE_COUNT + 1]; /* how many figures have each disturbance, or lack a full interval */
 };
 
 /* Text is cut to the length that the layout allows for the kind. */
@@ -37,15 +38,15 @@ void data_add(struct figure_data *data, struct record record);
 /* Appends the record as a line of the file. */
 void record_write(struct text *out, const struct record *record);
 
-/* Adds the record with the row's value, interval and flags. */
-void data_add_row(struct figure_data *data, struct record record, const struct row *row);
+/* Adds the record with the result's value, interval and flags. */
+void data_add_result(struct figure_data *data, struct record record, const struct result *result);
 
 /* A cell of a heat map, coloured by the ratio `shade`. Both numbers count from 1. */
-void data_add_cell(struct figure_data *data, size_t column, size_t line, double shade, const struct row *row);
+void data_add_cell(struct figure_data *data, size_t column, size_t line, double shade, const struct result *result);
 
 /* Bars with one name lie side by side, a run each. `names` starts as {0}, and is the caller's to free. */
 void data_add_bar(struct figure_data *data, struct names *names, const struct subject *subject, const char *name,
-                  const struct row *row);
+                  const struct result *result);
 
 /* A line of small print under the figure. */
 void data_note(struct figure_data *data, const char *format, ...) PRINTF_LIKE(2);
@@ -60,14 +61,9 @@ void data_note_left_out(struct figure_data *data, size_t count);
 size_t data_run_style(const struct figure_data *data, const struct subject *subject);
 void data_add_run_keys(struct figure_data *data);
 
-struct rule {
-    double value; /* NAN for none */
-    const char *name;
-};
-
-/* A line across the plot ("x-rule" or "y-rule") at each distinct value, of a rule for each run or of a fact. */
-void data_add_rules(struct figure_data *data, const char *kind, const struct rule *rules);
+/* A line across the plot ("x-rule" or "y-rule") at each distinct value of a fact, or of the host link's rate. */
 void data_add_fact_rules(struct figure_data *data, const char *kind, const char *fact, const char *name);
+void data_add_link_rules(struct figure_data *data, const char *kind);
 
 /* Names the CPUs of runs that are otherwise known by their GPUs. */
 void data_note_cpus(struct figure_data *data);

@@ -5,17 +5,15 @@
 #include "analysis/report/matrix.h"
 
 static const struct figure_kind kinds[] = {
-    {"cards", CHAPTER_CHANGES, FOR_REPORT, fill_cards, "The table below names each card that needs something done."},
+    {"cards", CHAPTER_CHANGES, FOR_REPORT, fill_cards, "The findings above name each card that needs something done."},
     {"changes", CHAPTER_CHANGES, FOR_REPORT, fill_changes,
-     "A class is cells that are alike in their noise. One cell must leave the band to count. Cells that depend on the "
-     "host can also fail within it, when many of them move together."},
+     "Cells are sorted by what bounds them. One cell must leave the band to count. Cells can also fail within it, when "
+     "most of a family move together."},
     {"spread", CHAPTER_CHANGES, FOR_REPORT, fill_spread,
      "A card’s like are those with its GPU model, CPU, driver and toolkit. A card that is slow in only a few cells of "
-     "a "
-     "class has its dot among the others."},
+     "a row has its dot among the others."},
     {"trend", CHAPTER_CHANGES, FOR_EACH_HISTORY, fill_trend,
-     "The cells that moved, or the main classes of cells if none did. The strip under each plot is each run’s "
-     "verdict."},
+     "The cells that moved, or the main families if none did. The strip under each plot is each run’s verdict."},
     {"memory-hints", CHAPTER_HINTS, FOR_EACH_RUN, fill_memory_hints,
      "The hot set is the data that a workload reuses. Here it is in each kind of memory in turn. “one kernel” reads it "
      "over and over while it copies other data. Of “two kernels”, one reads it once and the next copies. “aside alone” "
@@ -98,8 +96,8 @@ static void add_figure(struct figures *figures, const struct figure_kind *kind, 
         return;
     }
     figures->items[figures->count++] =
-        (struct figure){kind, label ? report_format(report, "%s-%zu", kind->name, number) : kind->name, label,
-                        data.records, .record_count = data.record_count};
+        (struct drawing){kind, label ? report_format(report, "%s-%zu", kind->name, number) : kind->name, label,
+                         data.records, .record_count = data.record_count};
 }
 
 static void add_histories(struct figures *figures, struct report *report, const struct figure_kind *kind)
@@ -123,8 +121,7 @@ struct figures figures_of(struct report *report)
         for (size_t i = 0; kind->scope == FOR_EACH_HOST && i < report->matrix_count && i < HOSTS_DRAWN_MOST; i++)
             add_figure(&figures, kind, (struct figure_data){report, .matrix = &report->matrices[i]}, i + 1,
                        report->matrix_count > 1 ? report->matrices[i].host : NULL);
-        for (const struct subject *subject = report->subjects; kind->scope == FOR_EACH_RUN && subject < report->end;
-             subject++)
+        FOR_EACH (const struct subject, subject, report->subjects, kind->scope == FOR_EACH_RUN ? report->count : 0)
             add_figure(&figures, kind, (struct figure_data){report, .subject = subject}, subject->number,
                        report->count > 1 ? subject->label : NULL);
     }

@@ -16,17 +16,17 @@ enum chapter {
 };
 
 /* What a figure is drawn once for. A heat map cannot overlay runs, so each has its own. */
-enum scope { FOR_REPORT, FOR_EACH_RUN, FOR_EACH_HISTORY, FOR_EACH_HOST };
+enum drawn_for { FOR_REPORT, FOR_EACH_RUN, FOR_EACH_HISTORY, FOR_EACH_HOST };
 
 struct figure_kind {
     const char *name;
     enum chapter chapter;
-    enum scope scope;
+    enum drawn_for scope;
     void (*fill)(struct figure_data *data);
     const char *caption;
 };
 
-struct figure {
+struct drawing {
     const struct figure_kind *kind;
     const char *name;  /* of its files */
     const char *label; /* if its kind has several, what sets it apart; or NULL */
@@ -46,7 +46,7 @@ extern const struct medium_row {
 
 struct figures {
     enum medium medium;
-    struct figure *items;
+    struct drawing *items;
     size_t count;
 };
 

@@ -40,22 +40,22 @@ static bool holds_results(const char *path)
     return found;
 }
 
-int file_check_replaceable(const char *path, const char *signature, bool force, struct error *error)
+int file_check_replaceable(const char *path, bool (*is_ours)(const struct text *contents, const void *context),
+                           const void *context, bool force, struct error *error)
 {
     struct stat status;
-    struct text start = {0};
+    struct text contents = {0};
 
     if (same_string(path, "-") || stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
         return 0;
     if (holds_results(path))
         return error_set(error, "%s holds results, which a report never replaces; choose another name", path);
 
-    bool is_ours =
-        signature && file_read(path, strlen(signature) + 1024, &start) && strstr(text_string(&start), signature);
+    bool may_go = force || (file_read(path, OUTPUT_BYTES_MOST, &contents) && is_ours(&contents, context));
 
-    text_free(&start);
-    if (is_ours || force)
+    text_free(&contents);
+    if (may_go)
         return 0;
-    return error_set(error, "%s exists, and is not as `memlens report` writes it; choose another name, or pass --force",
+    return error_set(error, "%s exists, and is not as `memlens report` wrote it; choose another name, or pass --force",
                      path);
 }

@@ -20,14 +20,16 @@ void fill_cards(struct figure_data *data)
         size_t style;
         const char *words;
     } looks[ACTION_COUNT] = {
-        [ACTION_DRAIN] = {2, "drain"},           [ACTION_RERUN] = {5, "rerun"},
-        [ACTION_HOLD] = {4, "fails as most do"}, [ACTION_REPLACED] = {1, "replaced"},
+        [ACTION_DRAIN] = {2, "drain"},
+        [ACTION_RERUN] = {5, "rerun"},
+        [ACTION_HOLD] = {4, "hold the software"},
+        [ACTION_REPLACED] = {1, "replaced"},
         [ACTION_NONE] = {PALE_STYLE, "fine"},
     };
     struct report *report = data->report;
-    const struct decision *decision = report_decision(report);
-    struct card_verdict *cards = decision ? report_allocate(report, decision->card_count, sizeof *cards) : NULL;
-    size_t node = 0, slot = 0;
+    const struct decision *decision = &report->decision;
+    struct card_verdict *cards = report_allocate(report, decision->card_count, sizeof *cards);
+    size_t node = 0, slot = 0, counts[ACTION_COUNT] = {0};
 
     if (!cards || decision->card_count < 2)
         return;
@@ -42,12 +44,13 @@ void fill_cards(struct figure_data *data)
                                            .text = strrchr(host, '/') ? strrchr(host, '/') + 1 : host});
             slot = 0;
         }
+        counts[cards[i].action]++;
         data_add(data, (struct record){"tile", .style = looks[cards[i].action].style, .x = (double)++slot,
                                        .y = (double)node, .text = report_format(report, "%.2s", cards[i].device)});
     }
     for (enum action action = 0; action < ACTION_COUNT; action++)
-        if (decision->actions[action])
-            data_add(data, (struct record){"key", .style = looks[action].style,
-                                           .text = report_format(report, "%s: %zu", looks[action].words,
-                                                                 decision->actions[action])});
+        if (counts[action])
+            data_add(data,
+                     (struct record){"key", .style = looks[action].style,
+                                     .text = report_format(report, "%s: %zu", looks[action].words, counts[action])});
 }

@@ -4,14 +4,14 @@
 
 #include "analysis/report/effect.h"
 #include "analysis/report/figures.h"
-#include "analysis/report/words.h"
+#include "analysis/report/grid.h"
 
 /* More would not be legible. */
-enum { GRID_COLUMNS_MOST = 12, MEMORY_COLUMNS_MOST = 18, ROWS_MOST = 32 };
+enum { SIZES_MOST = 12 };
 
 /* Distinct numbers in rising order. */
 struct ticks {
-    double values[ROWS_MOST];
+    double values[GRID_LINES_MOST];
     size_t count;
 };
 
@@ -63,101 +63,69 @@ static void label_grid(struct figure_data *data, const struct ticks *sizes, cons
 
 void fill_speedup_grid(struct figure_data *data)
 {
-    struct report *report = data->report;
-    const struct run *run = data->subject->run;
-    struct rows rows = rows_measured(report, run, "speedup", "group=persistence hint=persisting on=hot share=");
+    struct results cells =
+        WHERE(data->subject->figures, PERSISTENCE_GROUP, SPEEDUP_METRIC, PERSISTING_HINT, ON_HOT, NO(SHARE));
     struct ticks sizes = {0}, set_asides = {0};
-    bool filled[GRID_COLUMNS_MOST + 1][ROWS_MOST + 1] = {{false}};
-    double margin = speedup_margin(report, run);
+    bool filled[SIZES_MOST + 1][GRID_LINES_MOST + 1] = {{false}};
+    double margin = data->subject->margin;
     size_t left_out = 0;
 
-    rows = rows_prefer(report, rows, "topic=mixed memory=device route=associate");
-    rows = groups_largest(rows_group(report, rows, "topic memory route node"));
-    for (size_t i = 0; i < rows.count; i++) {
-        ticks_add(&sizes, rows.items[i]->bytes, GRID_COLUMNS_MOST);
-        ticks_add(&set_asides, rows.items[i]->set_aside, ROWS_MOST);
+    cells = MOST_OF(PREFER(cells, MIXED_TOPIC, DEVICE_MEMORY, ASSOCIATE_ROUTE), AXIS_TOPIC, AXIS_MEMORY, AXIS_ROUTE,
+                    AXIS_NODE);
+    for (size_t i = 0; i < cells.count; i++) {
+        ticks_add(&sizes, cells.items[i]->row->bytes, SIZES_MOST);
+        ticks_add(&set_asides, cells.items[i]->row->set_aside, GRID_LINES_MOST);
     }
-    if (!rows.count || sizes.count * set_asides.count < 2)
+    if (!cells.count || sizes.count * set_asides.count < 2)
         return;
     label_grid(data, &sizes, &set_asides);
-    for (size_t i = 0; i < rows.count; i++) {
-        const struct row *row = rows.items[i];
-        size_t column = ticks_find(&sizes, row->bytes), line = ticks_find(&set_asides, row->set_aside);
+    for (size_t i = 0; i < cells.count; i++) {
+        const struct result *cell = cells.items[i];
+        size_t column = ticks_find(&sizes, cell->row->bytes), line = ticks_find(&set_asides, cell->row->set_aside);
 
         /* Two requests can round to one set-aside. */
         if (column && line && !filled[column][line])
-            data_add_cell(data, column, set_asides.count + 1 - line, speedup_effect(row, margin) ? row->value : 1, row);
+            data_add_cell(data, column, set_asides.count + 1 - line,
+                          speedup_effect(cell, margin) ? cell->row->value : 1, cell);
         filled[column][line] = true;
         left_out += !column || !line;
     }
-    data_note(data, "Workload: %s. Hot set in %s memory, hinted with %s.", workload_words(rows.items[0]),
-              rows.items[0]->memory, route_words(rows.items[0]));
-    data_note(data,
-              "A cell is coloured only if its whole interval is "
-              "more than %.2g per cent away from 1.",
+    data_note(data, "Workload: %s. Hot set in %s memory, hinted with %s.", words_on(cells.items[0], AXIS_TOPIC),
+              cells.items[0]->row->memory, route_words(cells.items[0]));
+    data_note(data, "A cell is coloured only if its whole interval is more than %.2g per cent away from 1.",
               100 * margin);
     data_note_left_out(data, left_out);
 }
 
-static void label_memory_columns(struct figure_data *data, struct groups columns)
-{
-    for (size_t i = 0, first = 0; i < columns.count; i++) {
-        const struct row *row = columns.items[i].items[0];
-
-        data_add(data, (struct record){"column", .x = (double)i + 1, .text = row->hint});
-        if (i + 1 < columns.count && same_string(row->kernel, columns.items[i + 1].items[0]->kernel))
-            continue;
-        data_add(data, (struct record){"span", .low = (double)first + 1, .high = (double)i + 1, .text = row->kernel});
-        first = i + 1;
-    }
-}
-
 /* Each kind is shown at the size for which it has the most kernels and hints. */
-static void fill_memory_map(struct figure_data *data, struct rows rows)
+void fill_cpu_memory(struct figure_data *data)
 {
-    struct report *report = data->report;
-    struct groups kinds = rows_group(report, rows, "memory"), columns = rows_group(report, rows, "kernel hint");
-    size_t left_out = 0;
+    struct results rates = WHERE(data->subject->figures, BANDWIDTH_GROUP, BANDWIDTH_METRIC, CPU_AGENT);
+
+    rates = MOST_OF(PREFER(rates, READ_KERNEL, WRITE_KERNEL, COPY_KERNEL, ONE_THREAD), AXIS_THREADS);
+
+    struct groups kinds = GROUP_BY(rates, AXIS_MEMORY), columns = GROUP_BY(rates, AXIS_KERNEL, AXIS_HINT);
+    struct grid grid = {.data = data};
 
     if (kinds.count < 2)
         return;
-    groups_order_as_catalogue(report, kinds, "memory");
-    groups_order_as_catalogue(report, columns, "hint");
-    groups_order_as_catalogue(report, columns, "kernel");
-    for (; columns.count > MEMORY_COLUMNS_MOST; columns.count--)
-        left_out += columns.items[columns.count - 1].count;
-    data_note_left_out(data, left_out);
-    label_memory_columns(data, columns);
-    for (size_t line = 0; line < kinds.count && line < ROWS_MOST; line++) {
-        struct rows kind =
-            groups_largest(rows_group(report, kinds.items[line], "size set-aside node threads cache l1"));
+    FOR_EACH (const struct results, kind, kinds.items, kinds.count) {
+        struct results line = MOST_OF(*kind, AXIS_SIZE, AXIS_NODE, AXIS_CACHE);
 
-        if (!kind.count)
-            continue;
-        data_add(data, (struct record){
-                           "row", .y = (double)line + 1,
-                           .text = report_join(report, kind.items[0]->memory, size_words(kind.items[0]->bytes).text)});
-        for (size_t column = 0; column < columns.count; column++) {
-            const struct row *head = columns.items[column].items[0],
-                             *row = rows_find_hinted(kind, head->kernel, head->hint);
-            const struct row *control = rows_find_hinted(kind, head->kernel, "none");
-
-            if (row)
-                data_add_cell(data, column + 1, line + 1, bandwidth_shade(row, control), row);
-        }
+        if (line.count)
+            grid_add_line(&grid, report_join(data->report, line.items[0]->row->memory, size_of(line.items[0]).text),
+                          line);
     }
-}
+    FOR_EACH (const struct results, column, columns.items, columns.count) {
+        const struct result *head = column->items[0];
+        label kernel = head->labels[AXIS_KERNEL];
 
-void fill_cpu_memory(struct figure_data *data)
-{
-    struct report *report = data->report;
-    struct rows rows = rows_measured(report, data->subject->run, "bandwidth", "group=bandwidth agent=cpu");
-
-    rows = rows_prefer(report, rows, "kernel=read,write,copy threads=1");
-    rows = groups_largest(rows_group(report, rows, "threads"));
-    fill_memory_map(data, rows);
-    if (rows.count)
-        data_note(data, "Threads: %s.", row_axis(rows.items[0], "threads").text);
+        grid_add_column(&grid,
+                        (struct grid_column){
+                            head->row->kernel, head->row->hint, {kernel, head->labels[AXIS_HINT]}, {kernel, UNHINTED}});
+    }
+    grid_finish(&grid, bandwidth_shade);
+    data_note(data, "Threads: %s.", value_on(rates.items[0], AXIS_THREADS));
 }
 
 static const char *map_digits(const struct row *row)
@@ -168,23 +136,24 @@ static const char *map_digits(const struct row *row)
     return digits[count] || count > 1024 || isnan(row->set_aside) ? "" : digits;
 }
 
-static bool has_map(const struct row *row)
+static bool has_map(const struct result *result)
 {
-    return *map_digits(row) != '\0';
+    return IS(result, RESIDENT_METRIC) && *map_digits(result->row);
 }
 
-static void add_strip(struct figure_data *data, const struct row *row)
+static void add_strip(struct figure_data *data, const struct result *result)
 {
     struct report *report = data->report;
-    const char *digits = map_digits(row);
+    const char *digits = map_digits(result->row);
     double line = (double)data->figures + 1, parts = (double)strlen(digits);
 
-    if (data->figures == ROWS_MOST)
+    if (data->figures == GRID_LINES_MOST)
         return;
     data_add(data, (struct record){"row", .y = line,
-                                   .text = report_format(report, "%s, %s, %s aside", size_words(row->bytes).text,
-                                                         hint_words(report, row), size_words(row->set_aside).text)});
-    data_add_row(data, (struct record){"total", .y = line}, row);
+                                   .text = report_format(report, "%s, %s, %s aside", size_of(result).text,
+                                                         hint_words(report, result),
+                                                         size_words(result->row->set_aside).text)});
+    data_add_result(data, (struct record){"total", .y = line}, result);
     for (size_t start = 0, end = 0; digits[start]; start = end) {
         while (digits[end] == digits[start])
             end++;
@@ -196,38 +165,33 @@ static void add_strip(struct figure_data *data, const struct row *row)
 /* The ways to hint the most studied hot set, and then larger hot sets under one of them. */
 void fill_residency_map(struct figure_data *data)
 {
-    static const char *const ways[] = {
-        "hint=none set-aside=default",
-        "hint=streaming on=traffic",
-        "hint=persisting on=hot share=",
-        "hint=persisting on=hot share=0.5 route=stream",
-        "hint=persisting on=hot share=0.5 route=ptx",
-        "hint=persisting on=hot share=0.5 route=annotated",
+    static const query ways[] = {
+        {UNHINTED, DEFAULT_ASIDE},
+        {STREAMING_HINT, ON_TRAFFIC},
+        {PERSISTING_HINT, ON_HOT, NO(SHARE)},
+        {PERSISTING_HINT, ON_HOT, HALF_SHARE, STREAM_ROUTE},
+        {PERSISTING_HINT, ON_HOT, HALF_SHARE, PTX_ROUTE},
+        {PERSISTING_HINT, ON_HOT, HALF_SHARE, ANNOTATED_ROUTE},
     };
-    struct report *report = data->report;
-    struct rows rows = rows_if(report, rows_measured(report, data->subject->run, "resident", ""), has_map);
+    struct results maps = FIRST_OF(results_if(data->subject->figures, has_map), ALTERNATE_TOPIC, MIXED_TOPIC);
 
-    rows = rows_prefer(report, rows, "topic=alternate topic=mixed memory=device");
-    rows = groups_largest(rows_group(report, rows, "topic memory node"));
+    maps = MOST_OF(PREFER(maps, DEVICE_MEMORY), AXIS_TOPIC, AXIS_MEMORY, AXIS_NODE);
 
-    struct rows usual = groups_largest(rows_group(report, rows_prefer(report, rows, "size=0.3L2"), "size"));
+    struct results usual = MOST_OF(PREFER(maps, USUAL_HOT_SIZE), AXIS_SIZE);
+    struct results others = PREFER(results_where(maps, ways[2]), ASSOCIATE_ROUTE, HALF_ASIDE);
 
     if (!usual.count)
         return;
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        struct rows way =
-            rows_prefer(report, rows_where(report, usual, ways[i]), "route=associate set-aside=0,default,0.5max,max");
+        struct results way = PREFER(results_where(usual, ways[i]), ASSOCIATE_ROUTE, NOTHING_ASIDE, DEFAULT_ASIDE,
+                                    HALF_ASIDE, MOST_ASIDE);
 
-        rows_sort(way);
         for (size_t j = 0; j < way.count; j++)
             add_strip(data, way.items[j]);
     }
-
-    struct rows others = rows_prefer(report, rows_where(report, rows, ways[2]), "route=associate set-aside=0.5max");
-
-    rows_sort(others);
     for (size_t i = 0; i < others.count; i++)
-        if (others.items[i]->bytes > usual.items[0]->bytes)
+        if (others.items[i]->row->bytes > usual.items[0]->row->bytes)
             add_strip(data, others.items[i]);
-    data_note(data, "Workload: %s. Hot set in %s memory.", workload_words(usual.items[0]), usual.items[0]->memory);
+    data_note(data, "Workload: %s. Hot set in %s memory.", words_on(usual.items[0], AXIS_TOPIC),
+              usual.items[0]->row->memory);
 }

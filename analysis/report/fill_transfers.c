@@ -3,52 +3,47 @@
 #include "analysis/report/effect.h"
 #include "analysis/report/figures.h"
 #include "analysis/report/grid.h"
-#include "analysis/report/transfers.h"
-#include "analysis/report/words.h"
 
 static const struct direction {
-    const char *title, *query;
-    const char *host_end, *usual;
+    const char *title;
+    label host_end;
+    query usual;
 } directions[] = {
-    {"Host to GPU", TO_GPU, "from", "to=device from=pinned,pageable"},
-    {"GPU to host", TO_HOST, "to", "from=device to=pinned,pageable"},
+    {"Host to GPU", FROM_HOST, {TO_DEVICE, FROM_PINNED, FROM_PAGEABLE}},
+    {"GPU to host", TO_HOST, {FROM_DEVICE, TO_PINNED, TO_PAGEABLE}},
 };
 
-static void add_link_rules(struct figure_data *data, const char *kind)
+static struct results usual_rates(const struct subject *subject, const struct direction *direction)
 {
-    struct rule rules[RUNS_SHOWN_MOST] = {{0}};
-
-    for (size_t i = 0; i < data->report->count; i++)
-        rules[i] = link_rule(data->report, &data->report->subjects[i]);
-    data_add_rules(data, kind, rules);
+    return results_prefer(WHERE(subject->host_transfers, BANDWIDTH_METRIC, direction->host_end), direction->usual);
 }
 
-static const char *method_words(struct report *report, const struct row *row)
+static const char *method_words(struct report *report, const struct result *result)
 {
-    return report_join(report, axis_words(report, row, "method"), axis_words(report, row, "way"));
+    return report_join(report, words_on(result, AXIS_METHOD), words_on(result, AXIS_WAY));
+}
+
+static const char *kind_at(const struct result *result, bool host_end)
+{
+    return value_on(result, IS(result, FROM_HOST) == host_end ? AXIS_FROM : AXIS_TO);
 }
 
 /* "pinned", or "pinned and pool" if the GPU's end is not the usual one. */
-static const char *ends_words(struct report *report, const struct row *row)
+static const char *ends_words(struct report *report, const struct result *result)
 {
-    bool to_gpu = row_matches(row, TO_GPU);
-    struct word host = row_axis(row, to_gpu ? "from" : "to"), device = row_axis(row, to_gpu ? "to" : "from");
-
-    return report_format(report, same_string(device.text, "device") ? "%s" : "%s and %s", host.text, device.text);
+    return report_format(report, IS(result, FROM_DEVICE) || IS(result, TO_DEVICE) ? "%s" : "%s and %s",
+                         kind_at(result, true), kind_at(result, false));
 }
 
 static void add_sweeps(struct curves *curves, const struct subject *subject, const struct direction *direction)
 {
-    struct report *report = curves->data->report;
-    struct rows rows = rows_where(report, host_transfers(report, subject->run, "bandwidth"), direction->query);
-    struct groups sweeps = rows_sweeps(
-        report, rows_prefer(report, rows_prefer(report, rows, direction->usual), "way=one method=memcpy"), "size");
+    struct report *report = subject->report;
+    struct groups sweeps = results_sweeps(PREFER(usual_rates(subject, direction), ONE_WAY, MEMCPY_METHOD), AXIS_SIZE);
 
-    groups_order_as_catalogue(report, sweeps, direction->host_end);
-    FOR_EACH (const struct rows, sweep, sweeps.items, sweeps.count) {
-        const struct row *row = sweep->items[0];
-        const char *name = report_join(report, ends_words(report, row),
-                                       row_matches(row, "method=memcpy way=one") ? "" : method_words(report, row));
+    FOR_EACH (const struct results, sweep, sweeps.items, sweeps.count) {
+        const struct result *head = sweep->items[0];
+        const char *name = report_join(report, ends_words(report, head),
+                                       IS(head, MEMCPY_METHOD, ONE_WAY) ? "" : method_words(report, head));
 
         /* Two far-apart sizes say nothing of what lies between them. */
         if (sweep->count > 2)
@@ -60,56 +55,56 @@ void fill_transfer(struct figure_data *data)
 {
     struct curves curves = {data, .x_of = x_of_size};
 
-    for (size_t i = 0; i < COUNT_OF(directions); i++)
-        for (const struct subject *subject = data->report->subjects; subject < data->report->end; subject++)
-            add_sweeps(&curves, subject, &directions[i]);
+    FOR_EACH (const struct direction, direction, directions, COUNT_OF(directions))
+        FOR_EACH (const struct subject, subject, data->report->subjects, data->report->count)
+            add_sweeps(&curves, subject, direction);
     curves_finish(&curves);
-    add_link_rules(data, "y-rule");
+    data_add_link_rules(data, "y-rule");
 }
 
-/* At the size for which the pair has the most figures. */
-static void add_pair(struct grid *grid, struct rows rows, const char *host, const char *device)
+/* In both directions, at the size for which the two kinds have the most figures. */
+static void add_pair(struct grid *grid, struct results rates, const char *host, const char *device)
 {
     struct report *report = grid->data->report;
+    struct results pair = results_with_room(report, rates.count);
 
-    rows = groups_largest(rows_group(report, transfers_between(report, rows, host, device), "size"));
-    if (rows.count)
-        grid_add_line(
-            grid, report_join(report, ends_words(report, rows.items[0]), size_words(rows.items[0]->bytes).text), rows);
+    for (size_t i = 0; pair.items && i < rates.count; i++)
+        if (same_string(kind_at(rates.items[i], true), host) && same_string(kind_at(rates.items[i], false), device))
+            pair.items[pair.count++] = rates.items[i];
+    pair = MOST_OF(pair, AXIS_SIZE);
+    if (pair.count)
+        grid_add_line(grid, report_join(report, ends_words(report, pair.items[0]), size_of(pair.items[0]).text), pair);
 }
 
-static bool is_in_a_column(const struct row *row)
+static bool is_in_a_column(const struct result *result)
 {
-    return row_matches(row, "method=memcpy way=one,both") || row_matches(row, "method=kernel way=one");
+    return IS(result, MEMCPY_METHOD, ONE_WAY, BOTH_WAYS) || IS(result, KERNEL_METHOD, ONE_WAY);
 }
 
 void fill_transfer_memory(struct figure_data *data)
 {
-    static const char *const columns[][2] = {
-        {"memcpy", "method=memcpy way=one"}, {"both ways", "way=both"}, {"kernel", "method=kernel"}};
-    struct report *report = data->report;
-    struct rows rows = rows_if(report, host_transfers(report, data->subject->run, "bandwidth"), is_in_a_column);
+    struct results rates = results_if(WHERE(data->subject->host_transfers, BANDWIDTH_METRIC), is_in_a_column);
     struct grid grid = {.data = data};
 
-    FOR_EACH (const struct memory_kind, kind, memory_kinds, all_kinds.count)
-        if (kind->place == PLACE_HOST && kind->type == TYPE_PINNED)
-            add_pair(&grid, rows, kind->term.name, "device");
-    FOR_EACH (const struct memory_kind, kind, memory_kinds, all_kinds.count)
-        if (kind->place == PLACE_HOST && kind->type != TYPE_PINNED)
-            add_pair(&grid, rows, kind->term.name, "device");
+    for (int pinned = 1; pinned >= 0; pinned--)
+        FOR_EACH (const struct memory_kind, kind, memory_kinds, all_kinds.count)
+            if (kind->place == PLACE_HOST && (kind->type == TYPE_PINNED) == pinned)
+                add_pair(&grid, rates, kind->term.name, "device");
     FOR_EACH (const struct memory_kind, kind, memory_kinds, all_kinds.count)
         if (kind->place == PLACE_DEVICE && !same_string(kind->term.name, "device"))
-            add_pair(&grid, rows, "pinned", kind->term.name);
+            add_pair(&grid, rates, "pinned", kind->term.name);
     if (grid.line_count < 2)
         return;
-    FOR_EACH (const struct direction, direction, directions, COUNT_OF(directions))
-        for (size_t i = 0; i < COUNT_OF(columns); i++)
-            grid_add_column(&grid,
-                            (struct grid_column){direction->title, columns[i][0],
-                                                 report_format(report, "%s %s", direction->query, columns[i][1])});
+    FOR_EACH (const struct direction, way, directions, COUNT_OF(directions)) {
+        grid_add_column(&grid,
+                        (struct grid_column){way->title, "memcpy", .wanted = {way->host_end, MEMCPY_METHOD, ONE_WAY}});
+        grid_add_column(&grid, (struct grid_column){way->title, "both ways", .wanted = {way->host_end, BOTH_WAYS}});
+        grid_add_column(&grid, (struct grid_column){way->title, "kernel", .wanted = {way->host_end, KERNEL_METHOD}});
+    }
     grid_finish(&grid, bandwidth_shade);
-    data_vital_note(data, report_format(report, "Coloured where a figure differs from that of %s by more than noise.",
-                                        ends_words(report, grid.lines[0].items[0])));
+    data_vital_note(data,
+                    report_format(data->report, "Coloured where a figure differs from that of %s by more than noise.",
+                                  ends_words(data->report, grid.lines[0].items[0])));
 }
 
 /* Of the two kinds of memory and the size that have the most methods. */
@@ -117,21 +112,16 @@ static void add_methods(struct figure_data *data, struct names *names, const str
                         const struct direction *direction)
 {
     struct report *report = data->report;
-    struct rows rows = rows_where(report, host_transfers(report, subject->run, "bandwidth"), direction->query);
+    struct groups methods =
+        GROUP_BY(MOST_OF(usual_rates(subject, direction), AXIS_FROM, AXIS_TO, AXIS_SIZE), AXIS_WAY, AXIS_METHOD);
 
-    rows = groups_largest(rows_group(report, rows_prefer(report, rows, direction->usual), "from to size"));
-
-    struct groups methods = rows_group(report, rows, "method way");
-
-    groups_order_as_catalogue(report, methods, "method");
-    groups_order_as_catalogue(report, methods, "way");
     for (size_t i = 0; methods.count > 1 && i < methods.count; i++) {
-        const struct row *row = methods.items[i].items[0];
-        const char *name = report_format(report, "%s: %s", direction->title, method_words(report, row));
+        const struct result *result = methods.items[i].items[0];
+        const char *name = report_format(report, "%s: %s", direction->title, method_words(report, result));
 
-        if (!row_matches(row, "from=pinned,device to=pinned,device size=64MiB"))
-            name = report_join(report, name, report_join(report, ends_words(report, row), size_words(row->bytes).text));
-        data_add_bar(data, names, subject, name, row);
+        if (!IS(result, FROM_PINNED, FROM_DEVICE, TO_PINNED, TO_DEVICE, USUAL_HOST_SIZE))
+            name = report_join(report, name, report_join(report, ends_words(report, result), size_of(result).text));
+        data_add_bar(data, names, subject, name, result);
     }
 }
 
@@ -139,11 +129,11 @@ void fill_transfer_methods(struct figure_data *data)
 {
     struct names names = {0};
 
-    for (size_t i = 0; i < COUNT_OF(directions); i++)
-        for (const struct subject *subject = data->report->subjects; subject < data->report->end; subject++)
-            add_methods(data, &names, subject, &directions[i]);
+    FOR_EACH (const struct direction, direction, directions, COUNT_OF(directions))
+        FOR_EACH (const struct subject, subject, data->report->subjects, data->report->count)
+            add_methods(data, &names, subject, direction);
     names_free(&names);
     data_add_run_keys(data);
-    add_link_rules(data, "x-rule");
+    data_add_link_rules(data, "x-rule");
     data_vital_note(data, "64 MiB of pinned memory, unless a row says otherwise.");
 }

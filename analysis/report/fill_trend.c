@@ -43,7 +43,7 @@ static void add_points(struct trend *trend, size_t panel, const uint32_t *cells,
     size_t nights = trend->series->night_count;
     double *levels = calloc(count * nights + nights + count, sizeof *levels),
            *scratch = levels ? levels + count * nights : NULL;
-    enum noise_class noise = trend->series->digest->cells[*cells].noise;
+    struct scale scale = trend->series->set->keys[*cells].scale;
 
     trend->data->report->failed |= !levels;
     for (size_t i = 0; levels && i < count; i++) {
@@ -65,7 +65,7 @@ static void add_points(struct trend *trend, size_t panel, const uint32_t *cells,
             continue;
         trend->data->figures++;
         data_add(trend->data, (struct record){"point", panel, 1, .x = x_of(trend, night),
-                                              .value = 100 * change_of(noise, median_in_place(scratch, known))});
+                                              .value = 100 * change_of(scale, median_in_place(scratch, known))});
     }
     free(levels);
 }
@@ -79,13 +79,13 @@ static void add_panel(struct trend *trend, const char *title, const uint32_t *ce
     if (!count || known == PANELS_MOST || names_add(&trend->titles, title) != known)
         return;
 
-    const struct digest_cell *cell = &series->digest->cells[*cells];
+    struct scale scale = series->set->keys[*cells].scale;
 
     data_add(data, (struct record){"panel", known + 1, .text = title});
     data_add(data, (struct record){"subtitle", known + 1,
                                    .text = report_format(data->report, "%zu cell%s%s, %s is better", count,
-                                                         plural(count), is_share(cell->noise) ? ", in points" : "",
-                                                         better_names[cell->better])});
+                                                         plural(count), scale.in_points ? ", in points" : "",
+                                                         scale.lower_is_better ? "lower" : "higher")});
     add_points(trend, known + 1, cells, count);
     FOR_EACH (const struct move, move, series->moves, series->move_count)
         if (move->span == SPAN_LASTING && same_string(move->title, title))
@@ -93,20 +93,24 @@ static void add_panel(struct trend *trend, const char *title, const uint32_t *ce
                                            .text = name_of(trend, move->first)});
 }
 
-static void add_class(struct trend *trend, enum noise_class noise)
+/* The widest family of each bound. */
+static void add_bounds(struct trend *trend)
 {
-    const struct digest *digest = trend->series->digest;
-    uint32_t *cells = report_allocate(trend->data->report, digest->cell_count, sizeof *cells);
-    size_t count = 0;
+    static const enum bound shown[] = {BOUND_DRAM, BOUND_LINK, BOUND_ENGINE, BOUND_DRIVER,
+                                       BOUND_CPU,  BOUND_L2,   BOUND_REUSE,  BOUND_PEER};
+    const struct run_set *set = trend->series->set;
+    struct families families;
 
-    for (size_t i = 0; cells && i < digest->cell_count; i++) {
-        const struct entry *entry = digest_entry(trend->series->nights->run, i);
-
-        if (digest->cells[i].noise == noise && cell_is_judged(&digest->cells[i]) && entry && !isnan(entry->level) &&
-            !(entry->marks & MARK_EMULATED))
-            cells[count++] = (uint32_t)i;
+    trend->data->report->failed |= !families_open(&families, set);
+    FOR_EACH (const enum bound, bound, shown, COUNT_OF(shown)) {
+        FOR_EACH (const struct family, family, families.items, families.count) {
+            if (set->keys[*family->keys].bound == *bound && set->keys[*family->keys].speedup == NO_NAME) {
+                add_panel(trend, family->title, family->keys, family->key_count);
+                break;
+            }
+        }
     }
-    add_panel(trend, noise_floors[noise].title, cells, count);
+    families_free(&families);
 }
 
 static void add_nights(struct trend *trend)
@@ -143,8 +147,6 @@ static void add_nights(struct trend *trend)
 
 void fill_trend(struct figure_data *data)
 {
-    static const enum noise_class main_classes[] = {NOISE_DRAM_BANDWIDTH, NOISE_LINK_BANDWIDTH, NOISE_DRIVER_BANDWIDTH,
-                                                    NOISE_DRIVER_LATENCY, NOISE_CPU_LATENCY,    NOISE_CPU_BANDWIDTH};
     struct report *report = data->report;
     const struct series *series = &data->history->series;
     struct trend trend = {data, series, .by_dates = goes_by_dates(data->history)};
@@ -155,12 +157,11 @@ void fill_trend(struct figure_data *data)
     for (int rank = 0; rank < 3; rank++)
         FOR_EACH (const struct move, move, series->moves, series->move_count)
             if (move->sort == MOVE_FIGURES && rank == (!move->worse ? 2 : move->span == SPAN_BRIEF))
-                add_panel(&trend, move->title, move->cells, move->cell_count);
+                add_panel(&trend, move->title, move->keys, move->key_count);
     if (!trend.titles.count && report->history_count == 1)
-        for (size_t i = 0; i < COUNT_OF(main_classes); i++)
-            add_class(&trend, main_classes[i]);
+        add_bounds(&trend);
     add_nights(&trend);
-    for (const struct subject *subject = report->subjects; report->count > 1 && subject < report->end; subject++)
+    FOR_EACH (const struct subject, subject, report->subjects, report->count > 1 ? report->count : 0)
         data_note(data, "%s", subject->label);
     names_free(&trend.titles);
 }

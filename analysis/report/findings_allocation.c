@@ -1,114 +1,107 @@
-/* Findings on migration, on the time of allocating, on leaks and on registering. Figures come from sound rows only. */
-#include "analysis/report/effect.h"
+/* Findings on migration, on the time of allocating, on leaks and on registering. They quote sound figures only. */
 #include "analysis/report/sections.h"
 
-static void write_migration(struct text *out, struct report *report, const struct run *run)
+static void write_migration(struct document *doc, const struct subject *subject)
 {
-    struct rows rows = rows_sound(report, run, "bandwidth", "group=migration advice=none");
+    struct results rates = WHERE(subject->figures, SOUND, MIGRATION_GROUP, BANDWIDTH_METRIC, UNADVISED);
 
-    rows = groups_largest(rows_group(report, rows_prefer(report, rows, "memory=managed"), "memory size"));
+    rates = MOST_OF(PREFER(rates, MANAGED_MEMORY), AXIS_MEMORY, AXIS_SIZE);
 
-    const struct row *faults = rows_find(rows, "move=gpu-faults"), *sent = rows_find(rows, "move=prefetch-to-gpu");
-    const struct row *faults_back = rows_find(rows, "move=cpu-faults"),
-                     *sent_back = rows_find(rows, "move=prefetch-to-cpu");
+    const struct result *faults = FIND(rates, GPU_FAULTS), *sent = FIND(rates, GPU_PREFETCH);
+    const struct result *faults_back = FIND(rates, CPU_FAULTS), *sent_back = FIND(rates, CPU_PREFETCH);
 
     if (!faults || !sent)
         return;
-    open_finding(out, STATUS_SKIP, "migration");
-    html_text(out, "%s of %s memory reaches the GPU at ", size_words(sent->bytes).text, sent->memory);
-    write_value(out, faults);
-    html_text(out, " by page faults, and at ");
-    write_value(out, sent);
-    html_text(out, " by prefetch.");
+    doc_finding(doc, TONE_NEUTRAL, "migration");
+    doc_line(doc, "%s of %s memory reaches the GPU at ", size_of(sent).text, sent->row->memory);
+    write_value(doc, faults);
+    doc_words(doc, " by page faults, and at ");
+    write_value(doc, sent);
+    doc_words(doc, " by prefetch.");
     if (faults_back && sent_back)
-        html_text(out, " It comes back at %s and %s.", value_words(faults_back).text, value_words(sent_back).text);
-    close_finding(out);
+        doc_words(doc, " It comes back at %s and %s.", value_words(faults_back).text, value_words(sent_back).text);
+    doc_close(doc);
 }
 
 /* At the size that has the most of these. */
-static void write_allocation(struct text *out, struct report *report, const struct run *run)
+static void write_allocation(struct document *doc, const struct subject *subject)
 {
-    static const char *const ways[][2] = {
-        {"call=reuse memory=pool", "from a pool that has kept it"},
-        {"call=allocate memory=managed", "with cudaMallocManaged"},
-        {"call=allocate memory=pinned", "with cudaHostAlloc"},
+    static const struct {
+        query wanted;
+        const char *words;
+    } ways[] = {
+        {{REUSE_CALL, POOL_MEMORY}, "from a pool that has kept it"},
+        {{ALLOCATE_CALL, MANAGED_MEMORY}, "with cudaMallocManaged"},
+        {{ALLOCATE_CALL, PINNED_MEMORY}, "with cudaHostAlloc"},
     };
-    struct rows rows =
-        rows_sound(report, run, "latency", "group=allocation call=allocate,reuse memory=device,pool,managed,pinned");
-
-    rows = groups_largest(rows_group(report, rows, "size"));
-
-    const struct row *plain = rows_find(rows, "call=allocate memory=device");
+    struct results times = MOST_OF(WHERE(subject->figures, SOUND, LATENCY_METRIC, ALLOCATE_CALL, REUSE_CALL,
+                                         DEVICE_MEMORY, POOL_MEMORY, MANAGED_MEMORY, PINNED_MEMORY),
+                                   AXIS_SIZE);
+    const struct result *plain = FIND(times, ALLOCATE_CALL, DEVICE_MEMORY);
 
     if (!plain)
         return;
-    open_finding(out, STATUS_SKIP, "allocation");
-    html_text(out, "To allocate %s takes ", size_words(plain->bytes).text);
-    write_value(out, plain);
-    html_text(out, " with cudaMalloc");
-    for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        const struct row *row = rows_find(rows, ways[i][0]);
-
-        if (row)
-            html_text(out, "; %s %s", value_words(row).text, ways[i][1]);
-    }
-    html_text(out, ".");
-    close_finding(out);
+    doc_finding(doc, TONE_NEUTRAL, "allocation");
+    doc_line(doc, "To allocate %s takes ", size_of(plain).text);
+    write_value(doc, plain);
+    doc_words(doc, " with cudaMalloc");
+    for (size_t i = 0; i < COUNT_OF(ways); i++)
+        if (results_find(times, ways[i].wanted))
+            doc_words(doc, "; %s %s", value_words(results_find(times, ways[i].wanted)).text, ways[i].words);
+    doc_words(doc, ".");
+    doc_close(doc);
 }
 
 /* A kind counts as sound only if each of its rows passed. */
-static void write_leaks(struct text *out, struct report *report, const struct run *run)
+static void write_leaks(struct document *doc, const struct subject *subject)
 {
-    struct groups kinds =
-        rows_group(report, rows_where(report, rows_of(report, run), "group=allocation topic=leak"), "memory");
+    struct groups kinds = GROUP_BY(WHERE(subject->all, ALLOCATION_GROUP, LEAK_TOPIC), AXIS_MEMORY);
     const char *leaking = "", *untested = "";
     size_t sound = 0;
 
-    groups_order_as_catalogue(report, kinds, "memory");
-    FOR_EACH (const struct rows, kind, kinds.items, kinds.count) {
-        if (rows_find(*kind, "status=warn,known"))
-            leaking = report_join(report, leaking, kind->items[0]->memory);
-        else if (rows_find(*kind, "status=skip,fail,error"))
-            untested = report_join(report, untested, kind->items[0]->memory);
+    FOR_EACH (const struct results, kind, kinds.items, kinds.count) {
+        if (results_with(*kind, STATUS_WARN).count || results_with(*kind, STATUS_KNOWN).count)
+            leaking = report_join(subject->report, leaking, kind->items[0]->row->memory);
+        else if (results_with(*kind, STATUS_PASS).count < kind->count)
+            untested = report_join(subject->report, untested, kind->items[0]->row->memory);
         else
             sound++;
     }
     if (!sound && !*leaking)
         return;
-    open_finding(out, *leaking ? STATUS_WARN : STATUS_SKIP, "leaks");
+    doc_finding(doc, *leaking ? TONE_DOUBT : TONE_NEUTRAL, "leaks");
     if (*leaking)
-        html_element(out, "strong", "Memory stays taken after these kinds are freed: %s. ", leaking);
+        doc_line_as(doc, LOOK_STRONG, "Memory stays taken after these kinds are freed: %s.", leaking);
     if (sound)
-        html_text(out, "Allocating and freeing, over and over, showed no leak in %zu kind%s of memory.", sound,
-                  plural(sound));
+        doc_line(doc, "Allocating and freeing, over and over, showed no leak in %zu kind%s of memory.", sound,
+                 plural(sound));
     if (*untested)
-        html_text(out, " Not known: %s.", untested);
-    close_finding(out);
+        doc_words(doc, " Not known: %s.", untested);
+    doc_close(doc);
 }
 
-static void write_backing(struct text *out, struct report *report, const struct run *run)
+static void write_backing(struct document *doc, const struct subject *subject)
 {
-    struct rows rows =
-        rows_where(report, rows_of(report, run), "group=allocation topic=backing metric=cudaHostRegister status=pass");
+    struct results tries = results_with(WHERE(subject->all, ALLOCATION_GROUP, BACKING_TOPIC), STATUS_PASS);
     const char *accepted = "", *refused = "";
 
-    for (size_t i = 0; i < rows.count; i++) {
-        const char **list = same_string(rows.items[i]->text, "success") ? &accepted : &refused;
+    for (size_t i = 0; i < tries.count; i++) {
+        const char **list = same_string(tries.items[i]->row->text, "success") ? &accepted : &refused;
 
-        *list = report_join(report, *list, row_axis(rows.items[i], "subject").text);
+        if (same_string(tries.items[i]->row->metric, "cudaHostRegister"))
+            *list = report_join(subject->report, *list, value_on(tries.items[i], AXIS_SUBJECT));
     }
-    if (!rows.count)
-        return;
-    open_finding(out, STATUS_SKIP, "registering");
-    html_text(out, "Of the kinds of mmap that were tried, cudaHostRegister accepts: %s. It refuses: %s.",
-              *accepted ? accepted : "none", *refused ? refused : "none");
-    close_finding(out);
+    doc_finding(doc, TONE_NEUTRAL, "registering");
+    if (*accepted || *refused)
+        doc_line(doc, "Of the kinds of mmap that were tried, cudaHostRegister accepts: %s. It refuses: %s.",
+                 *accepted ? accepted : "none", *refused ? refused : "none");
+    doc_close(doc);
 }
 
-void write_allocation_findings(struct text *out, struct report *report, const struct run *run)
+void write_allocation_findings(struct document *doc, const struct subject *subject)
 {
-    write_migration(out, report, run);
-    write_allocation(out, report, run);
-    write_leaks(out, report, run);
-    write_backing(out, report, run);
+    write_migration(doc, subject);
+    write_allocation(doc, subject);
+    write_leaks(doc, subject);
+    write_backing(doc, subject);
 }

@@ -1,102 +1,138 @@
 #include "analysis/report/folder.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "analysis/report/files.h"
 #include "analysis/report/scripts.h"
+#include "base/support/files.h"
+
+/* It has a line "CHECKSUM NAME" for each file as it was written, by which a later report tells what was edited. */
+#define LEDGER ".memlens-written"
 
 struct visit {
     const char *folder;
     bool writing, force;
     struct error *error;
+    struct text ledger, new_ledger;
+    struct names written;
 };
 
 struct file {
-    const char *name, *suffix, *contents;
+    const struct visit *visit;
+    const char *name, *contents;
     size_t length;
-    const char *signature; /* without one the file counts as ours only while it is unchanged */
 };
 
-static bool name_path(const struct visit *visit, struct file file, char path[static PATH_MAX])
+/* FNV-1a, since the edits to be noticed are honest ones. */
+static void append_ledger_line(struct text *ledger, const char *name, const char *contents, size_t length)
 {
-    return snprintf(path, PATH_MAX, "%s/%s%s", visit->folder, file.name, file.suffix) < PATH_MAX;
+    uint64_t sum = 0xCBF29CE484222325;
+
+    for (size_t i = 0; i < length; i++)
+        sum = (sum ^ (unsigned char)contents[i]) * 0x100000001B3;
+    text_printf(ledger, "%016" PRIx64 " %s\n", sum, name);
 }
 
-static int visit_file(const struct visit *visit, struct file file)
+static bool is_untouched(const struct text *contents, const void *context)
+{
+    const struct file *file = context;
+    struct text line = {0};
+
+    append_ledger_line(&line, file->name, contents->data, contents->length);
+
+    bool listed = !line.failed && strstr(text_string(&file->visit->ledger), line.data);
+
+    text_free(&line);
+    return listed || (contents->length == file->length && memcmp(contents->data, file->contents, file->length) == 0);
+}
+
+static int visit_file(struct visit *visit, const char *stem, const char *suffix, const char *contents, size_t length)
 {
     char path[PATH_MAX];
-    struct stat status;
 
-    if (!name_path(visit, file, path))
+    if (snprintf(path, sizeof path, "%s/%s%s", visit->folder, stem, suffix) >= (int)sizeof path)
         return error_set(visit->error, "the name of the folder for figures is too long");
+
+    struct file file = {visit, path + strlen(visit->folder) + 1, contents, length};
+
+    if (!visit->writing)
+        return file_check_replaceable(path, is_untouched, &file, visit->force, visit->error);
     /* An older picture must not stay beside newer data. */
-    if (visit->writing && !file.length)
+    if (!length)
         return remove(path) == 0 || errno == ENOENT ? 0 : error_from_errno(visit->error, "cannot remove %s", path);
-    if (visit->writing)
-        return file_write(path, file.contents, file.length, visit->error);
-    if (!file.signature && stat(path, &status) == 0 && (size_t)status.st_size == file.length)
-        file.signature = file.contents;
-    return file_check_replaceable(path, file.signature, visit->force, visit->error);
+    if (file_write(path, contents, length, visit->error) != 0)
+        return -1;
+    append_ledger_line(&visit->new_ledger, file.name, contents, length);
+    return names_add(&visit->written, file.name) == NO_NAME ? error_no_memory(visit->error) : 0;
 }
 
 /* A figure that is one of several has a numbered name, which its copy of the script is told. */
-static void append_script(struct text *out, const struct figure *figure)
-{
-    char path[64];
-
-    FORMAT_STRING(path, "%s.gp", figure->kind->name);
-    if (!same_string(figure->name, figure->kind->name))
-        text_printf(out, "figure = \"%s\"\n", figure->name);
-    for (const struct script *script = embedded_scripts; script->path; script++)
-        if (same_string(script->path, path))
-            text_append(out, (const char *)script->text);
-}
-
-/* A PNG or PDF does not say who made it, so it is taken for ours only beside its data. */
-static int visit_figure(const struct visit *visit, const struct figure *figure, enum medium medium)
+static int visit_figure(struct visit *visit, const struct drawing *figure, enum medium medium)
 {
     struct text script = {0}, data = {0};
-    char path[PATH_MAX];
+    char source[64];
 
-    append_script(&script, figure);
+    FORMAT_STRING(source, "%s.gp", figure->kind->name);
+    if (!same_string(figure->name, figure->kind->name))
+        text_printf(&script, "figure = \"%s\"\n", figure->name);
+    for (const struct script *embedded = embedded_scripts; embedded->path; embedded++)
+        if (same_string(embedded->path, source))
+            text_append(&script, (const char *)embedded->text);
     text_append(&data, FIGURE_DATA_HEADER);
     for (size_t i = 0; i < figure->record_count; i++)
         record_write(&data, &figure->records[i]);
 
-    struct file files[] = {
-        {figure->name, ".gp", script.data, script.length, NULL},
-        {figure->name, ".dat", data.data, data.length, FIGURE_DATA_HEADER},
-        {figure->name, media[medium].suffix, text_string(&figure->picture), figure->picture.length,
-         media[medium].start},
-    };
-    int status = script.failed || data.failed ? error_no_memory(visit->error) : 0;
+    bool failed = script.failed || data.failed ? error_no_memory(visit->error)
+                                               : visit_file(visit, figure->name, ".gp", script.data, script.length) ||
+                                                     visit_file(visit, figure->name, ".dat", data.data, data.length) ||
+                                                     visit_file(visit, figure->name, media[medium].suffix,
+                                                                text_string(&figure->picture), figure->picture.length);
 
-    if (medium != MEDIUM_PAGE && name_path(visit, files[1], path) && access(path, F_OK) != 0)
-        files[2].signature = NULL;
-    for (size_t i = 0; status == 0 && i < COUNT_OF(files); i++)
-        status = visit_file(visit, files[i]);
     text_free(&script);
     text_free(&data);
-    return status;
+    return failed ? -1 : 0;
 }
 
-static int visit_files(const struct visit *visit, const struct figures *figures)
+/* Files that this report did not write, such as those of another format, keep their lines. */
+static int write_ledger(struct visit *visit, const char *path, struct error *error)
 {
-    for (const struct script *script = embedded_scripts; script->path; script++) {
-        const char *text = (const char *)script->text;
+    char line[256];
 
-        if (starts_with(script->path, "layout/") &&
-            visit_file(visit, (struct file){script->path, "", text, strlen(text), NULL}) != 0)
-            return -1;
+    for (const char *rest = visit->ledger.data; list_next(&rest, '\n', line, sizeof line);) {
+        size_t known = visit->written.count;
+
+        if (strchr(line, ' ') && names_add(&visit->written, strchr(line, ' ') + 1) == known)
+            text_printf(&visit->new_ledger, "%s\n", line);
     }
-    for (size_t i = 0; i < figures->count; i++)
-        if (visit_figure(visit, &figures->items[i], figures->medium) != 0)
-            return -1;
-    return 0;
+    if (visit->new_ledger.failed)
+        return error_no_memory(error);
+    return file_write(path, text_string(&visit->new_ledger), visit->new_ledger.length, error);
+}
+
+static int visit_files(struct visit *visit, const struct figures *figures)
+{
+    char ledger[PATH_MAX];
+    struct error later;
+    int status = 0;
+
+    FORMAT_STRING(ledger, "%s/" LEDGER, visit->folder);
+    file_read(ledger, MIB, &visit->ledger);
+    for (const struct script *script = embedded_scripts; status == 0 && script->path; script++)
+        if (starts_with(script->path, "layout/"))
+            status =
+                visit_file(visit, script->path, "", (const char *)script->text, strlen((const char *)script->text));
+    for (size_t i = 0; status == 0 && i < figures->count; i++)
+        status = visit_figure(visit, &figures->items[i], figures->medium);
+    if (visit->written.count && write_ledger(visit, ledger, status == 0 ? visit->error : &later) != 0)
+        status = -1;
+    text_free(&visit->ledger);
+    text_free(&visit->new_ledger);
+    names_free(&visit->written);
+    return status;
 }
 
 int folder_check_free(const char *folder, const struct figures *figures, bool force, struct error *error)
@@ -105,7 +141,7 @@ int folder_check_free(const char *folder, const struct figures *figures, bool fo
 
     if (stat(folder, &status) == 0 && !S_ISDIR(status.st_mode))
         return error_set(error, "%s is not a folder", folder);
-    return visit_files(&(struct visit){folder, false, force, error}, figures);
+    return visit_files(&(struct visit){folder, false, force, .error = error}, figures);
 }
 
 int folder_write(const char *folder, const struct figures *figures, struct error *error)
@@ -115,5 +151,5 @@ int folder_write(const char *folder, const struct figures *figures, struct error
     FORMAT_STRING(layout, "%s/layout", folder);
     if ((mkdir(folder, 0777) != 0 && errno != EEXIST) || (mkdir(layout, 0777) != 0 && errno != EEXIST))
         return error_from_errno(error, "cannot create the folder %s", folder);
-    return visit_files(&(struct visit){folder, true, false, error}, figures);
+    return visit_files(&(struct visit){folder, true, false, .error = error}, figures);
 }

@@ -4,7 +4,7 @@
 
 #include "analysis/report/figures.h"
 
-/* Fails if writing would replace an edited script, or a file that memlens did not write. Results are never replaced. */
+/* Fails if writing would replace a file that was edited, or that memlens did not write. Results are never replaced. */
 int folder_check_free(const char *folder, const struct figures *figures, bool force, struct error *error);
 
 /* Creates the folder, but not its parent. */

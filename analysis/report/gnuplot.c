@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "analysis/report/files.h"
 #include "analysis/report/folder.h"
 #include "base/support/files.h"
 #include "base/support/program.h"
@@ -15,7 +16,7 @@
 enum { AT_ONCE = 4, BATCH_MOST = 8, SECONDS_MOST = 60 };
 
 struct batch {
-    struct figure *figures;
+    struct drawing *figures;
     size_t count;
     pid_t child;
 };
@@ -37,12 +38,12 @@ static void start(const char *folder, struct batch *batch)
         error_from_errno(&batch->figures[i].failure, "cannot start gnuplot");
 }
 
-static void read_output(const char *folder, const struct figure *figure, const char *suffix, struct text *contents)
+static void read_output(const char *folder, const struct drawing *figure, const char *suffix, struct text *contents)
 {
     char path[PATH_MAX + 128];
 
     FORMAT_STRING(path, "%s/%s%s", folder, figure->name, suffix);
-    if (!file_read(path, 64 * MIB, contents))
+    if (!file_read(path, OUTPUT_BYTES_MOST, contents))
         text_free(contents);
 }
 
@@ -61,7 +62,7 @@ static bool holds(const struct text *picture, const char *mark)
     return memmem(text_string(picture), picture->length, mark, strlen(mark)) != NULL;
 }
 
-static void take_picture(const char *folder, struct figure *figure, const struct medium_row *medium, int status,
+static void take_picture(const char *folder, struct drawing *figure, const struct medium_row *medium, int status,
                          struct text *log)
 {
     figure->failure = (struct error){.message = ""};

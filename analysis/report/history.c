@@ -1,5 +1,8 @@
 /* A series in words: when each change began, what changed with it, and each night's verdict. */
 #include "analysis/report/sections.h"
+#include "analysis/verdicts/compare.h"
+#include "analysis/verdicts/describe.h"
+#include "analysis/verdicts/evidence.h"
 
 enum { EVENTS_MOST = 20, MOVES_MOST = 5, NIGHTS_OPEN_MOST = 14 };
 
@@ -29,82 +32,76 @@ static const char *night_words(struct report *report, const struct history *hist
     return *date ? report_format(report, "%s (run %zu)", date, night + 1) : report_format(report, "run %zu", night + 1);
 }
 
-static void write_move(struct text *out, const struct move *move)
+static void write_move(struct document *doc, const struct move *move)
 {
-    const struct digest_cell *cell = move->cell;
+    const struct row_key *key = move->key;
 
-    html_text(out, "%s: ", move->title);
+    doc_item(doc, "%s: ", move->title);
     if (move->sort == MOVE_ANSWERS) {
-        html_text(out, "%zu row%s, %s", move->cell_count, plural(move->cell_count),
-                  move->cell_count > 1 ? "such as " : "");
-        html_case(out, cell->case_id, cell->metric);
-        html_text(out, " (%s → %s)", move->old, move->new);
+        doc_words(doc, "%zu row%s", move->key_count, move->key_count > 1 ? "s, such as " : ", ");
+        write_case(doc, key->case_id, key->metric);
+        doc_words(doc, " (%s → %s)", move->old, move->new);
         return;
     }
-    html_element(out, "strong", "%+.1f%s", 100 * change_of(cell->noise, move->difference), change_unit(cell));
-    html_text(out, move->gradual ? ", gradually," : "");
-    if (move->cell_count > 1) {
-        html_text(out, " over %zu cells", move->cell_count);
-    } else {
-        html_text(out, " in ");
-        html_case(out, cell->case_id, cell->metric);
-    }
-    html_text(out, move->worse ? "" : ", which is better");
+    doc_words_as(doc, LOOK_STRONG, "%+.1f%s", 100 * change_of(key->scale, move->gain), change_unit(key->scale));
+    doc_words(doc, "%s %s ", move->gradual ? ", gradually," : "", move->key_count > 1 ? "over" : "in");
+    if (move->key_count > 1)
+        doc_words(doc, "%zu cells", move->key_count);
+    else
+        write_case(doc, key->case_id, key->metric);
+    if (!move->worse)
+        doc_words(doc, ", which is better");
 }
 
 /* Those of the event's night, and of the nights before it in which it may have begun. */
-static size_t write_facts(struct text *out, const struct series *series, struct event event)
+static void write_facts(struct document *doc, const struct series *series, struct event event)
 {
     size_t earliest = event.moves->first, count = 0;
 
     for (const struct move *move = event.moves; move < event.end; move++)
         earliest = move->earliest < earliest ? move->earliest : earliest;
+    doc_item(doc, "%s", "");
     FOR_EACH (const struct move, move, series->moves, series->move_count) {
         if (move->sort != MOVE_FACT || move->first > event.moves->first ||
             move->first < (move->span == SPAN_LASTING ? earliest : event.moves->first))
             continue;
-        html_text(out, "%s%s: ", count++ ? "; " : event.only_facts ? "" : "Changed with it: ", move->title);
-        html_element(out, move->worse ? "strong" : "span", "%s → %s", move->old, move->new);
+        doc_words(doc, "%s%s: ", count++ ? "; " : event.only_facts ? "" : "Changed with it: ", move->title);
+        doc_words_as(doc, move->worse ? LOOK_STRONG : LOOK_PLAIN, "%s → %s", move->old, move->new);
     }
-    return count;
+    doc_words(doc, count ? "." : "No recorded fact changed with it.");
 }
 
-static void write_event(struct text *out, struct report *report, const struct history *history, struct event event)
+/* What starts a line about one of several histories. */
+static const char *whose(struct report *report, const struct history *history)
+{
+    return *history->place ? report_format(report, "%s: ", history->place) : "";
+}
+
+static void write_event(struct document *doc, struct report *report, const struct history *history, struct event event)
 {
     static const char *const badges[] = {
         [SPAN_LASTING] = "lasting", [SPAN_BRIEF] = "bad night", [SPAN_RECENT] = "recent"};
     const struct move *first = event.moves;
+    bool brief = first->span == SPAN_BRIEF;
     size_t count = 0;
 
-    open_finding(out,
-                 !event.worse                ? STATUS_SKIP
-                 : first->span == SPAN_BRIEF ? STATUS_WARN
-                                             : STATUS_FAIL,
-                 badges[first->span]);
-    html_element(out, "strong", "%s%s%s %s", history->place, *history->place ? ": " : "",
-                 first->span == SPAN_BRIEF ? "On"
-                 : first->gradual          ? "By"
-                                           : "From",
-                 night_words(report, history, first->first));
-    if (first->span == SPAN_BRIEF)
-        html_text(out, first->last > first->first ? " and in the next run, and then no more" : " only");
+    doc_finding(doc, !event.worse ? TONE_NEUTRAL : brief ? TONE_DOUBT : TONE_FAIL, badges[first->span]);
+    doc_line_as(doc, LOOK_STRONG, "%s%s %s", whose(report, history),
+                brief            ? "On"
+                : first->gradual ? "By"
+                                 : "From",
+                night_words(report, history, first->first));
+    if (brief)
+        doc_words(doc, first->last > first->first ? " and in the next run, and then no more" : " only");
     if (first->span == SPAN_RECENT)
-        html_text(out, ", too recent to tell whether it lasts");
-    text_append(out, "<ul>");
-    for (const struct move *move = event.moves; move < event.end; move++) {
-        if (move->sort == MOVE_FACT || count++ >= MOVES_MOST)
-            continue;
-        text_append(out, "<li>");
-        write_move(out, move);
-        text_append(out, "</li>");
-    }
+        doc_words(doc, ", too recent to tell whether it lasts");
+    for (const struct move *move = event.moves; move < event.end; move++)
+        if (move->sort != MOVE_FACT && count++ < MOVES_MOST)
+            write_move(doc, move);
     if (count > MOVES_MOST)
-        html_element(out, "li", "and %zu more", count - MOVES_MOST);
-    text_append(out, "<li>");
-    if (!write_facts(out, &history->series, event))
-        html_text(out, "No recorded fact changed with it");
-    text_append(out, ".</li></ul>");
-    close_finding(out);
+        doc_item(doc, "and %zu more", count - MOVES_MOST);
+    write_facts(doc, &history->series, event);
+    doc_close(doc);
 }
 
 /* A fact that is no worse, and does not last, only serves to explain other moves. */
@@ -114,7 +111,7 @@ static bool is_news(struct event event)
 }
 
 /* Of too many, those that made nothing worse give way, and then the oldest. Returns how many there are. */
-static size_t write_events(struct text *out, struct report *report, const struct history *history, bool brief)
+static size_t write_events(struct document *doc, struct report *report, const struct history *history, bool brief)
 {
     const struct series *series = &history->series;
     const struct move *end = END_OF(series->moves, series->move_count);
@@ -131,40 +128,44 @@ static size_t write_events(struct text *out, struct report *report, const struct
 
         if (is_news(event) && (move->span == SPAN_BRIEF) == brief &&
             (count <= EVENTS_MOST || (event.worse && worse-- <= EVENTS_MOST))) {
-            write_event(out, report, history, event);
+            write_event(doc, report, history, event);
             listed++;
         }
     }
-    if (listed < count) {
-        open_finding(out, STATUS_SKIP, "more");
-        html_text(out, "%zu more %s, older or no worse. Give fewer runs to see them.", count - listed,
-                  brief ? "bad nights" : "changes");
-        close_finding(out);
-    }
+    doc_finding(doc, TONE_NEUTRAL, "more");
+    if (listed < count)
+        doc_line(doc, "%zu more %s, older or no worse. Give fewer runs to see them.", count - listed,
+                 brief ? "bad nights" : "changes");
+    doc_close(doc);
     return count;
 }
 
-static void write_last_verdict(struct text *out, const struct history *history)
+/* Returns how many nights do not pass. */
+static size_t write_last_verdict(struct document *doc, struct report *report, const struct history *history)
 {
     const struct night *last = &history->series.nights[history->count - 1];
-    size_t counts[CONCLUSION_FINDING + 1] = {0};
+    size_t counts[CONCLUSION_FINDING + 1] = {0}, without_gpu = 0;
 
-    for (const struct night *night = history->series.nights + 1; night < last; night++)
-        counts[night->conclusion]++;
-    open_conclusion(out, history->count > 1 ? last->conclusion : CONCLUSION_NO_VERDICT);
-    html_element(out, "strong", "%s%sRun %zu against run 1: ", history->place, *history->place ? ": " : "",
-                 history->count);
-    if (history->count == 1)
-        html_text(out, "it is the only run.");
-    else
-        html_text(out, "%s.", last->conclusion == CONCLUSION_FINE ? "nothing fails the gate" : last->cause);
+    for (const struct night *night = history->series.nights; night <= last; night++) {
+        counts[night->conclusion] += night != history->series.nights && night != last;
+        without_gpu += !*night->run->origin.gpu;
+    }
+    open_verdict(doc, history->count > 1 ? last->conclusion : CONCLUSION_NO_VERDICT);
+    doc_line_as(doc, LOOK_STRONG, "%sRun %zu against run 1: ", whose(report, history), history->count);
+    doc_words(doc, "%s.",
+              history->count == 1 ? "it is the only run"
+              : *last->cause      ? last->cause
+                                  : "nothing fails the gate");
     if (history->count > 2)
-        html_text(out, " Of the runs between them, passing: %zu; failing: %zu; without a verdict: %zu.",
+        doc_words(doc, " Of the runs between them, passing: %zu; failing: %zu; without a verdict: %zu.",
                   counts[CONCLUSION_FINE], counts[CONCLUSION_FINDING], counts[CONCLUSION_NO_VERDICT]);
-    close_finding(out);
+    if (without_gpu)
+        doc_words(doc, " No GPU was measured in %zu run%s.", without_gpu, plural(without_gpu));
+    doc_close(doc);
+    return counts[CONCLUSION_FINDING] + counts[CONCLUSION_NO_VERDICT] + (last->conclusion != CONCLUSION_FINE);
 }
 
-void write_history_findings(struct text *out, struct report *report)
+void write_history_findings(struct document *doc, struct report *report)
 {
     size_t count = 0;
 
@@ -172,68 +173,68 @@ void write_history_findings(struct text *out, struct report *report)
         FOR_EACH (const struct history, history, report->histories, report->history_count) {
             if (history->series.nights[history->count - 1].conclusion != worst)
                 continue;
-            write_last_verdict(out, history);
-            for (size_t i = 0; i < history->count; i++)
-                count += history->series.nights[i].conclusion != CONCLUSION_FINE;
-            count += write_events(out, report, history, false);
-            count += write_events(out, report, history, true);
+            count += write_last_verdict(doc, report, history);
+            count += write_events(doc, report, history, false);
+            count += write_events(doc, report, history, true);
         }
     }
-    if (!count) {
-        open_finding(out, STATUS_SKIP, "steady");
-        html_text(out, "No figure moved beyond its noise, and no answer or fact changed.");
-        close_finding(out);
-    }
+    doc_finding(doc, TONE_NEUTRAL, "steady");
+    if (!count)
+        doc_line(doc, "No figure moved beyond its noise, and no answer or fact changed.");
+    doc_close(doc);
+    doc_finding(doc, TONE_DOUBT, "unreadable");
+    FOR_EACH (const struct packed_run, run, report->input->set.runs, report->input->set.run_count)
+        if (run->damage)
+            doc_item(doc, "%s", run->damage);
+    doc_close(doc);
 }
 
 static const char *label_of(struct report *report, const struct history *history, size_t night)
 {
-    for (const struct subject *subject = report->subjects; report->count > 1 && subject < report->end; subject++)
-        if (subject->digested == history->runs[night].run)
+    FOR_EACH (const struct subject, subject, report->subjects, report->count > 1 ? report->count : 0)
+        if (subject->packed == history->runs[night].run)
             return subject->label;
     return report_format(report, "Run %zu", night + 1);
 }
 
-static void write_verdict_table(struct text *out, struct report *report, const struct history *history)
+static void write_verdict_table(struct document *doc, struct report *report, const struct history *history)
 {
-    bool few = history->count <= NIGHTS_OPEN_MOST && report->history_count == 1;
-
-    html_open_details(out, few, "%s%sEach run against run 1", history->place, *history->place ? ": " : "");
-    html_open_table(out, "Run|Verdict|>Findings|Date|Main cause");
+    doc_fold(doc, history->count <= NIGHTS_OPEN_MOST && report->history_count == 1, "%sEach run against run 1",
+             whose(report, history));
+    doc_table(doc, "Run|Verdict|>Findings|Date|~Main cause");
     for (size_t i = 1; i < history->count; i++) {
         const struct night *night = &history->series.nights[i];
 
-        text_append(out, "<tr>");
-        html_element(out, "td", "%s", label_of(report, history, i));
-        text_append(out, "<td>");
-        write_conclusion(out, night->conclusion);
-        text_append(out, "</td>");
-        html_element(out, "td class=number", "%zu", night->failures);
-        html_element(out, "td class=number", "%s", history->runs[i].date);
-        html_element(out, "td class=case", "%s", night->cause);
-        text_append(out, "</tr>\n");
+        doc_cell(doc, "%s", label_of(report, history, i));
+        doc_cell_as(doc, tone_of_conclusion(night->conclusion), "%s", conclusion_names[night->conclusion]);
+        doc_cell(doc, "%zu", night->failures);
+        doc_cell(doc, "%s", history->runs[i].date);
+        doc_cell(doc, "%s", night->cause);
     }
-    html_close_table(out);
-    text_append(out, "</details>\n");
+    doc_close(doc);
 }
 
 /* The runs that are shown in full are also compared in full. */
-void write_nights(struct text *out, struct report *report)
+void write_nights(struct document *doc, struct report *report)
 {
     for (size_t i = 0; i < report->history_count; i++)
-        write_verdict_table(out, report, &report->histories[i]);
-    for (const struct subject *subject = report->subjects; subject < report->end; subject++) {
-        struct comparison comparison;
+        write_verdict_table(doc, report, &report->histories[i]);
+    FOR_EACH (const struct subject, subject, report->subjects, report->count) {
+        struct decision decision;
         struct error error;
 
         if (subject->number == 1)
             continue;
-        report->failed |= compare_digested_pair(&comparison, &report->input->digest, report->input->runs->run,
-                                                subject->digested, report->options, &error) != 0;
-        html_open_details(out, false, "%s (%s)", subject->label, conclusion_word(comparison.decision.conclusion));
-        if (!report->failed)
-            write_comparison(out, &comparison);
-        text_append(out, "</details>\n");
-        comparison_free(&comparison);
+        if (compare_judge_pair(&decision, &report->input->set, report->input->runs->run, subject->packed,
+                               report->options, &error) == 0) {
+            doc_fold(doc, false, "%s (%s)", subject->label, conclusion_names[decision.conclusion]);
+            write_summary(doc, &decision, report->room);
+            write_comparison_evidence(doc, &decision, report->room);
+            write_vendor_blocks(doc, &decision, report->room);
+            doc_close(doc);
+        } else {
+            report->failed = true;
+        }
+        decision_free(&decision);
     }
 }

@@ -4,13 +4,14 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "analysis/verdicts/compare.h"
 #include "base/table/read.h"
+#include "base/table/traits.h"
 
 /* A run's id starts with its time. */
 static bool is_newer(const struct input *input, size_t number, size_t than)
 {
-    return than == NO_NAME ||
-           strverscmp(input->digest.runs[number].origin.run, input->digest.runs[than].origin.run) >= 0;
+    return than == NO_NAME || strverscmp(input->set.runs[number].origin.run, input->set.runs[than].origin.run) >= 0;
 }
 
 /* Nearly every run is the newest for a moment, so the rows of the last one are fetched afterwards where they can be. */
@@ -31,15 +32,14 @@ static void choose_newest(struct input *input, size_t number)
     if (is_newer(input, number, newest->number)) {
         runs_free(&newest->rows);
         newest->number = number;
-        newest->later =
-            !input->has_pipe && stat(input->digest.runs[number].path, &status) == 0 && S_ISREG(status.st_mode);
+        newest->later = !input->has_pipe && stat(input->set.runs[number].path, &status) == 0 && S_ISREG(status.st_mode);
     }
 }
 
 static int take_newest_row(void *context, const struct row *row, const struct row_place *place, struct error *error)
 {
     struct input *input = context;
-    const struct digest_run *run = &input->digest.runs[input->kept->number];
+    const struct packed_run *run = &input->set.runs[input->kept->number];
 
     (void)place;
     if (same_string(row->origin.run, run->origin.run) && !runs_add_row(&input->kept->rows, 0, row, run->path))
@@ -47,7 +47,7 @@ static int take_newest_row(void *context, const struct row *row, const struct ro
     return 0;
 }
 
-/* The digest has noted it. */
+/* The set has noted it. */
 static int pass_over_damage(void *context, const char *path, const char *cause, struct error *error)
 {
     (void)context, (void)path, (void)cause, (void)error;
@@ -58,7 +58,7 @@ static int pass_over_damage(void *context, const char *path, const char *cause, 
 static int fetch_newest(struct input *input, const char *const *paths, struct error *error)
 {
     struct kept_run *newest = input->kept;
-    const struct digest_run *run = &input->digest.runs[newest->number];
+    const struct packed_run *run = &input->set.runs[newest->number];
 
     if (results_read_on(&run->path, 1, take_newest_row, pass_over_damage, input, error) != 0)
         return -1;
@@ -79,6 +79,13 @@ static size_t place_of_copies(const struct input *input, size_t number)
     return input->gpu_copies.count;
 }
 
+/* Only a transfer lacks a kind of memory and has a size, which spares most rows the search of their params. */
+static bool is_gpu_copy(const struct row *row)
+{
+    return !*row->memory && row->bytes >= 1 && same_string(row_param(row, "from").text, "device") &&
+           same_string(row_param(row, "to").text, "device") && same_string(row_param(row, "method").text, "memcpy");
+}
+
 static bool keep_gpu_copy(struct input *input, const struct row *row, size_t number)
 {
     size_t place = place_of_copies(input, number);
@@ -86,14 +93,14 @@ static bool keep_gpu_copy(struct input *input, const struct row *row, size_t num
     if (place == input->gpu_copies.count && !MAKE_ROOM(input->gpu_copy_runs, place))
         return false;
     input->gpu_copy_runs[place] = number;
-    return runs_add_row(&input->gpu_copies, place, row, input->digest.runs[number].path);
+    return runs_add_row(&input->gpu_copies, place, row, input->set.runs[number].path);
 }
 
 static void keep_row(void *listener, const struct row *row, size_t number)
 {
     struct input *input = listener;
 
-    if (number + 1 == input->digest.run_count && input->digest.runs[number].row_count == 1) {
+    if (number + 1 == input->set.run_count && input->set.runs[number].row_count == 1) {
         if (input->runs_heard < RUNS_SHOWN_MOST)
             input->kept[input->runs_heard].number = number;
         else
@@ -102,18 +109,17 @@ static void keep_row(void *listener, const struct row *row, size_t number)
     }
     for (struct kept_run *kept = input->kept; kept < input->kept + RUNS_SHOWN_MOST; kept++)
         if (kept->number == number && !kept->later)
-            input->failed |= !runs_add_row(&kept->rows, 0, row, input->digest.runs[number].path);
-    if (starts_with(row->case_id, "transfer/memcpy/") && strstr(row->case_id, "/from=device/to=device/") &&
-        row->status == STATUS_PASS)
+            input->failed |= !runs_add_row(&kept->rows, 0, row, input->set.runs[number].path);
+    if (is_gpu_copy(row))
         input->failed |= !keep_gpu_copy(input, row, number);
 }
 
-static struct dated_run dated(const struct digest *digest, const struct digest_run *run)
+static struct dated_run dated(const struct run_set *set, const struct packed_run *run)
 {
     struct dated_run result = {run, 0, ""};
     struct tm utc = {0};
 
-    if (strptime(digest_fact(digest, run, "started"), "%Y-%m-%dT%H:%M:%S", &utc) ||
+    if (strptime(run_fact_words(set, run, "started"), "%Y-%m-%dT%H:%M:%S", &utc) ||
         strptime(run->origin.run, "%Y%m%dT%H%M%S", &utc)) {
         result.started = timegm(&utc);
         strftime(result.date, sizeof result.date, "%Y-%m-%d", &utc);
@@ -145,18 +151,18 @@ static void put_in_order(struct input *input)
 
 static int list_runs(struct input *input, const char *const *paths, struct error *error)
 {
-    const struct digest *digest = &input->digest;
+    const struct run_set *set = &input->set;
 
-    input->runs = calloc(digest->run_count, sizeof *input->runs);
+    input->runs = calloc(set->run_count, sizeof *input->runs);
     input->run_count = 0;
     if (!input->runs || input->failed)
         return error_no_memory(error);
-    FOR_EACH (const struct digest_run, run, digest->runs, digest->run_count) {
+    FOR_EACH (const struct packed_run, run, set->runs, set->run_count) {
         for (size_t i = 0; run->damage && i < input->path_count; i++)
             if (same_string(run->path, paths[i]))
                 return error_set(error, "%s", run->damage);
         if (!run->damage)
-            input->runs[input->run_count++] = dated(digest, run);
+            input->runs[input->run_count++] = dated(set, run);
     }
     put_in_order(input);
     return 0;
@@ -169,7 +175,7 @@ int input_read(struct input *input, const char *const *paths, size_t path_count,
     struct stat status;
 
     *input =
-        (struct input){.digest = {filter, keep_row, .listener = input}, .path_count = path_count, .all_folders = true};
+        (struct input){.set = {filter, keep_row, .listener = input}, .path_count = path_count, .all_folders = true};
     for (size_t i = 0; i < RUNS_SHOWN_MOST; i++)
         input->kept[i].number = NO_NAME;
     for (size_t i = 0; i < path_count; i++) {
@@ -179,9 +185,9 @@ int input_read(struct input *input, const char *const *paths, size_t path_count,
         input->has_pipe |=
             same_string(paths[i], "-") || (found && !S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode));
     }
-    if (digest_read(&input->digest, paths, sides ? 1 : path_count, SIDE_OLD, error) != 0 ||
-        (sides && digest_read(&input->digest, paths + 1, 1, SIDE_NEW, error) != 0) ||
-        digest_seal(&input->digest, error) != 0 || (input->kept->later && fetch_newest(input, paths, error) != 0))
+    if (run_set_read(&input->set, paths, sides ? 1 : path_count, SIDE_OLD, error) != 0 ||
+        (sides && run_set_read(&input->set, paths + 1, 1, SIDE_NEW, error) != 0) ||
+        run_set_seal(&input->set, error) != 0 || (input->kept->later && fetch_newest(input, paths, error) != 0))
         return -1;
     for (size_t i = 0; !input->failed && i < RUNS_SHOWN_MOST; i++)
         runs_sort_rows(&input->kept[i].rows);
@@ -195,20 +201,20 @@ void input_free(struct input *input)
     runs_free(&input->gpu_copies);
     free(input->gpu_copy_runs);
     free(input->runs);
-    digest_free(&input->digest);
+    run_set_free(&input->set);
 }
 
-const struct run *input_rows(const struct input *input, const struct digest_run *run)
+const struct run *input_rows(const struct input *input, const struct packed_run *run)
 {
     for (size_t i = 0; i < RUNS_SHOWN_MOST; i++)
-        if (input->kept[i].number == (size_t)(run - input->digest.runs))
+        if (input->kept[i].number == (size_t)(run - input->set.runs))
             return input->kept[i].rows.items;
     return NULL;
 }
 
-const struct run *input_gpu_copies(const struct input *input, const struct digest_run *run)
+const struct run *input_gpu_copies(const struct input *input, const struct packed_run *run)
 {
-    size_t place = place_of_copies(input, (size_t)(run - input->digest.runs));
+    size_t place = place_of_copies(input, (size_t)(run - input->set.runs));
 
     return place < input->gpu_copies.count ? &input->gpu_copies.items[place] : NULL;
 }

@@ -1,110 +1,189 @@
-/* Every transfer, migration and timed call in words: a line for each thing that was done, with its sizes. */
+/* The tables of one run's measurements: bandwidths, transfers, calls and migrations, and what has no figure. */
 #include "analysis/report/effect.h"
 #include "analysis/report/sections.h"
 
-enum { LINES_MOST = 1000 };
+enum { KINDS_MOST = 32, LINES_MOST = 2000 };
 
-typedef const char *namer(struct report *report, const struct row *row);
-
-/* `end` is "from" or "to". */
-static const char *end_words(struct report *report, const struct row *row, const char *end)
+static void note_left_out(struct document *doc, size_t count)
 {
-    struct word kind = row_axis(row, end), node = row_axis(row, report_format(report, "%s-node", end));
-
-    if (!row_matches(row, "from-gpu=") && !row_matches(row, "to-gpu="))
-        return report_format(report, "%s on GPU %s", kind.text,
-                             row_axis(row, report_format(report, "%s-gpu", end)).text);
-    if (same_string(node.text, "far"))
-        return report_format(report, "%s on a far node", kind.text);
-    return report_format(report, *node.text && !same_string(node.text, "near") ? "%s on node %s" : "%s", kind.text,
-                         node.text);
+    if (count > LINES_MOST)
+        doc_line_as(doc, LOOK_QUIET, "These are the first %d of %zu.", LINES_MOST, count);
 }
 
-static const char *transfer_words(struct report *report, const struct row *row)
+/* A hinted cell on host memory was timed against its control, which tells more than two figures taken apart. */
+static bool differs_from_unhinted(const struct subject *subject, struct results line, const struct result *rate)
 {
-    const char *words = report_format(report, "%s to %s, by %s%s", end_words(report, row, "from"),
-                                      end_words(report, row, "to"), axis_words(report, row, "method"),
-                                      row_matches(row, "from-device=,0") ? "" : ", read by the destination");
+    struct results speedups = WHERE(subject->figures, BANDWIDTH_GROUP, SPEEDUP_METRIC, rate->labels[AXIS_MEMORY]);
+    const struct result *control = FIND(line, UNHINTED);
 
-    return report_join(report, words,
-                       row_matches(row, "way=all flows=1") ? "all GPUs at once (there is one)"
-                                                           : axis_words(report, row, "way"));
+    for (size_t i = 0; i < speedups.count; i++)
+        if (same_string(speedups.items[i]->row->case_id, rate->row->case_id))
+            return speedup_effect(speedups.items[i], subject->margin);
+    return control && bandwidth_effect(rate, control);
 }
 
-static const char *call_words(struct report *report, const struct row *row)
+/* Each kind is shown at the size for which it has the most kernels and hints. */
+static void write_kind(struct document *doc, const struct subject *subject, struct results rates, struct groups hints)
 {
-    const char *words = report_join(report, row->memory, axis_words(report, row, "call"));
+    struct groups kernels =
+        GROUP_BY(MOST_OF(rates, AXIS_SIZE, AXIS_SET_ASIDE, AXIS_NODE, AXIS_CACHE, AXIS_L1), AXIS_KERNEL);
 
-    return row_matches(row, "round=,1") ? words
-                                        : report_format(report, "%s, round %s", words, row_axis(row, "round").text);
-}
+    FOR_EACH (const struct results, line, kernels.items, kernels.count) {
+        const struct result *head = line->items[0];
+        const char *kind = report_join(subject->report, head->row->memory, words_on(head, AXIS_DATA));
 
-static const char *migration_words(struct report *report, const struct row *row)
-{
-    return report_format(report, "%s, %s, %s", row->memory, axis_words(report, row, "move"),
-                         axis_words(report, row, "advice"));
-}
+        doc_cell(doc, "%s", line == kernels.items ? report_join(subject->report, kind, size_of(head).text) : "");
+        doc_cell(doc, "%s", head->row->kernel);
+        FOR_EACH (const struct results, hint, hints.items, hints.count) {
+            const struct result *rate = FIND(*line, hint->items[0]->labels[AXIS_HINT]);
 
-static void write_line(struct text *out, const char *name, struct rows sizes)
-{
-    text_append(out, "<tr>");
-    html_element(out, "td class=case", "%s", name);
-    text_append(out, "<td class=words>");
-    rows_sort(sizes);
-    for (size_t i = 0; i < sizes.count; i++) {
-        const struct row *row = sizes.items[i];
-
-        text_append(out, "<span class=sized>");
-        if (row->bytes >= 1)
-            html_element(out, "span class=remark", "%s: ", size_words(row->bytes).text);
-        html_text(out, "%s%s", value_words(row).text, row_is_sound(row) ? "" : "*");
-        text_append(out, "</span> ");
-    }
-    text_append(out, "</td></tr>\n");
-}
-
-static const struct listing {
-    const char *query, *title, *columns;
-    const char *order; /* axes, the weakest first */
-    namer *name;
-} transfers = {"group=transfer", "Every transfer", "Copy|Its rate, or for a small one its time", "method way to from",
-               transfer_words},
-  calls = {"group=allocation", "Every timed call", "Memory and call|Time", "call memory", call_words},
-  migrations = {"group=migration", "Every migration", "Memory, move and advice|Rate", "advice move memory",
-                migration_words};
-
-static void write_listing(struct text *out, struct report *report, const struct listing *listing)
-{
-    for (const struct subject *subject = report->subjects; subject < report->end; subject++) {
-        struct rows rows = rows_measured(report, subject->run, NULL, listing->query);
-        struct groups lines = rows_along(report, rows_where(report, rows, "metric=bandwidth,latency"), "size");
-        char axis[16];
-
-        if (!lines.count)
-            continue;
-        for (const char *axes = listing->order; list_next(&axes, ' ', axis, sizeof axis);)
-            groups_order_as_catalogue(report, lines, axis);
-        open_run_details(out, report, subject, false, listing->title);
-        html_open_table(out, listing->columns);
-        for (size_t i = 0; i < lines.count && i < LINES_MOST; i++)
-            write_line(out, listing->name(report, lines.items[i].items[0]), lines.items[i]);
-        html_close_table(out);
-        if (rows_if(report, rows, row_is_sound).count < rows.count)
-            html_element(out, "p class=remark",
-                         "* In doubt: the GPU was throttled or shared, or there were few repetitions.");
-        if (lines.count > LINES_MOST)
-            html_element(out, "p class=remark", "These are the first %d of %zu.", LINES_MOST, lines.count);
-        text_append(out, "</details>\n");
+            doc_cell_as(doc, rate && differs_from_unhinted(subject, *line, rate) ? LOOK_MARKED : LOOK_PLAIN, "%s%s",
+                        rate ? number_words(rate->row->value).text : "", rate ? words_on(rate, AXIS_TRUST) : "");
+        }
     }
 }
 
-void write_transfers(struct text *out, struct report *report)
+static bool has_route(const struct result *result)
 {
-    write_listing(out, report, &transfers);
+    return !IS(result, NO(ROUTE));
 }
 
-void write_allocations(struct text *out, struct report *report)
+void write_bandwidths(struct document *doc, const struct subject *subject)
 {
-    write_listing(out, report, &calls);
-    write_listing(out, report, &migrations);
+    struct results rates = WHERE(subject->with_uniform, BANDWIDTH_GROUP, BANDWIDTH_METRIC, GPU_AGENT, NO(ON));
+    const struct result *routed =
+        results_last(MOST_OF(PREFER(results_if(rates, has_route), ASSOCIATE_ROUTE), AXIS_ROUTE));
+    const char *titles = "Memory|Kernel";
+
+    rates = WHERE(rates, NO(ROUTE), routed ? routed->labels[AXIS_ROUTE] : NO(ROUTE));
+    rates = PREFER(WHERE(rates, UNHINTED, ANY_HINT, SHARED_HINT), READ_KERNEL, WRITE_KERNEL, COPY_KERNEL, WARM_CACHE,
+                   L1_USED);
+
+    struct groups kinds = GROUP_BY(rates, AXIS_MEMORY), hints = GROUP_BY(rates, AXIS_HINT);
+
+    if (!rates.count)
+        return;
+    doc_fold(doc, subject->report->count == 1, "Bandwidth by kind of memory and hint");
+    doc_line_as(
+        doc, LOOK_QUIET,
+        "GB/s, with the same hint on every array%s%s. An array larger than L2 cannot stay in it, so there this "
+        "shows what a hint costs where it has nothing to keep. A figure is marked where it differs from no hint "
+        "by more than noise.%s",
+        routed ? ", through " : "", routed ? route_words(routed) : "",
+        FIND(rates, UNIFORM_DATA) ? " Uniform data compresses, and so may exceed the peak of the memory." : "");
+    FOR_EACH (const struct results, hint, hints.items, hints.count)
+        titles = report_format(subject->report, "%s|>%s", titles, hint->items[0]->row->hint);
+    doc_table(doc, titles);
+    for (size_t i = 0; i < kinds.count && i < KINDS_MOST; i++) {
+        write_kind(doc, subject, WHERE(kinds.items[i], NO(DATA), RANDOM_DATA), hints);
+        write_kind(doc, subject, WHERE(kinds.items[i], UNIFORM_DATA), hints);
+    }
+    doc_close(doc);
+    doc_fold(doc, false, "What each kind of memory is");
+    doc_table(doc, "Memory|From");
+    FOR_EACH (const struct memory_kind, kind, memory_kinds, all_kinds.count) {
+        doc_cell(doc, "%s", kind->term.name);
+        doc_cell(doc, "%s", kind->term.help);
+    }
+    doc_close(doc);
+}
+
+static void write_end(struct document *doc, const struct result *copy, enum axis kind, enum axis gpu, enum axis node)
+{
+    doc_words(doc, "%s", value_on(copy, kind));
+    if (!IS(copy, FROM_HOST) && !IS(copy, TO_HOST))
+        doc_words(doc, " on GPU %s", value_on(copy, gpu));
+    else
+        doc_words(doc, label_words(copy->labels[node]) ? "%s" : " on node %s", words_on(copy, node));
+}
+
+static void name_transfer(struct document *doc, const struct result *copy)
+{
+    write_end(doc, copy, AXIS_FROM, AXIS_FROM_GPU, AXIS_FROM_NODE);
+    doc_words(doc, " to ");
+    write_end(doc, copy, AXIS_TO, AXIS_TO_GPU, AXIS_TO_NODE);
+    doc_words(doc, ", by %s%s%s%s%s", words_on(copy, AXIS_METHOD),
+              IS(copy, NO(FROM_DEVICE), FROM_OWN_GPU) ? "" : ", read by the destination",
+              *words_on(copy, AXIS_WAY) ? ", " : "", words_on(copy, AXIS_WAY),
+              IS(copy, ALL_WAYS, ONE_FLOW) ? " (there is one)" : "");
+}
+
+static void name_call(struct document *doc, const struct result *call)
+{
+    doc_words(doc, "%s%s%s", call->row->memory, *call->row->memory ? ", " : "", words_on(call, AXIS_CALL));
+    if (!IS(call, NO(ROUND), FIRST_ROUND))
+        doc_words(doc, ", round %s", value_on(call, AXIS_ROUND));
+}
+
+static void name_migration(struct document *doc, const struct result *move)
+{
+    doc_words(doc, "%s, %s, %s", move->row->memory, words_on(move, AXIS_MOVE), words_on(move, AXIS_ADVICE));
+}
+
+/* A line for each thing that was done, with its sizes. */
+static void write_listing(struct document *doc, struct results figures, const char *title, const char *columns,
+                          void (*name)(struct document *doc, const struct result *result))
+{
+    struct groups lines = results_along(WHERE(figures, BANDWIDTH_METRIC, LATENCY_METRIC), AXIS_SIZE);
+
+    doc_fold(doc, false, "%s", title);
+    doc_table(doc, columns);
+    for (size_t i = 0; i < lines.count && i < LINES_MOST; i++) {
+        doc_cell(doc, "%s", "");
+        name(doc, lines.items[i].items[0]);
+        doc_cell(doc, "%s", "");
+        for (size_t j = 0; j < lines.items[i].count; j++) {
+            const struct result *result = lines.items[i].items[j];
+
+            if (result->row->bytes >= 1)
+                doc_words_as(doc, LOOK_QUIET, "%s%s: ", j ? "; " : "", size_of(result).text);
+            doc_words(doc, "%s%s", value_words(result).text, words_on(result, AXIS_TRUST));
+        }
+    }
+    if (FIND(figures, DOUBTFUL))
+        doc_line_as(doc, LOOK_QUIET, "* In doubt: the GPU was disturbed, or there were few repetitions.");
+    note_left_out(doc, lines.count);
+    doc_close(doc);
+}
+
+void write_transfer_table(struct document *doc, const struct subject *subject)
+{
+    write_listing(doc, WHERE(subject->figures, TRANSFER_GROUP), "Every transfer",
+                  "~Copy|~Its rate, or for a small one its time", name_transfer);
+}
+
+void write_allocation_tables(struct document *doc, const struct subject *subject)
+{
+    write_listing(doc, WHERE(subject->figures, ALLOCATION_GROUP), "Every timed call", "~Memory and call|~Time",
+                  name_call);
+    write_listing(doc, WHERE(subject->figures, MIGRATION_GROUP), "Every migration", "~Memory, move and advice|~Rate",
+                  name_migration);
+}
+
+static bool has_no_place(const struct result *result)
+{
+    return result->row->status == STATUS_PASS && entry_has_figure(result->entry) &&
+           !IS(result, BANDWIDTH_GROUP, BANDWIDTH_METRIC, SPEEDUP_METRIC) &&
+           !IS(result, LATENCY_GROUP, CHASE_TOPIC, CLASSIFY_TOPIC, LATENCY_METRIC) &&
+           !IS(result, PERSISTENCE_GROUP, BANDWIDTH_METRIC, SPEEDUP_METRIC, RESIDENT_METRIC) &&
+           !IS(result, TRANSFER_GROUP, ALLOCATION_GROUP, MIGRATION_GROUP, BANDWIDTH_METRIC, LATENCY_METRIC);
+}
+
+/* So that a new metric or group is never left out. */
+void write_other_measurements(struct document *doc, const struct subject *subject)
+{
+    struct results others = results_if(subject->all, has_no_place);
+
+    doc_table(doc, "~Case|Metric|>Value|>Interval|Flags");
+    for (size_t i = 0; i < others.count && i < LINES_MOST; i++) {
+        const struct row *row = others.items[i]->row;
+
+        doc_cell_as(doc, LOOK_CODE, "%s", row->case_id);
+        doc_cell(doc, "%s", row->metric);
+        doc_cell(doc, "%.4g %s", row->value, row->unit);
+        doc_cell(doc, "%s",
+                 row->low <= row->high ? report_format(subject->report, "%.4g to %.4g", row->low, row->high) : "");
+        doc_cell(doc, "%s", row->flags);
+    }
+    note_left_out(doc, others.count);
 }

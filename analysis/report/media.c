@@ -18,7 +18,7 @@ struct excerpt {
     size_t panel, first_row, rows;
 };
 
-static size_t count_kind(const struct figure *figure, const char *kind)
+static size_t count_kind(const struct drawing *figure, const char *kind)
 {
     size_t count = 0;
 
@@ -27,7 +27,7 @@ static size_t count_kind(const struct figure *figure, const char *kind)
     return count;
 }
 
-static bool has_line_in(const struct figure *figure, size_t panel, size_t style)
+static bool has_line_in(const struct drawing *figure, size_t panel, size_t style)
 {
     FOR_EACH (const struct record, record, figure->records, figure->record_count)
         if (record->style == style && record->panel == panel && same_string(record->kind, "line"))
@@ -36,7 +36,7 @@ static bool has_line_in(const struct figure *figure, size_t panel, size_t style)
 }
 
 /* Renumbers the record for the part, or returns false if it is another's. */
-static bool place_in(const struct figure *figure, struct excerpt part, struct record *record)
+static bool place_in(const struct drawing *figure, struct excerpt part, struct record *record)
 {
     if (part.panel && same_string(record->kind, "key") && count_kind(figure, "line"))
         return has_line_in(figure, part.panel, record->style);
@@ -53,7 +53,7 @@ static bool place_in(const struct figure *figure, struct excerpt part, struct re
     return true;
 }
 
-static void add_part(struct report *report, struct figures *parts, const struct figure *figure, const char *name,
+static void add_part(struct report *report, struct figures *parts, const struct drawing *figure, const char *name,
                      struct excerpt part)
 {
     struct record *records = calloc(figure->record_count + 1, sizeof *records);
@@ -69,10 +69,10 @@ static void add_part(struct report *report, struct figures *parts, const struct 
         records[count] = figure->records[i];
         count += place_in(figure, part, &records[count]);
     }
-    parts->items[parts->count++] = (struct figure){figure->kind, name, figure->label, records, .record_count = count};
+    parts->items[parts->count++] = (struct drawing){figure->kind, name, figure->label, records, .record_count = count};
 }
 
-static size_t lines_in_a_row(const struct figure *figure)
+static size_t lines_in_a_row(const struct drawing *figure)
 {
     if (count_kind(figure, "dot"))
         return 3;
@@ -81,7 +81,7 @@ static size_t lines_in_a_row(const struct figure *figure)
     return count_kind(figure, "bar") && count_kind(figure, "key") ? count_kind(figure, "key") + 1 : 1;
 }
 
-static void add_slides(struct report *report, struct figures *slides, const struct figure *figure)
+static void add_slides(struct report *report, struct figures *slides, const struct drawing *figure)
 {
     size_t panels = count_kind(figure, "panel"), rows = count_kind(figure, "row");
     size_t room = SLIDE_LINES / lines_in_a_row(figure), count = panels ? panels : rows ? (rows + room - 1) / room : 1;
@@ -100,7 +100,7 @@ struct figures figures_for(struct report *report, const struct figures *figures,
 {
     struct figures others = {.medium = medium};
 
-    FOR_EACH (const struct figure, figure, figures->items, figures->count) {
+    FOR_EACH (const struct drawing, figure, figures->items, figures->count) {
         if (medium == MEDIUM_PHONE)
             add_part(report, &others, figure, report_format(report, "phone-%s", figure->name), (struct excerpt){0});
         else

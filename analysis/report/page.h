@@ -4,9 +4,6 @@
 
 #include "analysis/report/figures.h"
 
-/* In the first lines of every report. */
-#define PAGE_SIGNATURE "<meta name=generator content=\"memlens report\">"
-
 void write_page(struct text *out, struct report *report, const struct figures *wide, const struct figures *narrow,
                 bool has_gnuplot);
 

@@ -1,5 +1,8 @@
 /* Tells from the input what is being asked, and has the verdicts answer it. docs/report.md states the rules. */
 #include "analysis/report/report.h"
+#include "analysis/verdicts/compare.h"
+#include "analysis/verdicts/fleet.h"
+#include "analysis/verdicts/health.h"
 
 struct census {
     struct names cards;
@@ -35,8 +38,8 @@ static bool has_histories(const struct census *census)
 
 static bool have_same_fact(const struct input *input, const char *name)
 {
-    return same_string(digest_fact(&input->digest, input->runs[0].run, name),
-                       digest_fact(&input->digest, input->runs[1].run, name));
+    return same_string(run_fact_words(&input->set, input->runs[0].run, name),
+                       run_fact_words(&input->set, input->runs[1].run, name));
 }
 
 /* Two GPUs of one host that one command measured. A card that replaced another would have its place. */
@@ -61,14 +64,13 @@ static enum question question_of_runs(const struct input *input, const struct ce
 static int judge_upgrade(struct report *report, struct error *error)
 {
     const struct input *input = report->input;
-    const struct digest *digest = &input->digest;
+    const struct run_set *set = &input->set;
 
     if (input->path_count == 2)
-        return compare_digested(&report->comparison, digest, digest->runs, digest->run_count, report->options, error);
+        return compare_judge(&report->decision, set, set->runs, set->run_count, report->options, error);
     if (input->run_count != 2)
         return error_set(error, "an upgrade is two runs, or two files or folders: OLD and NEW");
-    return compare_digested_pair(&report->comparison, digest, input->runs[0].run, input->runs[1].run, report->options,
-                                 error);
+    return compare_judge_pair(&report->decision, set, input->runs[0].run, input->runs[1].run, report->options, error);
 }
 
 /* `card` is NULL for a history of all the runs. */
@@ -81,7 +83,7 @@ static int follow(struct report *report, const char *card, struct error *error)
     for (size_t i = 0; i < input->run_count; i++)
         count += !card || same_string(card_of(&input->runs[i]), card);
 
-    const struct digest_run **runs = report_allocate(report, count, sizeof(const struct digest_run *));
+    const struct packed_run **runs = report_allocate(report, count, sizeof(const struct packed_run *));
 
     history->runs = report_allocate(report, count, sizeof *history->runs);
     if (!runs || !history->runs)
@@ -93,7 +95,7 @@ static int follow(struct report *report, const char *card, struct error *error)
         }
     }
     history->place = card ? report_format(report, "%s, %.12s", runs[0]->origin.host, runs[0]->origin.gpu_uuid) : "";
-    return series_follow(&history->series, &input->digest, runs, count, report->options, error);
+    return series_follow(&history->series, &input->set, runs, count, report->options, error);
 }
 
 static int judge_series(struct report *report, const struct census *census, struct error *error)
@@ -115,10 +117,17 @@ static int judge_run(struct report *report, struct error *error)
     const struct run *run = input_rows(report->input, report->input->runs->run);
 
     if (!run)
-        return error_set(error, "of %zu runs, only one can be read", report->input->digest.run_count);
-    if (digest_add_run(&report->health.digest, run, SIDE_JUDGED, error) != 0)
+        return error_set(error, "of %zu runs, only one can be read", report->input->set.run_count);
+    if (!report->options->filter)
+        return health_judge(&report->decision, &report->input->set, report->input->runs->run, 1, report->options, true,
+                            error);
+    FOR_EACH (const struct row, row, run->rows, run->row_count)
+        if (!run_set_add_row(&report->unfiltered, row, run->path, 0))
+            return error_no_memory(error);
+    if (run_set_seal(&report->unfiltered, error) != 0)
         return -1;
-    return health_judge(&report->health, report->options, true, error);
+    return health_judge(&report->decision, &report->unfiltered, report->unfiltered.runs, 1, report->options, true,
+                        error);
 }
 
 static int answer(struct report *report, const struct census *census, struct error *error)
@@ -135,6 +144,7 @@ static int answer(struct report *report, const struct census *census, struct err
         report->question = status == 0 ? QUESTION_UPGRADE : QUESTION_SERIES;
         if (status == 0 || error->no_memory)
             return status;
+        decision_free(&report->decision);
     }
     if (report->question == QUESTION_UNTOLD)
         report->question = question_of_runs(input, census);
@@ -142,7 +152,7 @@ static int answer(struct report *report, const struct census *census, struct err
     case QUESTION_UPGRADE:
         return judge_upgrade(report, error);
     case QUESTION_FLEET:
-        return fleet_survey_digested(&report->fleet, &input->digest, report->options, error);
+        return fleet_judge(&report->decision, &input->set, report->options, error);
     case QUESTION_SERIES:
         return judge_series(report, census, error);
     default:

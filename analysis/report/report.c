@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/report/effect.h"
 #include "analysis/report/matrix.h"
+#include "analysis/report/words.h"
 
 void *report_allocate(struct report *report, size_t count, size_t item_bytes)
 {
@@ -65,10 +67,10 @@ const char *fact_text(const struct run *run, const char *name)
 /* Those before TRAIT_HOST are named whenever they differ, and the rest only to tell two runs apart. */
 enum trait { TRAIT_MODEL, TRAIT_DRIVER, TRAIT_TOOLKIT, TRAIT_ARCH, TRAIT_HOST, TRAIT_CARD, TRAIT_TIME, TRAIT_COUNT };
 
-static const char *trait_words(struct report *report, const struct digest_run *run, enum trait trait)
+static const char *trait_words(struct report *report, const struct packed_run *run, enum trait trait)
 {
     const struct origin *origin = &run->origin;
-    const char *fact = digest_fact(&report->input->digest, run, trait == TRAIT_MODEL ? "cpu" : "started");
+    const char *fact = run_fact_words(&report->input->set, run, trait == TRAIT_MODEL ? "cpu" : "started");
 
     switch (trait) {
     case TRAIT_MODEL:
@@ -91,7 +93,7 @@ static const char *trait_words(struct report *report, const struct digest_run *r
     }
 }
 
-const char *report_machine(struct report *report, const struct digest_run *run)
+const char *report_machine(struct report *report, const struct packed_run *run)
 {
     const char *words = "";
 
@@ -108,7 +110,7 @@ static void apply_trait(struct report *report, enum trait trait)
     bool differs = false, separates = false;
 
     for (size_t i = 0; i < count; i++) {
-        words[i] = trait_words(report, report->subjects[i].digested, trait);
+        words[i] = trait_words(report, report->subjects[i].packed, trait);
         differs |= !same_string(words[i], words[0]);
         for (size_t j = 0; j < i && !separates; j++)
             separates =
@@ -137,6 +139,35 @@ static void find_in_common(struct report *report)
     }
 }
 
+/* With one GPU, "all GPUs at once" is the plain copy again. */
+static bool is_host_transfer(const struct result *result)
+{
+    return IS(result, TRANSFER_GROUP, NO(FROM_NODE), FROM_NEAR_NODE, NO(TO_NODE), TO_NEAR_NODE) &&
+           IS(result, FROM_HOST) != IS(result, TO_HOST) && !IS(result, ALL_WAYS, ONE_FLOW);
+}
+
+static void add_subject(struct report *report, const struct run *rows, const struct packed_run *run, size_t number)
+{
+    struct subject *subject = &report->subjects[report->count++];
+    struct error why;
+
+    *subject = (struct subject){report,
+                                rows,
+                                run,
+                                number,
+                                "",
+                                report_machine(report, run),
+                                !run_is_partial(run, &why),
+                                .all = results_of(report, rows, run)};
+    subject->with_uniform = WHERE(subject->all, SOUND, DOUBTFUL);
+    subject->figures = WHERE(subject->with_uniform, NO(DATA), RANDOM_DATA);
+    subject->host_transfers = results_if(subject->figures, is_host_transfer);
+    subject->margin = speedup_margin(subject->figures, fact_number(rows, "set_aside_default"));
+    subject->link_rate = run_physics(&report->input->set, run).link_rate;
+    subject->link =
+        report_format(report, "PCIe %s, %s GB/s", fact_text(rows, "pci_link"), number_words(subject->link_rate).text);
+}
+
 /* Among many cards, no run stands for the rest. */
 static void choose_subjects(struct report *report)
 {
@@ -144,25 +175,20 @@ static void choose_subjects(struct report *report)
     bool of_many_cards = report->question == QUESTION_FLEET || report->history_count > 1 ||
                          (report->question == QUESTION_UPGRADE && input->run_count > 2);
 
-    for (size_t i = 0; !of_many_cards && i < input->run_count; i++) {
-        const struct run *rows = input_rows(input, input->runs[i].run);
-
-        if (rows)
-            report->subjects[report->count++] =
-                (struct subject){rows, input->runs[i].run, i + 1, "", report_machine(report, input->runs[i].run)};
-    }
-    report->end = report->subjects + report->count;
+    for (size_t i = 0; !of_many_cards && i < input->run_count; i++)
+        if (input_rows(input, input->runs[i].run))
+            add_subject(report, input_rows(input, input->runs[i].run), input->runs[i].run, i + 1);
     for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
         apply_trait(report, trait);
-    for (struct subject *subject = report->subjects; subject < report->end; subject++)
+    FOR_EACH (struct subject, subject, report->subjects, report->count)
         subject->label =
             report_format(report, "Run %zu%s%s", subject->number, *subject->label ? ": " : "", subject->label);
 }
 
 int report_open(struct report *report, const struct input *input, enum question question,
-                const struct verdict_options *options, struct error *error)
+                const struct verdict_options *options, size_t room, struct error *error)
 {
-    *report = (struct report){input, options, question, .in_common = ""};
+    *report = (struct report){input, options, question, room, .in_common = ""};
     if (report_judge(report, error) != 0)
         return -1;
     find_in_common(report);
@@ -173,19 +199,12 @@ int report_open(struct report *report, const struct input *input, enum question 
 
 void report_close(struct report *report)
 {
-    health_free(&report->health);
-    comparison_free(&report->comparison);
-    fleet_free(&report->fleet);
+    decision_free(&report->decision);
+    run_set_free(&report->unfiltered);
     for (size_t i = 0; i < report->history_count; i++)
         series_free(&report->histories[i].series);
     free(report->matrices);
+    names_free(&report->labels);
     arena_free(&report->arena);
     *report = (struct report){0};
-}
-
-const struct decision *report_decision(const struct report *report)
-{
-    if (report->question == QUESTION_FLEET)
-        return &report->fleet.decision;
-    return report->question == QUESTION_UPGRADE ? &report->comparison.decision : NULL;
 }

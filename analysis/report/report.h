@@ -3,20 +3,29 @@
 #define REPORT_REPORT_H
 
 #include "analysis/report/input.h"
-#include "analysis/verdicts/fleet.h"
-#include "analysis/verdicts/health.h"
+#include "analysis/report/results.h"
 #include "analysis/verdicts/series.h"
-#include "base/support/text.h"
+#include "base/document/document.h"
 
 enum question { QUESTION_UPGRADE, QUESTION_FLEET, QUESTION_SERIES, QUESTION_RUN, QUESTION_UNTOLD };
 
 /* A run that gets findings, figures and tables of its own. */
 struct subject {
+    struct report *report;
     const struct run *run;
-    const struct digest_run *digested;
+    const struct packed_run *packed;
     size_t number;       /* from 1 */
     const char *label;   /* its number, and what sets it apart from the others */
     const char *machine; /* its GPU, driver and toolkit, or its CPU */
+    bool whole;
+
+    struct results all;
+    struct results with_uniform;   /* the figures that may be published */
+    struct results figures;        /* those without data that compresses, which outruns the pins */
+    struct results host_transfers; /* of those, the copies between the GPU and the host's near node */
+    double margin;                 /* see speedup_margin */
+    double link_rate;              /* in one direction; NAN if the link is unknown or not PCIe */
+    const char *link;              /* the same in words */
 };
 
 /* One machine's runs. */
@@ -35,11 +44,11 @@ struct report {
     const struct input *input;
     const struct verdict_options *options;
     enum question question;
+    size_t room; /* for lists, as in summary.h */
 
-    /* The answer: one of these, by the question. */
-    struct health health;
-    struct comparison comparison;
-    struct fleet fleet;
+    /* The answer: histories for a series, and otherwise a decision. */
+    struct decision decision;
+    struct run_set unfiltered; /* a lone run, as health takes it */
     struct history *histories;
     size_t history_count;
 
@@ -47,26 +56,23 @@ struct report {
     size_t matrix_count;
 
     struct subject subjects[RUNS_SHOWN_MOST];
-    const struct subject *end;
     size_t count;
     const char *in_common; /* what the machines share */
+    struct names labels;
     struct arena arena;
     bool failed;
 };
 
 /* The input and options must outlive the report. report_close is due whatever this returns. */
 int report_open(struct report *report, const struct input *input, enum question question,
-                const struct verdict_options *options, struct error *error);
+                const struct verdict_options *options, size_t room, struct error *error);
 void report_close(struct report *report);
 
 /* The part of report_open that finds the question, if it is untold, and has it judged. */
 int report_judge(struct report *report, struct error *error);
 
-/* Of an upgrade or a fleet; otherwise NULL. */
-const struct decision *report_decision(const struct report *report);
-
 /* Its GPU, driver and toolkit, or its CPU. */
-const char *report_machine(struct report *report, const struct digest_run *run);
+const char *report_machine(struct report *report, const struct packed_run *run);
 
 /* Both last as long as the report. */
 void *report_allocate(struct report *report, size_t count, size_t item_bytes);

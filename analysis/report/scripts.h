@@ -10,6 +10,4 @@ struct script {
 /* Ends with a NULL path. */
 extern const struct script embedded_scripts[];
 
-extern const unsigned char embedded_style_sheet[];
-
 #endif

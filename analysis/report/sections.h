@@ -1,35 +1,33 @@
-/* The parts of the page that are words and tables. Each appends HTML, or nothing if the runs have nothing for it. */
+/* The parts of the page that are words and tables. Each adds to the document, or nothing if the runs have nothing. */
 #ifndef REPORT_SECTIONS_H
 #define REPORT_SECTIONS_H
 
-#include "analysis/report/parts.h"
+#include "analysis/report/words.h"
 
-void write_findings(struct text *out, struct report *report);
-void write_changes(struct text *out, struct report *report);
-/* What write_findings has of a lone run, for each run that is shown among several. */
-void write_findings_of_runs(struct text *out, struct report *report);
-void write_bandwidths(struct text *out, struct report *report);
-void write_transfers(struct text *out, struct report *report);
-void write_allocations(struct text *out, struct report *report);
-void write_other_measurements(struct text *out, struct report *report);
-void write_conformance(struct text *out, struct report *report);
-void write_pointers(struct text *out, struct report *report);
-void write_machines(struct text *out, struct report *report);
+/* Opens a finding beside the word for the conclusion. */
+void open_verdict(struct document *doc, enum conclusion conclusion);
 
-/* Items that write_findings puts in its list. */
-void write_health_finding(struct text *out, struct report *report);
-void write_decision_findings(struct text *out, struct report *report);
-void write_differences_finding(struct text *out, struct report *report);
-void write_history_findings(struct text *out, struct report *report);
-void write_measured_findings(struct text *out, struct report *report, const struct run *run);
-void write_transfer_findings(struct text *out, struct report *report, const struct subject *subject);
-void write_matrix_finding(struct text *out, struct report *report);
-void write_allocation_findings(struct text *out, struct report *report, const struct run *run);
+/* Of all the runs. */
+void write_answer(struct document *doc, struct report *report);
+void write_changes(struct document *doc, struct report *report);
+void write_history_findings(struct document *doc, struct report *report);
+void write_nights(struct document *doc, struct report *report);
+void write_matrix_finding(struct document *doc, struct report *report);
+void write_pointers(struct document *doc, struct report *report);
+void write_machines(struct document *doc, struct report *report);
 
-/* Parts of write_changes. */
-void write_cards(struct text *out, struct report *report);
-void write_outliers(struct text *out, struct report *report);
-void write_comparison(struct text *out, const struct comparison *comparison);
-void write_nights(struct text *out, struct report *report);
+/* Of one run. The first includes the next three. */
+void write_run_findings(struct document *doc, const struct subject *subject);
+void write_hint_findings(struct document *doc, const struct subject *subject);
+void write_speed_findings(struct document *doc, const struct subject *subject);
+void write_allocation_findings(struct document *doc, const struct subject *subject);
+void write_bandwidths(struct document *doc, const struct subject *subject);
+void write_transfer_table(struct document *doc, const struct subject *subject);
+void write_allocation_tables(struct document *doc, const struct subject *subject);
+void write_other_measurements(struct document *doc, const struct subject *subject);
+void write_conformance(struct document *doc, const struct subject *subject);
+
+/* What a reader must see even while the run's findings are folded, or "". */
+const char *run_remark(const struct subject *subject);
 
 #endif

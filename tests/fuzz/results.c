@@ -7,23 +7,14 @@
 #include <unistd.h>
 
 #include "analysis/report/page.h"
+#include "analysis/verdicts/compare.h"
 #include "analysis/verdicts/fleet.h"
 #include "analysis/verdicts/health.h"
+#include "analysis/verdicts/remedy.h"
+#include "analysis/verdicts/summary.h"
 #include "cli/print/verdicts.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void judge_runs(const struct runs *runs, const struct judging *judging)
-{
-    struct comparison comparison;
-    struct error error;
-
-    if (compare_runs(&comparison, runs->items, &runs->items[runs->count - 1], &judging->options, &error) == 0) {
-        print_comparison(&comparison, judging);
-        print_comparison_csv(&comparison, judging);
-    }
-    comparison_free(&comparison);
-}
 
 /* Everything but the drawing. */
 static void report_on_file(const char *path, enum question question, const struct judging *judging)
@@ -33,7 +24,7 @@ static void report_on_file(const char *path, enum question question, const struc
     struct error error;
 
     if (input_read(&input, &path, 1, NULL, &error) == 0 &&
-        report_open(&report, &input, question, &judging->options, &error) == 0) {
+        report_open(&report, &input, question, &judging->options, ROOM_PAGE, &error) == 0) {
         struct figures figures = figures_of(&report), slides = figures_for(&report, &figures, MEDIUM_PNG);
         struct text page = {0};
 
@@ -48,54 +39,63 @@ static void report_on_file(const char *path, enum question question, const struc
     input_free(&input);
 }
 
-static void print_for_programs(const struct decision *decision)
+static void print_decision(const struct verdict_form *form, const struct decision *decision,
+                           const struct judging *judging)
 {
     struct text out = {0};
 
-    append_json("fuzz", decision, &out);
-    append_junit("fuzz", decision, &out);
-    append_prometheus("fuzz", decision, &out);
+    form->append_for_people(decision, judging, &out);
+    FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count)
+        form->append_csv(card, &out);
+    append_accept_file(decision, &out);
+    append_json(form->command, decision, &out);
+    append_junit(form->command, decision, &out);
+    append_prometheus(form->command, decision, &out);
     if (out.failed)
         abort();
     text_free(&out);
 }
 
-static void judge_file(const char *path, const struct judging *judging)
+static void compare_runs(const struct run_set *set, const struct packed_run *new, const struct judging *judging)
 {
-    struct comparison comparison;
-    struct fleet fleet;
-    struct health health = {0};
+    struct decision decision;
     struct error error;
 
-    /* Whatever a file holds, it is no worse than itself. */
-    if (compare_paths(&comparison, path, path, &judging->options, &error) == 0)
-        for (size_t i = 0; i < comparison.pair_count; i++)
-            if (comparison.pairs[i].failures)
+    if (compare_judge_pair(&decision, set, set->runs, new, &judging->options, &error) == 0) {
+        print_decision(&comparison_form, &decision, judging);
+        /* Whatever a run holds, its figures are no worse than themselves. */
+        FOR_EACH (const struct difference, row, decision.cards->differences, decision.cards->difference_count)
+            if (new == set->runs && row->change == CHANGE_REGRESSION &&difference_has_figures(row))
                 abort();
-    comparison_free(&comparison);
-    if (fleet_survey(&fleet, &path, 1, &judging->options, &error) == 0) {
-        print_fleet(&fleet, judging);
-        print_fleet_csv(&fleet, judging);
-        print_for_programs(&fleet.decision);
     }
-    fleet_free(&fleet);
-    if (digest_read(&health.digest, &path, 1, SIDE_JUDGED, &error) == 0 &&
-        health_judge(&health, &judging->options, true, &error) == 0) {
-        print_health(&health.decision, judging);
-        print_for_programs(&health.decision);
-    }
-    health_free(&health);
+    decision_free(&decision);
+}
+
+static void judge_set(const struct run_set *set, const struct judging *judging)
+{
+    struct decision decision;
+    struct error error;
+
+    compare_runs(set, set->runs, judging);
+    compare_runs(set, &set->runs[set->run_count - 1], judging);
+    if (fleet_judge(&decision, set, &judging->options, &error) == 0)
+        print_decision(&fleet_form, &decision, judging);
+    decision_free(&decision);
+    if (health_judge(&decision, set, set->runs, set->run_count, &judging->options, true, &error) == 0)
+        print_decision(&health_form, &decision, judging);
+    decision_free(&decision);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct judging judging = {.options = {.threshold = DEFAULT_THRESHOLD, .strict = true},
-                              .format = size % 2 ? FORMAT_TEXT : FORMAT_MARKDOWN};
-    struct runs runs;
+    struct judging judging = default_judging();
+    struct run_set set = {0};
     struct error error;
     char path[64];
     int file = memfd_create("input", 0);
 
+    judging.options.strict = true;
+    judging.format = size % 2 ? FORMAT_TEXT : FORMAT_MARKDOWN;
     if (file < 0 || write(file, data, size) != (ssize_t)size)
         abort();
     FORMAT_STRING(path, "/proc/self/fd/%d", file);
@@ -103,14 +103,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         accept_missing(&judging.accept, "group/case", "metric");
         accept_free(&judging.accept);
     }
-    if (runs_load(&runs, (const char *[]){path}, 1, &error) == 0) {
-        judge_runs(&runs, &judging);
+    if (run_set_read(&set, (const char *[]){path}, 1, SIDE_OLD, &error) == 0 && run_set_seal(&set, &error) == 0) {
+        judge_set(&set, &judging);
         for (enum question question = QUESTION_FLEET; question <= QUESTION_UNTOLD; question++)
             if (question != QUESTION_RUN)
                 report_on_file(path, question, &judging);
-        runs_free(&runs);
-        judge_file(path, &judging);
     }
+    run_set_free(&set);
     close(file);
     return 0;
 }

@@ -1,0 +1,59 @@
+/* What health, compare and fleet decide, as the page's first words, and the evidence for it. */
+#include "analysis/report/sections.h"
+#include "analysis/verdicts/describe.h"
+#include "analysis/verdicts/evidence.h"
+
+void open_verdict(struct document *doc, enum conclusion conclusion)
+{
+    doc_finding(doc, tone_of_conclusion(conclusion), conclusion_names[conclusion]);
+}
+
+static void write_headline(struct document *doc, struct report *report)
+{
+    const struct card_verdict *card = report->decision.cards;
+    struct text words = {0};
+
+    if (report->question == QUESTION_RUN) {
+        describe_place(card, &words);
+        doc_line_as(doc, LOOK_STRONG, "Health of %s", report_keep(report, &words));
+        if (*card->card->origin->gpu) {
+            describe_readings(card, &words);
+            doc_words(doc, ": %s.", report_keep(report, &words));
+        }
+        return;
+    }
+    describe_verdict(&report->decision, &words);
+    doc_line_as(doc, LOOK_STRONG, "%s. ",
+                report->question == QUESTION_FLEET ? "Each card against the best of its like"
+                : report->count                    ? "Run 2 against run 1"
+                                                   : "New against old");
+    doc_words(doc, "%s.", report_keep(report, &words));
+}
+
+void write_answer(struct document *doc, struct report *report)
+{
+    if (report->question == QUESTION_SERIES) {
+        write_history_findings(doc, report);
+        return;
+    }
+    open_verdict(doc, report->decision.conclusion);
+    write_headline(doc, report);
+    write_summary(doc, &report->decision, report->room);
+    doc_close(doc);
+}
+
+void write_changes(struct document *doc, struct report *report)
+{
+    const struct decision *decision = &report->decision;
+
+    if (report->question == QUESTION_UPGRADE)
+        write_comparison_evidence(doc, decision, report->room);
+    if (report->question == QUESTION_FLEET)
+        write_fleet_evidence(doc, decision, report->room);
+    if (report->question == QUESTION_SERIES)
+        write_nights(doc, report);
+    else
+        write_vendor_blocks(doc, decision, report->room);
+    if (report->question != QUESTION_RUN && report->options->accept)
+        write_unused_entries(doc, &(struct decision){.options = *report->options});
+}
