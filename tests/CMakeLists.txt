@@ -37,8 +37,9 @@ function(memlens_gpu_test name)
 endfunction()
 
 # The same for a script that calls on_simulated_node. A build without CUDA has no such node, and no such test.
+# Nor has a cross build: a run under an emulator gets no verdict.
 function(memlens_simulated_test name)
-    if(TARGET memlens-simulated)
+    if(TARGET memlens-simulated AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
         memlens_script_test(${name} ${ARGN})
         set_tests_properties(${name} PROPERTIES LABELS "self;simulated"
             ENVIRONMENT_MODIFICATION "CUDA_VISIBLE_DEVICES=unset:;MEMLENS_LOCK_DIR=unset:;MEMLENS_SIMULATE=unset:")

@@ -11,6 +11,8 @@
 
 /* Stands in for a function, whose type it must have. */
 #define FAKE(name) __typeof__(name) __wrap_##name
+/* Lets it call the function that it stands in for. */
+#define REAL(name) __typeof__(name) __real_##name
 
 static inline uint64_t random_next(uint64_t *state)
 {

@@ -14,12 +14,13 @@ endforeach()
 memlens_script_test(checks.defects defects.sh $<TARGET_FILE:fraction_ignored> $<TARGET_FILE:host_property_lost>
                     $<TARGET_FILE:host_range_garbled>)
 
-function(checks_unit_test name)
-    memlens_fake_test(${name} SOURCES ${ARGN} stage.c ../machines/described.c LIBRARIES memlens_suite)
+memlens_fake_test(checks_device_code SOURCES device_code.c stage.c ../machines/described.c LIBRARIES memlens_suite)
+
+function(checks_test_on_node name)
+    memlens_fake_test(${name} SOURCES ${ARGN} stage.c stage_node.c LIBRARIES simulated_node memlens_suite)
 endfunction()
 
-checks_unit_test(checks_device_code device_code.c)
-checks_unit_test(checks_pointers pointers.c fake_pointers.c)
-checks_unit_test(checks_ranges ranges.c fake_memory.c)
-checks_unit_test(checks_streams streams.c fake_memory.c)
-checks_unit_test(classifier classifier.c fake_pointers.c)
+checks_test_on_node(checks_pointers pointers.c ../machines/described.c)
+checks_test_on_node(checks_ranges ranges.c)
+checks_test_on_node(checks_streams streams.c)
+checks_test_on_node(classifier classifier.c)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "checks/stage.h"
+#include "harness/trial/gpu.h"
 #include "kernels/checks/layout.h"
 #include "kernels/checks/properties.h"
 #include "kernels/checks/spaces.h"
@@ -19,6 +20,24 @@ static struct {
     struct property_words constant, run_time;
     struct version cccl;
 } answers;
+
+FAKE(trial_scratch);
+void *__wrap_trial_scratch(const struct trial *t)
+{
+    static _Alignas(max_align_t) char scratch[TRIAL_SCRATCH_BYTES];
+
+    (void)t;
+    return scratch;
+}
+
+static void run_case(const char *id)
+{
+    struct trial *t = stage_begin(id, tesla_t4());
+
+    t->cell->run(t);
+    for (size_t i = t->cleanup_count; i > 0; i--)
+        t->cleanups[i - 1].release(t->cleanups[i - 1].resource);
+}
 
 FAKE(layout_in_kernel);
 cudaError_t __wrap_layout_in_kernel(void *scratch, struct layout *layout)
@@ -59,15 +78,15 @@ static void a_truncated_size(void **state)
 {
     (void)state;
     answers.layout = layout_in_host_cpp();
-    stage_case("abi/layout/kernel", tesla_t4());
+    run_case("abi/layout/kernel");
     assert_all_pass();
     answers.layout.types[1].size = 4;
-    stage_case("abi/layout/kernel", tesla_t4());
+    run_case("abi/layout/kernel");
     assert_rows(STATUS_FAIL, "size_t");
     answers.layout = layout_in_host_cpp();
     answers.layout.types[0].alignment = 4;
     answers.layout.char_is_signed ^= 1;
-    stage_case("abi/layout/kernel", tesla_t4());
+    run_case("abi/layout/kernel");
     assert_rows(STATUS_FAIL, "void *,char");
 }
 
@@ -128,7 +147,7 @@ static void a_wrong_space(void **state)
     (void)state;
     for (size_t i = 0; i < COUNT_OF(table); i++) {
         answers.space = table[i].answer;
-        stage_case("space/object/shared", tesla_t4());
+        run_case("space/object/shared");
         assert_rows(STATUS_FAIL, table[i].failing);
     }
 }
@@ -191,16 +210,16 @@ static void a_wrong_encoding(void **state)
 {
     (void)state;
     answers.constant = sound;
-    stage_case("hint/encoding", tesla_t4());
+    run_case("hint/encoding");
     assert_all_pass();
     answers.constant.tags[TAG_NORMAL] = sound.tags[TAG_GLOBAL];
-    stage_case("hint/encoding", tesla_t4());
+    run_case("hint/encoding");
     assert_rows(STATUS_FAIL, "tags differ,normal is its fraction 1");
 }
 
 static void assert_verdict(const char *id, const char *metric, enum status status, const char *detail)
 {
-    stage_case(id, tesla_t4());
+    run_case(id);
     assert_int_equal(stage_row(metric)->status, status);
     assert_true(*detail ? strstr(stage_row(metric)->detail, detail) != NULL : !*stage_row(metric)->detail);
 }

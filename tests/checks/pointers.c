@@ -1,18 +1,90 @@
 /* The classify group fails on the right rows when CUDA answers wrongly, and expects what each platform documents. */
-#include "checks/fake_pointers.h"
-#include "checks/stage.h"
+#include "checks/stage_node.h"
+#include "driver/wrapper.h"
+#include "kernels/checks/work.h"
 #include "machines/described.h"
+#include "simulated/blocks.h"
 #include "suite/classify/pointer_answers.h"
 #include "unit.h"
 
-static void run_with(const char *name, struct gpu gpu, struct pointer_faults faults)
+#define SERVER "gpus=8"
+#define GRACE_HOPPER "gpus=4 ats=1"
+
+/* All zeros is a correct CUDA. The runtime asks the driver, so a fault of the driver's shows in both. */
+static struct pointer_faults {
+    bool runtime_says_host, driver_says_host, managed_flag_lost, foreign_is_an_error, last_byte_unknown;
+    bool kernel_reads_wrongly, no_alias_for_pageable;
+    int ordinal_error;
+    size_t size_error;
+} faults;
+
+static CUdeviceptr as_understood(CUdeviceptr address)
+{
+    return faults.last_byte_unknown && !block_at((char *)address + 1) ? address + 1 : address;
+}
+
+static void spoil(CUpointer_attribute attribute, void *answer)
+{
+    if (attribute == CU_POINTER_ATTRIBUTE_MEMORY_TYPE && faults.driver_says_host)
+        *(unsigned *)answer = CU_MEMORYTYPE_HOST;
+    if (attribute == CU_POINTER_ATTRIBUTE_IS_MANAGED && faults.managed_flag_lost)
+        *(unsigned *)answer = 0;
+    if (attribute == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL)
+        *(int *)answer += faults.ordinal_error;
+    if (attribute == CU_POINTER_ATTRIBUTE_RANGE_SIZE)
+        *(size_t *)answer -= faults.size_error;
+}
+
+HOOK(cuPointerGetAttribute, 0, void *answer, CUpointer_attribute attribute, CUdeviceptr address)
+{
+    CUresult result = real_cuPointerGetAttribute(answer, attribute, as_understood(address));
+
+    spoil(attribute, answer);
+    return result;
+}
+
+HOOK(cuPointerGetAttributes, 0, unsigned count, CUpointer_attribute *attributes, void **answers, CUdeviceptr address)
+{
+    CUresult result = real_cuPointerGetAttributes(count, attributes, answers, as_understood(address));
+
+    for (unsigned i = 0; i < count; i++)
+        spoil(attributes[i], answers[i]);
+    return result;
+}
+
+REAL(cudaPointerGetAttributes);
+FAKE(cudaPointerGetAttributes);
+cudaError_t __wrap_cudaPointerGetAttributes(struct cudaPointerAttributes *answer, const void *pointer)
+{
+    cudaError_t result = __real_cudaPointerGetAttributes(answer, pointer);
+    bool foreign = answer->type == cudaMemoryTypeUnregistered;
+
+    if (faults.runtime_says_host)
+        answer->type = cudaMemoryTypeHost;
+    if (foreign && faults.no_alias_for_pageable)
+        answer->devicePointer = NULL;
+    return foreign && faults.foreign_is_an_error ? cudaErrorInvalidValue : result;
+}
+
+REAL(work_peek);
+FAKE(work_peek);
+cudaError_t __wrap_work_peek(void *scratch, uintptr_t address, struct peek *peek)
+{
+    cudaError_t result = __real_work_peek(scratch, address, peek);
+
+    peek->byte += faults.kernel_reads_wrongly;
+    return result;
+}
+
+static void run_with(const char *name, const char *node, struct pointer_faults wanted)
 {
     char id[CASE_ID_BYTES];
 
     FORMAT_STRING(id, "classify/pointer/%s", name);
-    fake_reset(faults);
-    fake.pageable_access = gpu.pageable_access;
-    stage_case(id, gpu);
+    stage_node(node, 3);
+    faults = wanted;
+    stage_run(id);
+    faults = (struct pointer_faults){0};
 }
 
 static void right_answers_pass(void **state)
@@ -24,9 +96,9 @@ static void right_answers_pass(void **state)
 
     (void)state;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        run_with(names[i], server_gpu(3), (struct pointer_faults){0});
+        run_with(names[i], SERVER, (struct pointer_faults){0});
         assert_all_pass();
-        run_with(names[i], grace_hopper_gpu(), (struct pointer_faults){0});
+        run_with(names[i], GRACE_HOPPER, (struct pointer_faults){0});
         assert_all_pass();
     }
 }
@@ -34,7 +106,7 @@ static void right_answers_pass(void **state)
 static void the_four_answers_are_short_words(void **state)
 {
     (void)state;
-    run_with("malloc", server_gpu(0), (struct pointer_faults){0});
+    run_with("malloc", SERVER, (struct pointer_faults){0});
     assert_string_equal(stage_row("runtime")->text, "unregistered");
     assert_string_equal(stage_row("singular")->text, "invalid-value");
     assert_string_equal(stage_row("plural")->text, "unregistered");
@@ -51,10 +123,10 @@ static void wrong_answers_fail_their_rows(void **state)
         {"memory=device", {.runtime_says_host = true}, "runtime"},
         {"memory=device",
          {.driver_says_host = true},
-         "singular,plural,memlens,memlens host access,no context: memlens"},
+         "runtime,singular,plural,memlens,memlens host access,no context: memlens"},
         {"memory=managed",
          {.managed_flag_lost = true},
-         "singular,plural,memlens,memlens host access,no context: memlens"},
+         "runtime,singular,plural,memlens,memlens host access,no context: memlens"},
         {"memory=device", {.ordinal_error = -3}, "runtime device,singular device,plural device,memlens device"},
         {"memory=pinned", {.ordinal_error = 1}, "runtime device,singular device,plural device,memlens device"},
         {"memory=device", {.size_error = 1}, "singular range,plural range,memlens range"},
@@ -64,7 +136,7 @@ static void wrong_answers_fail_their_rows(void **state)
 
     (void)state;
     for (size_t i = 0; i < COUNT_OF(table); i++) {
-        run_with(table[i].name, server_gpu(3), table[i].faults);
+        run_with(table[i].name, SERVER, table[i].faults);
         assert_rows(STATUS_FAIL, table[i].failing);
     }
 }
@@ -72,7 +144,7 @@ static void wrong_answers_fail_their_rows(void **state)
 static void a_failure_says_expected_got_and_source(void **state)
 {
     (void)state;
-    run_with("memory=device", server_gpu(0), (struct pointer_faults){.last_byte_unknown = true});
+    run_with("memory=device", SERVER, (struct pointer_faults){.last_byte_unknown = true});
     assert_int_equal(stage_row("runtime")->status, STATUS_FAIL);
     assert_true(starts_with(stage_row("runtime")->detail,
                             "expected device, got unregistered; source: cudaPointerGetAttributes"));
@@ -82,7 +154,7 @@ static void a_failure_says_expected_got_and_source(void **state)
 static void a_missing_alias_for_reachable_memory_warns(void **state)
 {
     (void)state;
-    run_with("malloc", grace_hopper_gpu(), (struct pointer_faults){.no_alias_for_pageable = true});
+    run_with("malloc", GRACE_HOPPER, (struct pointer_faults){.no_alias_for_pageable = true});
     assert_rows(STATUS_WARN, "device pointer is offered");
 }
 

@@ -1,6 +1,5 @@
 #include "checks/stage.h"
 
-#include "harness/trial/gpu.h"
 #include "suite/suite.h"
 #include "unit.h"
 
@@ -10,15 +9,7 @@ static struct {
     struct outcome outcome;
     struct trial trial;
     char rows[1024];
-    _Alignas(max_align_t) char scratch[TRIAL_SCRATCH_BYTES];
 } stage;
-
-FAKE(trial_scratch);
-void *__wrap_trial_scratch(const struct trial *t)
-{
-    (void)t;
-    return stage.scratch;
-}
 
 struct trial *stage_begin(const char *id, struct gpu gpu)
 {
@@ -28,15 +19,6 @@ struct trial *stage_begin(const char *id, struct gpu gpu)
     stage.machine.gpu = gpu;
     stage.trial = (struct trial){.cell = &stage.cell, .machine = &stage.machine, .outcome = &stage.outcome};
     return &stage.trial;
-}
-
-void stage_case(const char *id, struct gpu gpu)
-{
-    struct trial *t = stage_begin(id, gpu);
-
-    stage.cell.run(t);
-    for (size_t i = t->cleanup_count; i > 0; i--)
-        t->cleanups[i - 1].release(t->cleanups[i - 1].resource);
 }
 
 const struct finding *stage_row(const char *metric)

@@ -1,4 +1,4 @@
-/* Runs real cases against made-up answers, which each test program supplies through the linker's --wrap. */
+/* Holds the rows of one real case, for a test that feeds the case wrong answers. */
 #ifndef TESTS_CHECKS_STAGE_H
 #define TESTS_CHECKS_STAGE_H
 
@@ -7,9 +7,6 @@
 
 /* A trial of that case, for calling a judging function directly. It lasts until the next one. */
 struct trial *stage_begin(const char *id, struct gpu gpu);
-
-/* The same, and runs the case. */
-void stage_case(const char *id, struct gpu gpu);
 
 /* The row must exist. */
 const struct finding *stage_row(const char *metric);

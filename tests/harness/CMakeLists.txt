@@ -56,9 +56,7 @@ memlens_gpu_test(run.verification.gpu verification.sh gpu $<TARGET_FILE:memlens_
 
 memlens_gpu_test(health.gpu health_gpu.sh $<TARGET_FILE:memlens_short> $<TARGET_FILE:occupy>)
 
-add_library(fake_nvml SHARED fake_nvml.c)
-set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY fake)
-memlens_unit_test(nvml SOURCES nvml.c LIBRARIES fake_nvml)
+memlens_unit_test(nvml SOURCES nvml.c LIBRARIES simulated_node)
 
 add_library(benchmark_ptx OBJECT ${PROJECT_SOURCE_DIR}/kernels/gpu_bandwidth.cu ${PROJECT_SOURCE_DIR}/kernels/reuse.cu)
 target_link_libraries(benchmark_ptx PRIVATE memlens_kernel_headers)

@@ -1,10 +1,12 @@
-/* The calls that allocate, share and free memory. */
+#include "allocators.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "../driver/wrapper.h"
 #include "clock.h"
 #include "driver.h"
 #include "managed.h"
@@ -12,15 +14,7 @@
 
 #define PINNING_BYTES_A_SECOND 4e9
 
-/* What cuMemCreate makes. */
-struct handle {
-    struct storage storage;
-    CUmemAllocationProp properties;
-    int holders;
-};
-
-/* So many times as long as a small allocation, and longer if pages must be pinned or released. */
-static void take_time(double allocations, size_t bytes, int place)
+void spend_allocations(double allocations, size_t bytes, int place)
 {
     double pinning = place == HOST ? (double)bytes / PINNING_BYTES_A_SECOND : 0;
 
@@ -34,7 +28,7 @@ static void destroy(struct block *block)
     block_remove(block);
 }
 
-static CUresult add(void *address, struct block wanted)
+CUresult hand_out(void *address, struct block wanted)
 {
     struct block *block = block_add(wanted);
 
@@ -44,7 +38,6 @@ static CUresult add(void *address, struct block wanted)
     return CUDA_SUCCESS;
 }
 
-/* `address` is a pointer's or a CUdeviceptr's. */
 static CUresult allocate(void *address, struct block wanted)
 {
     if (!current_context())
@@ -53,12 +46,12 @@ static CUresult allocate(void *address, struct block wanted)
         return CUDA_ERROR_INVALID_VALUE;
     if (!storage_take(&wanted.storage, wanted.bytes, block_place(&wanted)))
         return CUDA_ERROR_OUT_OF_MEMORY;
-    return add(address, wanted);
+    return hand_out(address, wanted);
 }
 
 static CUresult allocate_plain(void *address, size_t bytes, enum block_type type)
 {
-    take_time(1, bytes, type == BLOCK_PINNED ? HOST : current_gpu());
+    spend_allocations(1, bytes, type == BLOCK_PINNED ? HOST : current_gpu());
     return allocate(address, (struct block){.bytes = bytes, .type = type, .gpu = current_gpu()});
 }
 
@@ -76,7 +69,7 @@ static CUresult free_to_pool(struct block *block)
 
     pool->used -= block->bytes;
     pool->reserved = MAX(pool->used, MIN(pool->reserved, pool->threshold));
-    take_time(0.02, 0, block->gpu);
+    spend_allocations(0.02, 0, block->gpu);
     destroy(block);
     return CUDA_SUCCESS;
 }
@@ -89,7 +82,7 @@ static CUresult free_plain(const void *address, bool on_host)
         return free_to_pool(block);
     if (!block || !block->storage.bytes || block->opened || (block->type == BLOCK_PINNED) != on_host)
         return invalid_unless(!address);
-    take_time(0.8, block->bytes, block_place(block));
+    spend_allocations(0.8, block->bytes, block_place(block));
     destroy(block);
     return CUDA_SUCCESS;
 }
@@ -113,8 +106,8 @@ CUresult cuMemHostRegister(void *address, size_t bytes, unsigned flags)
 {
     if (block_at(address) || block_at((char *)address + bytes - 1))
         return CUDA_ERROR_INVALID_VALUE;
-    take_time(1, bytes, HOST);
-    return add(&address, (struct block){address, address, bytes, BLOCK_PINNED, .gpu = current_gpu()});
+    spend_allocations(1, bytes, HOST);
+    return hand_out(&address, (struct block){address, address, bytes, BLOCK_PINNED, .gpu = current_gpu()});
 }
 
 cudaError_t cudaMalloc(void **address, size_t bytes)
@@ -130,7 +123,9 @@ cudaError_t cudaMallocManaged(void **address, size_t bytes, unsigned flags)
 
 cudaError_t cudaHostAlloc(void **address, size_t bytes, unsigned flags)
 {
-    return RUNTIME(allocate_plain(address, bytes, BLOCK_PINNED));
+    bool refused = (flags & cudaHostAllocWriteCombined) && fault("no-combining");
+
+    return RUNTIME(refused ? CUDA_ERROR_OUT_OF_MEMORY : allocate_plain(address, bytes, BLOCK_PINNED));
 }
 
 cudaError_t cudaMallocHost(void **address, size_t bytes)
@@ -159,7 +154,7 @@ cudaError_t cudaHostUnregister(void *address)
 
     if (!block || block->storage.bytes)
         return RUNTIME(CUDA_ERROR_INVALID_VALUE);
-    take_time(0.5, block->bytes, HOST);
+    spend_allocations(0.5, block->bytes, HOST);
     destroy(block);
     return cudaSuccess;
 }
@@ -190,14 +185,14 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps
         return RUNTIME(CUDA_ERROR_OUT_OF_MEMORY);
     (*pool)->properties = *properties;
     (*pool)->open_to[on_device ? properties->location.id : HOST] = true;
-    take_time(0.2, 0, current_gpu());
+    spend_allocations(0.2, 0, current_gpu());
     return RUNTIME(CUDA_SUCCESS);
 }
 
 /* One that still has allocations lives on. */
 cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool)
 {
-    take_time(0.8, 0, current_gpu());
+    spend_allocations(0.8, 0, current_gpu());
     if (!pool->used)
         free(pool);
     return RUNTIME(CUDA_SUCCESS);
@@ -220,7 +215,7 @@ cudaError_t cudaMallocFromPoolAsync(void **address, size_t bytes, cudaMemPool_t 
     cudaError_t result = RUNTIME(allocate(address, wanted));
 
     pool->used += result ? 0 : bytes;
-    take_time(pool->used > pool->reserved ? 1.5 : 0.02, bytes, block_place(&wanted));
+    spend_allocations(pool->used > pool->reserved ? 1.5 : 0.02, bytes, block_place(&wanted));
     pool->reserved = MAX(pool->reserved, pool->used);
     return result;
 }
@@ -255,7 +250,7 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr att
 }
 
 /* The runtime's struct has the driver's layout. */
-static CUresult grant(bool open_to[PLACES], int holder, const CUmemAccessDesc *access, size_t count)
+CUresult grant_access(bool open_to[PLACES], int holder, const CUmemAccessDesc *access, size_t count)
 {
     FOR_EACH (const CUmemAccessDesc, one, access, count) {
         int place = one->location.type == CU_MEM_LOCATION_TYPE_DEVICE ? one->location.id : HOST;
@@ -264,7 +259,7 @@ static CUresult grant(bool open_to[PLACES], int holder, const CUmemAccessDesc *a
             return CUDA_ERROR_INVALID_DEVICE;
         open_to[place] = one->flags != CU_MEM_ACCESS_FLAGS_PROT_NONE;
     }
-    take_time(0.5, 0, holder);
+    spend_allocations(0.5, 0, holder);
     return CUDA_SUCCESS;
 }
 
@@ -272,157 +267,19 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessD
 {
     struct block any = block_of_pool(pool, 0);
 
-    return RUNTIME(grant(pool->open_to, block_place(&any), (const CUmemAccessDesc *)access, count));
-}
-
-/* Virtual memory management. */
-
-CUresult cuMemGetAllocationGranularity(size_t *bytes, const CUmemAllocationProp *properties,
-                                       CUmemAllocationGranularity_flags option)
-{
-    *bytes = GRANULE_BYTES;
-    return CUDA_SUCCESS;
-}
-
-static CUresult new_handle(CUmemGenericAllocationHandle *number, struct handle wanted)
-{
-    struct handle *handle = malloc(sizeof *handle);
-
-    if (!handle)
-        return CUDA_ERROR_OUT_OF_MEMORY;
-    *handle = (struct handle){wanted.storage, wanted.properties, 1};
-    *number = (uintptr_t)handle;
-    return CUDA_SUCCESS;
-}
-
-CUresult cuMemCreate(CUmemGenericAllocationHandle *number, size_t bytes, const CUmemAllocationProp *properties,
-                     unsigned long long flags)
-{
-    int place = properties->location.type == CU_MEM_LOCATION_TYPE_DEVICE ? properties->location.id : HOST;
-    struct handle wanted = {.properties = *properties};
-
-    if (!bytes || bytes % GRANULE_BYTES)
-        return CUDA_ERROR_INVALID_VALUE;
-    take_time(0.5, bytes, place);
-    return storage_take(&wanted.storage, bytes, place) ? new_handle(number, wanted) : CUDA_ERROR_OUT_OF_MEMORY;
-}
-
-CUresult cuMemRelease(CUmemGenericAllocationHandle number)
-{
-    struct handle *handle = (struct handle *)number;
-
-    if (--handle->holders == 0) {
-        storage_give_back(&handle->storage);
-        free(handle);
-    }
-    return CUDA_SUCCESS;
-}
-
-CUresult cuMemAddressReserve(CUdeviceptr *address, size_t bytes, size_t alignment, CUdeviceptr wanted,
-                             unsigned long long flags)
-{
-    return add(address, (struct block){.bytes = bytes, .type = BLOCK_RESERVED});
-}
-
-CUresult cuMemAddressFree(CUdeviceptr address, size_t bytes)
-{
-    struct block *reservation = reservation_at((void *)address);
-
-    if (!reservation || reservation->bytes != bytes || block_at((void *)address))
-        return CUDA_ERROR_INVALID_VALUE;
-    block_remove(reservation);
-    return CUDA_SUCCESS;
-}
-
-CUresult cuMemMap(CUdeviceptr address, size_t bytes, size_t offset, CUmemGenericAllocationHandle number,
-                  unsigned long long flags)
-{
-    struct handle *handle = (struct handle *)number;
-    bool on_host = handle->storage.place == HOST;
-
-    if (!block_holds(reservation_at((void *)address), (void *)address, bytes) || block_at((void *)address) || offset ||
-        bytes != handle->storage.bytes)
-        return CUDA_ERROR_INVALID_VALUE;
-    take_time(0.05, 0, current_gpu());
-    handle->holders++;
-    return add(&address,
-               (struct block){(char *)address, NULL, bytes, on_host ? BLOCK_PINNED : BLOCK_DEVICE, handle->storage,
-                              on_host ? current_gpu() : handle->storage.place, .handle = handle});
-}
-
-/* NULL unless a mapping is there. */
-static struct block *mapping_at(CUdeviceptr address)
-{
-    struct block *block = block_at((void *)address);
-
-    return block && block->handle ? block : NULL;
-}
-
-CUresult cuMemUnmap(CUdeviceptr address, size_t bytes)
-{
-    struct block *block = mapping_at(address);
-
-    if (!block || block->bytes != bytes)
-        return CUDA_ERROR_INVALID_VALUE;
-
-    struct handle *handle = block->handle;
-    work_wait_for_all();
-    take_time(0.8, bytes, block_place(block));
-    block_remove(block);
-    return cuMemRelease((uintptr_t)handle);
-}
-
-CUresult cuMemSetAccess(CUdeviceptr address, size_t bytes, const CUmemAccessDesc *access, size_t count)
-{
-    for (CUdeviceptr end = address + bytes; address < end;) {
-        struct block *block = mapping_at(address);
-        CUresult result = block ? grant(block->open_to, block_place(block), access, count) : CUDA_ERROR_INVALID_VALUE;
-
-        if (result)
-            return result;
-        if (block->open_to[HOST])
-            mprotect(block->address, block->bytes, PROT_READ | PROT_WRITE);
-        address += block->bytes;
-    }
-    return CUDA_SUCCESS;
-}
-
-CUresult cuMemGetAccess(unsigned long long *flags, const CUmemLocation *location, CUdeviceptr address)
-{
-    const struct block *block = mapping_at(address);
-    bool open = block && block->open_to[location->type == CU_MEM_LOCATION_TYPE_DEVICE ? location->id : HOST];
-
-    *flags = open ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : CU_MEM_ACCESS_FLAGS_PROT_NONE;
-    return invalid_unless(block != NULL);
-}
-
-CUresult cuMemRetainAllocationHandle(CUmemGenericAllocationHandle *number, void *address)
-{
-    struct block *block = mapping_at((CUdeviceptr)address);
-
-    if (block) {
-        block->handle->holders++;
-        *number = (uintptr_t)block->handle;
-    }
-    return invalid_unless(block != NULL);
-}
-
-CUresult cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp *properties, CUmemGenericAllocationHandle number)
-{
-    *properties = ((const struct handle *)number)->properties;
-    return CUDA_SUCCESS;
+    return RUNTIME(grant_access(pool->open_to, block_place(&any), (const CUmemAccessDesc *)access, count));
 }
 
 /* Sharing. What travels is the place in the shared file, as plain bytes or in a file of its own. */
 
-static CUresult export_bytes(void *descriptor, const void *bytes, size_t count)
+CUresult export_bytes(void *descriptor, const void *bytes, size_t count)
 {
     int file = *(int *)descriptor = memfd_create("memlens-handle", MFD_CLOEXEC);
 
     return invalid_unless(write(file, bytes, count) == (ssize_t)count);
 }
 
-static bool import_bytes(void *descriptor, void *bytes, size_t count)
+bool import_bytes(void *descriptor, void *bytes, size_t count)
 {
     return pread((int)(intptr_t)descriptor, bytes, count, 0) == (ssize_t)count;
 }
@@ -446,11 +303,11 @@ static CUresult import_storage(void *address, const void *handle, CUmemoryPool p
     struct storage storage;
 
     memcpy(&storage, handle, sizeof storage);
-    take_time(1, 0, current_gpu());
+    spend_allocations(1, 0, current_gpu());
     if (pool)
         pool->used += storage.bytes;
-    return add(address, (struct block){NULL, NULL, storage.bytes, BLOCK_DEVICE, storage, storage.place, .opened = !pool,
-                                       .pool = pool});
+    return hand_out(address, (struct block){NULL, NULL, storage.bytes, BLOCK_DEVICE, storage, storage.place,
+                                            .opened = !pool, .pool = pool});
 }
 
 cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *address)
@@ -506,22 +363,4 @@ cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *handle, vo
 cudaError_t cudaMemPoolImportPointer(void **address, cudaMemPool_t pool, struct cudaMemPoolPtrExportData *handle)
 {
     return RUNTIME(import_storage(address, handle, pool));
-}
-
-CUresult cuMemExportToShareableHandle(void *descriptor, CUmemGenericAllocationHandle number,
-                                      CUmemAllocationHandleType type, unsigned long long flags)
-{
-    struct handle lent = *(const struct handle *)number;
-
-    lent.storage.borrowed = true;
-    return lent.properties.requestedHandleTypes & type ? export_bytes(descriptor, &lent, sizeof lent)
-                                                       : CUDA_ERROR_INVALID_VALUE;
-}
-
-CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle *number, void *descriptor,
-                                        CUmemAllocationHandleType type)
-{
-    struct handle lent;
-
-    return import_bytes(descriptor, &lent, sizeof lent) ? new_handle(number, lent) : CUDA_ERROR_INVALID_VALUE;
 }

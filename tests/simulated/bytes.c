@@ -133,6 +133,11 @@ static bool is_closed_to_other_end(const struct block *block, const struct block
            !block_is_open_to(block, other->gpu);
 }
 
+static int slot_of(const struct block *block)
+{
+    return block_place(block) == HOST ? -1 : described[block->gpu].slot;
+}
+
 CUresult submit_copy(struct work work, struct layers to, struct layers from, struct cudaExtent extent, bool in_large)
 {
     if (!bytes_of(extent))
@@ -144,7 +149,8 @@ CUresult submit_copy(struct work work, struct layers to, struct layers from, str
                             is_closed_to_other_end(copy.from.block, copy.to.block)))
         return CUDA_ERROR_INVALID_VALUE;
 
-    CUresult result = SUBMIT(&work, run_copy, copy);
+    bool is_lost = slot_of(copy.from.block) == NODE.broken_from && slot_of(copy.to.block) == NODE.broken_to;
+    CUresult result = SUBMIT(&work, is_lost ? NULL : run_copy, copy);
     if (!result && !work.is_kernel && !work.stream->capture && (!copy.to.block || !copy.from.block)) {
         spend(PACE_CPU, 0, (double)bytes_of(extent) / (NODE.cpu * 1e9)); /* the CPU stages it, during the call */
         work_wait_until(work.stream->busy_until);

@@ -12,6 +12,7 @@
 
 struct description described[GPUS_MOST];
 int listed_gpus;
+bool has_faults;
 
 static const struct key {
     const char *name;
@@ -91,6 +92,7 @@ static void derive(struct description *gpu, int slot)
     double link = gpu->coherent_link > 0 ? gpu->coherent_link : pcie, nvlinks_up = gpu->nvlinks - gpu->nvlinks_down;
 
     unless_set(&gpu->dram, 0.92 * fmax(100, gpu->memory_clock * gpu->bus_width / 4e3));
+    unless_set(&gpu->code_capability, gpu->capability);
     unless_set(&gpu->dram_copy, gpu->dram);
     unless_set(&gpu->loaded_clock, gpu->sm_clock);
     unless_set(&gpu->peer, 0.78 * (nvlinks_up > 0 ? nvlinks_up * NVLINK_RATE : pcie));
@@ -142,8 +144,11 @@ int describe_node(const char *words, const char *visible, struct error *error)
     while (list_next(&words, ' ', word, sizeof word))
         if (*word && take_word(word, error) != 0)
             return -1;
-    for (int gpu = 0; gpu < GPUS_MOST; gpu++)
+    has_faults = false;
+    for (int gpu = 0; gpu < GPUS_MOST; gpu++) {
         derive(&described[gpu], gpu);
+        has_faults |= *described[gpu].fault != '\0';
+    }
     list_gpus(visible);
     return 0;
 }

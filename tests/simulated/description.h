@@ -2,6 +2,7 @@
 #ifndef TESTS_SIMULATED_DESCRIPTION_H
 #define TESTS_SIMULATED_DESCRIPTION_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/support/error.h"
@@ -22,6 +23,7 @@ struct description {
  */
 extern struct description described[GPUS_MOST];
 extern int listed_gpus;
+extern bool has_faults; /* in any GPU */
 #define NODE (described[0])
 
 /*

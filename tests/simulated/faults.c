@@ -6,6 +6,7 @@
  *     hang           a bandwidth kernel never ends
  *     hang-at-start  nor does the loading of a module, which is the first use of a GPU
  *     falls-off      the GPU leaves the bus at its first bandwidth kernel
+ *     no-combining   there is no room for write-combined memory
  *     stuck-bit      one bit of device memory always reads 1 in the integrity test
  */
 #include <unistd.h>
@@ -28,9 +29,7 @@ void add_hook(struct hook *hook)
 
 bool fault(const char *name)
 {
-    const char *faults = described[current_gpu()].fault;
-
-    return *faults && list_contains(faults, ',', name);
+    return has_faults && list_contains(described[current_gpu()].fault, ',', name);
 }
 
 unsigned long long pointer_attribute(CUdeviceptr pointer, CUpointer_attribute attribute)

@@ -11,6 +11,7 @@
 #include <sys/mman.h>
 #include <sys/utsname.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "base/support/files.h"
 #include "base/support/text.h"
@@ -118,6 +119,16 @@ int __wrap_clock_gettime(clockid_t clock, struct timespec *time)
     double now = clock_now() + waited;
     waited = 0;
     *time = (struct timespec){(time_t)now, (long)((now - (double)(time_t)now) * 1e9)};
+    return 0;
+}
+
+/* A short sleep waits for another process or thread, and so is real. */
+WRAP(usleep);
+int __wrap_usleep(useconds_t microseconds)
+{
+    if (microseconds <= 1000)
+        return __real_usleep(microseconds);
+    clock_wait_until(clock_now() + microseconds * 1e-6);
     return 0;
 }
 

@@ -154,6 +154,7 @@ cudaError_t gpu_kernel_launch(const struct kernel_job *job, struct kernel_launch
 
     struct bandwidth_work passes = {reach_arrays(&work, *job), launch->passes, .wrongly = fault("wrong-kernel")};
     passes.sums = reach_result(&work, launch->sums, sizeof *launch->sums);
+    work.is_kernel = job->kernel != KERNEL_MEMCPY; /* so that it gets the copy engines' rates */
     return LAUNCH(&work, run_passes, passes);
 }
 

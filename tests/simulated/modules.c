@@ -128,6 +128,6 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap *map, CUtensorMapDataType type, cuui
 
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *function)
 {
-    *attributes = (struct cudaFuncAttributes){.ptxVersion = (int)described[current_gpu()].capability};
+    *attributes = (struct cudaFuncAttributes){.ptxVersion = (int)described[current_gpu()].code_capability};
     return RUNTIME(CUDA_SUCCESS);
 }
