@@ -1,6 +1,7 @@
 #include "analysis/verdicts/health.h"
 
 #include <getopt.h>
+#include <stdio.h>
 
 #include "cli/commands.h"
 #include "cli/measuring.h"
@@ -16,9 +17,13 @@ struct request {
 static int parse(int argc, char **argv, struct request *request)
 {
     static const struct option table[] = {
-        {"device", required_argument, NULL, 'd'}, {"accept", required_argument, NULL, 'a'},
-        {"format", required_argument, NULL, 'f'}, {"output", required_argument, NULL, 'o'},
-        {"force", no_argument, NULL, 'F'},        {0},
+        {"device", required_argument, NULL, 'd'},
+        {"accept", required_argument, NULL, 'a'},
+        {"format", required_argument, NULL, 'f'},
+        {"output", required_argument, NULL, 'o'},
+        {"force", no_argument, NULL, 'F'},
+        {"timeout", required_argument, NULL, 't'},
+        {0},
     };
     struct run_options *options = &request->measuring.options;
     int status;
@@ -27,18 +32,21 @@ static int parse(int argc, char **argv, struct request *request)
     options->require_gpu = false; /* without one there is no verdict anyway */
     status = parse_devices("all", options);
     for (int code; status == EXIT_FINE && (code = getopt_long(argc, argv, ":o:", table, NULL)) != -1;) {
-        request->asks_to_measure |= code == 'd' || code == 'o' || code == 'F';
+        request->asks_to_measure |= code == 'd' || code == 'o' || code == 'F' || code == 't';
         if (code == 'd')
             status = parse_devices(optarg, options);
         else if (code == 'o')
             options->outputs[WRITER_CSV] = optarg;
+        else if (code == 't')
+            status = parse_timeout(optarg, options);
         else if (code == 'F')
             options->force = true;
         else
             status = judging_take_option(&request->judging, code, argv);
     }
     if (status == EXIT_FINE && optind < argc && request->asks_to_measure)
-        return complain(EXIT_USAGE, "--device, --output and --force are for measuring this node, not for stored runs");
+        return complain(EXIT_USAGE,
+                        "--device, --timeout, --output and --force are for measuring this node, not for stored runs");
     if (status == EXIT_FINE && same_string(options->outputs[WRITER_CSV], "-"))
         return complain(EXIT_USAGE, "standard output is for the verdicts; give --output a file");
     return status;
@@ -97,6 +105,8 @@ static int check_health(int argc, char **argv)
     measuring_free(&request.measuring);
     judging_free(&request.judging);
     text_free(&request.filter);
+    fflush(stdout);
+    obey_stop_signal();
     return status;
 }
 
@@ -104,10 +114,12 @@ const struct command health_command = {
     .name = "health",
     .summary = "say whether each GPU of this node, or of stored runs, is normal",
     .help = "Usage: memlens health [FILE|DIR...] [OPTION...]\n\n"
-            "Needs no baseline. Judges bandwidth against the pin rate and the link, the link against the slot, ECC\n"
-            "errors, row remaps, PCIe replays, throttling, the conformance checks, and a pattern test of the free\n"
-            "device memory. A reference run tightens the limits for its model. Without files it measures.\n\n"
+            "Needs no baseline. Judges a card's error counters, its set-up and links, the speed of its memory,\n"
+            "multiprocessors and links, the conformance checks, and a pattern test of the free device memory. Every\n"
+            "GPU of the node must be accounted for. Without files it measures; with them, each card's newest run\n"
+            "counts. - is standard input.\n\n"
             "  --device N|all    which GPU to measure (all)\n"
+            "  --timeout SECONDS without an answer, after which a GPU has hung and fails (120)\n"
             "  -o, --output FILE keep the measured rows as CSV; %h is the host and %u the GPU's UUID\n"
             "  --force           overwrite an existing file\n" JUDGING_OUTPUT_HELP "\n"
             "Examples:\n"

@@ -240,7 +240,8 @@ int measure(struct measuring *measuring, int argc, char **argv)
     for (size_t i = 0; i < WRITER_COUNT; i++)
         if (recorder_close(&measuring->recorder, i, &error) != 0)
             worst = worse_status(worst, complain(EXIT_NO_VERDICT, "%s", error.message));
-    obey_stop_signal();
+    if (!measuring->for_verdict) /* otherwise the cards so far are judged first */
+        obey_stop_signal();
     return worst;
 }
 

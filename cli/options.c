@@ -48,6 +48,16 @@ int parse_device(const char *text, struct gpu_choice *choice)
     return EXIT_FINE;
 }
 
+int parse_timeout(const char *text, struct run_options *options)
+{
+    char *end;
+
+    options->timeout = strtod(text, &end);
+    if (*end || !(options->timeout > 0 && options->timeout <= TIMEOUT_MOST))
+        return complain(EXIT_USAGE, "--timeout takes seconds, above 0 and up to %d", TIMEOUT_MOST);
+    return EXIT_FINE;
+}
+
 int parse_devices(const char *text, struct run_options *options)
 {
     options->all_devices = same_string(text, "all");
@@ -90,8 +100,6 @@ static int apply_selection(int code, struct selection *selection)
 
 static int apply(int code, unsigned sets, struct run_options *options)
 {
-    char *end;
-
     switch (code) {
     case 'd':
         return sets & OPTIONS_RUN ? parse_devices(optarg, options) : parse_device(optarg, &options->device);
@@ -101,10 +109,7 @@ static int apply(int code, unsigned sets, struct run_options *options)
             return complain(EXIT_USAGE, "--host takes a name of 1 to %d bytes", HOST_BYTES_MOST);
         break;
     case 't':
-        options->timeout = strtod(optarg, &end);
-        if (*end || !(options->timeout > 0 && options->timeout <= TIMEOUT_MOST))
-            return complain(EXIT_USAGE, "--timeout takes seconds, above 0 and up to %d", TIMEOUT_MOST);
-        break;
+        return parse_timeout(optarg, options);
     case 'r':
         return parse_rounds(optarg, options);
     case 'o':

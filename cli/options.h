@@ -36,6 +36,8 @@ size_t planned_rounds(const struct run_options *options);
 int parse_device(const char *text, struct gpu_choice *choice);
 /* The same, for a command that also takes "all". */
 int parse_devices(const char *text, struct run_options *options);
+/* Takes the value of --timeout. Returns an exit status. */
+int parse_timeout(const char *text, struct run_options *options);
 
 /* Returns an exit status: to select nothing at all is bad usage. The caller frees the list either way. */
 int select_cases(const struct selection *selection, struct cell_list *cells);

@@ -1,20 +1,43 @@
-#!/usr/bin/env bash
-# Drains this node if one of its GPUs is not healthy. In slurm.conf:
+#!/bin/bash
+# Drains this node if one of its GPUs is faulty, hangs or is gone. Any other doubt, such as a busy card, is only logged.
+# In slurm.conf:
 #
 #   HealthCheckProgram=/etc/slurm/health-check.sh
 #   HealthCheckInterval=3600
 #   HealthCheckNodeState=IDLE
 #
-# Slurm ends the program after 60 s, and a card takes 3 or 4. MEMLENS names the program, MEMLENS_ACCEPT an accept file,
-# and MEMLENS_LOG a file that gets each card's line.
+# Slurm passes on no environment, so the settings come from health-check.conf beside this file, if there is one. It is
+# a shell script that may set the variables below, and export others such as SLURM_CONF or LD_LIBRARY_PATH.
 set -euo pipefail
 
-status=0
-lines=$("${MEMLENS:-memlens}" health ${MEMLENS_ACCEPT:+--accept "$MEMLENS_ACCEPT"}) || status=$?
-[ -z "${MEMLENS_LOG:-}" ] || printf '%s\n' "$lines" >>"$MEMLENS_LOG"
+export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
+MEMLENS=memlens
+MEMLENS_ACCEPT= # an accept file
+MEMLENS_LOG=/var/log/memlens-health.log
+MEMLENS_GPUS=0      # how many the node should have, to notice one that is not even on the bus
+MEMLENS_TIMEOUT=10  # seconds without an answer, after which a GPU counts as hung
+MEMLENS_DEADLINE=54 # seconds after which the cards so far are judged; Slurm kills this script at 60
 
-# The worst card comes first. A node that gives no verdict is drained too: an unusable GPU is one of the causes.
-if [ "$status" != 0 ]; then
-    reason=${lines%%$'\n'*}
-    scontrol update nodename="${SLURMD_NODENAME:-$(hostname -s)}" state=drain reason="memlens: ${reason:-exit $status}"
+settings=${0%.sh}.conf
+# shellcheck source=/dev/null
+[ ! -e "$settings" ] || . "$settings"
+
+# A full disk must not keep a faulty node in service.
+log() { printf '%s\n' "$1" | sed "s/^/$(date -u +%FT%TZ) /" >>"$MEMLENS_LOG" || true; }
+
+status=0
+lines=$(timeout --foreground --kill-after 3 "$MEMLENS_DEADLINE" "$MEMLENS" health --timeout "$MEMLENS_TIMEOUT" \
+    ${MEMLENS_ACCEPT:+--accept "$MEMLENS_ACCEPT"} 2>&1) || status=$?
+log "${lines:+$lines$'\n'}exit status $status"
+
+reason=$(grep -m 1 '^FAIL ' <<<"$lines" || true)
+cards=$(grep -Ec '^(PASS|NO VERDICT) [^ ]*, device ' <<<"$lines" || true)
+if [[ -z $reason && $status == [03] && $lines != *'is unusable'* ]] && ((cards < MEMLENS_GPUS)); then
+    reason="$cards of $MEMLENS_GPUS GPUs were found"
+fi
+
+if [ -n "$reason" ]; then
+    scontrol update nodename="${SLURMD_NODENAME:-$(hostname -s)}" state=drain reason="memlens: $reason"
+elif [[ $status != [03] ]]; then
+    exit "$status" # nothing was checked, or not all, which slurmd then logs too
 fi

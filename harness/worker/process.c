@@ -13,7 +13,7 @@
 
 #include "harness/worker/channel.h"
 
-enum { EMULATOR_WORDS_MOST = 16, LAST_WORDS_BYTES = 400, SECONDS_TO_DIE = 10 };
+enum { EMULATOR_WORDS_MOST = 16, LAST_WORDS_BYTES = 400, SECONDS_TO_DIE = 10, SECONDS_TO_DIE_IN_HASTE = 1 };
 
 /* Its own process group keeps the terminal's Ctrl-C from it, which would look like a crash. */
 static int spawn(struct worker *worker, char **arguments, int channel)
@@ -76,9 +76,11 @@ void worker_clear_log(const struct worker *worker)
 
 static bool reap(pid_t pid, double seconds, int *status)
 {
+    long naps_since_signal = 0;
+
     /* Naps are counted, since a clock would run on while the job is suspended. */
     for (long naps = (long)(1000 * seconds); waitpid(pid, status, WNOHANG) == 0; usleep(1000))
-        if (naps-- <= 0)
+        if (naps-- <= 0 || (stop_signal && ++naps_since_signal > 1000L * SECONDS_TO_DIE_IN_HASTE))
             return false;
     return true;
 }
@@ -109,8 +111,8 @@ void worker_stop(struct worker *worker, double patience, struct error *fate)
     bool ended = reap(worker->pid, patience, &status);
 
     kill(-worker->pid, SIGKILL); /* and anything that it forked */
-    if (!ended)
-        reap(worker->pid, SECONDS_TO_DIE, &status); /* one stuck in the driver may never go */
+    if (!ended)                  /* one stuck in the driver may never go */
+        reap(worker->pid, worker->has_no_successor ? SECONDS_TO_DIE_IN_HASTE : SECONDS_TO_DIE, &status);
     if (fate) {
         if (!ended)
             error_set(fate, "was killed");

@@ -10,7 +10,8 @@
 struct worker {
     pid_t pid; /* 0 while none runs */
     int channel;
-    int log; /* its stdout and stderr */
+    int log;               /* its stdout and stderr */
+    bool has_no_successor; /* so nothing needs what it holds, and a killed one is not waited for long */
 };
 
 /* Executes this program again, under the command in MEMLENS_EMULATOR if that is set. */

@@ -9,7 +9,7 @@
 #include "libmemlens/src/clock.h"
 
 /* Starting the driver can take a minute on a large node without persistence mode. */
-enum { SECONDS_TO_EXIT = 10, SECONDS_TO_DESCRIBE = 180 };
+enum { SECONDS_TO_EXIT = 10, SECONDS_TO_DESCRIBE = 180, TIMEOUTS_TO_LOAD_DRIVER = 3 };
 
 /* Without an NVSwitch, a device can have no more at once. */
 enum { PEERS_MOST = 8 };
@@ -28,6 +28,7 @@ static void bury(struct runner *runner, struct worker *worker, enum receipt rece
     double patience = receipt == RECEIPT_CLOSED ? SECONDS_TO_EXIT : 0;
     struct error fate;
 
+    worker->has_no_successor = receipt == RECEIPT_LATE && runner->gives_up_on_hang;
     if (worker == &runner->worker)
         retire_worker(runner, patience, &fate);
     else
@@ -49,7 +50,9 @@ static void ask_about_gpu(struct runner *runner, enum request request, const voi
                           struct gpu *gpu)
 {
     struct worker *worker = request == REQUEST_WATCH ? &runner->watcher : &runner->worker;
-    double timeout = runner->gives_up_on_hang ? runner->timeout : SECONDS_TO_DESCRIBE;
+    double timeout = !runner->gives_up_on_hang     ? SECONDS_TO_DESCRIBE
+                     : request == REQUEST_IDENTIFY ? TIMEOUTS_TO_LOAD_DRIVER * runner->timeout
+                                                   : runner->timeout;
     struct gpu answer;
     enum receipt receipt = RECEIPT_CLOSED;
     struct error error;
