@@ -9,6 +9,7 @@ add_library(memlens_verdicts STATIC
     counters.c
     decision.c
     describe.c
+    equipment.c
     evidence.c
     facts.c
     families.c
@@ -17,6 +18,7 @@ add_library(memlens_verdicts STATIC
     fleet.c
     health.c
     level_changes.c
+    models.c
     moves.c
     pairing.c
     physics.c
@@ -26,6 +28,7 @@ add_library(memlens_verdicts STATIC
     series.c
     series_answers.c
     series_figures.c
+    speeds.c
     summary.c
     trust.c
     yardstick.c
@@ -33,13 +36,15 @@ add_library(memlens_verdicts STATIC
 memlens_layer(memlens_verdicts)
 target_link_libraries(memlens_verdicts PUBLIC memlens_document memlens_table memlens_internal)
 
-# health's references: the facts and the large unhinted cells of each run in results/.
+# health's references: the facts, the large unhinted cells and the on-chip latencies of each run in results/.
 file(GLOB references CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/results/*.csv)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${references})
 set(plain "bandwidth/[a-z]+/agent=gpu/memory=[a-z-]+/hint=none/size=(64MiB/node=near|256MiB|512MiB|2GiB)")
+set(chip "latency/chase/agent=gpu/memory=(device|shared)/size=16KiB")
+set(facts "gpu|ecc|pci_link|multiprocessors|gpu_memory_bytes|l2_bytes|memory_clock|sm_clock|power_limit")
 set(extract "")
 foreach(reference IN LISTS references)
-    file(STRINGS ${reference} rows REGEX "^schema,|,(fact/(gpu|ecc|pci_link|multiprocessors|memory_clock)|${plain}),")
+    file(STRINGS ${reference} rows REGEX "^schema,|,(fact/(${facts})|${plain}|${chip}),")
     list(JOIN rows "\n" rows)
     string(APPEND extract "${rows}\n")
 endforeach()

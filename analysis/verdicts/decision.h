@@ -113,7 +113,7 @@ struct card_verdict {
     size_t like;                /* cards with one number are alike; 0 for one that cannot be read */
     float medians[BOUND_COUNT]; /* its gain on the best of them, in levels, over its figures of each bound; or NAN */
     /* From health. */
-    const char *basis;            /* of its limits: "reference" or "physics"; otherwise NULL */
+    const char *basis;            /* of its limits: "reference", "published" or "physics"; otherwise NULL */
     double pin_share, link_share; /* its best bandwidth of the pin rate, its slower direction of the link's; or NAN */
 };
 

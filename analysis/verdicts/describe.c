@@ -88,8 +88,11 @@ void describe_readings(const struct card_verdict *verdict, struct text *out)
         text_printf(out, "memory at %.0f%% of the pin rate, ", 100 * verdict->pin_share);
     if (!isnan(verdict->link_share))
         text_printf(out, "link at %.0f%% of its rate, ", 100 * verdict->link_share);
-    text_append(out, same_string(verdict->basis, "reference") ? "limits from the model's reference run"
-                                                              : "limits from physics alone");
+    if (same_string(verdict->basis, "published"))
+        text_append(out, "limits from published figures, since memlens has not been run on this model");
+    else
+        text_append(out, same_string(verdict->basis, "reference") ? "limits from the model's reference run"
+                                                                  : "limits from physics alone");
 }
 
 void describe_counts(const struct decision *decision, struct text *out)

@@ -17,6 +17,11 @@ static double grade_number(const char *answer)
     return number_read(answer, &number) ? number.value : NAN;
 }
 
+static double grade_faults(const char *answer)
+{
+    return -grade_number(answer);
+}
+
 static double grade_yes(const char *answer)
 {
     return same_string(answer, "yes") ? 1 : same_string(answer, "no") ? 0 : NAN;
@@ -28,17 +33,20 @@ static double grade_throttling(const char *answer)
 }
 
 #define RESET "Reset the GPU, and return it if that does not help"
+#define RESEAT "Reseat the card and its riser"
+#define RETURN "Return the card, which has no spare memory left"
+#define REBOOT "Reboot the node, and reseat a card that stays away"
 #define RESTORE "Restore the setting with nvidia-smi"
 
 /* Drivers keep different amounts of the memory for themselves. */
 const struct fact_rule fact_rules[] = {
-    {"pci_link", grade_link, .remedy = "Reseat the card and its riser"},
+    {"pci_link", grade_link, .remedy = RESEAT},
     {"ecc", grade_yes, RESTORE ", and reset the GPU", .either_way = true, .of_model = true, .of_site = true},
     {"multiprocessors", grade_number, RESET, .of_model = true, .of_client = true},
     {"gpu_memory_bytes", grade_number, RESET, .tolerance = 0.03, .of_model = true, .of_client = true},
     {"l2_bytes", grade_number, RESET, .of_model = true},
-    {"gpu_count", grade_number, "Reboot the node, and reseat a card that stays away", .of_node = true},
-    {"gpus_on_bus", grade_number, "Reboot the node, and reseat a card that stays away", .of_node = true},
+    {"gpu_count", grade_number, REBOOT, .of_node = true},
+    {"gpus_on_bus", grade_number, REBOOT, .of_node = true},
     {"pci_path_rate", grade_number, .remedy = "Reseat the riser or switch above the card"},
     {"nvlinks", grade_number, .remedy = "Reset the GPUs, and check the links between them"},
     {"coherent_link_rate", grade_number, RESET, .of_model = true},
@@ -49,13 +57,30 @@ const struct fact_rule fact_rules[] = {
     {0},
 };
 
-const struct fact_rule *fact_rule_named(const char *name)
-{
-    const struct fact_rule *rule = fact_rules;
+/* These are held against a limit, and never against another run. */
+static const struct fact_rule rules_by_limit[] = {
+    {"gpus_missing", grade_faults, REBOOT, .of_node = true},
+    {"gpu_state", grade_faults, .remedy = "Reboot the node, and return the card if it recurs"},
+    {"recovery_action", grade_faults, .remedy = "Stop its jobs, and do as the driver asks"},
+    {"pcie_replays_change", grade_faults, .remedy = RESEAT},
+    {"remapped_rows", grade_faults, .remedy = RETURN},
+    {"retired_pages", grade_faults, .remedy = RETURN},
+    {"sm_clock_loaded", grade_number, .remedy = "Unlock its clocks with nvidia-smi, and check its cooling"},
+    {0},
+};
 
+static const struct fact_rule *rule_among(const struct fact_rule *rule, const char *name)
+{
     while (rule->name && !same_string(rule->name, name))
         rule++;
     return rule->name ? rule : NULL;
+}
+
+const struct fact_rule *fact_rule_named(const char *name)
+{
+    const struct fact_rule *rule = rule_among(fact_rules, name);
+
+    return rule ? rule : rule_among(rules_by_limit, name);
 }
 
 bool fact_describes_machine(const struct row_key *key)

@@ -2,24 +2,18 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/verdicts/answers.h"
 #include "analysis/verdicts/causes.h"
 #include "analysis/verdicts/counters.h"
+#include "analysis/verdicts/equipment.h"
 #include "analysis/verdicts/facts.h"
-#include "analysis/verdicts/figures.h"
+#include "analysis/verdicts/speeds.h"
 #include "analysis/verdicts/trust.h"
-#include "base/table/read_table.h"
 
-/* The least that is normal. docs/health.md gives the reasons. */
-#define PIN_SHARE 0.5
-#define LINK_SHARE 0.35
-#define REFERENCE_SHARE_DEVICE 0.9
-#define REFERENCE_SHARE_LINK 0.65
-
-/* The rows of results/ that are needed here. */
-extern const unsigned char embedded_references[];
-extern const size_t embedded_references_size;
+#define PATTERN_CASE "integrity/pattern"
+#define USE_HEALTH "Measure with memlens health"
 
 void health_describe_filter(struct text *out)
 {
@@ -28,108 +22,179 @@ void health_describe_filter(struct text *out)
         if (!term_has_tag(&all_groups, i, "benchmark") && !same_string(term_at(&all_groups, i)->name, "copy"))
             text_printf(out, "%s/|", term_at(&all_groups, i)->name);
     text_append(out, "copy/staged/|"); /* the other copies would double the time */
-    text_append(out, "latency/chase/agent=gpu/memory=(device|shared)/size=16KiB$|"
-                     "transfer/memcpy/from=device/to=device/to-device=1/size=256MiB$|");
+    text_append(out, "latency/chase/agent=gpu/memory=(device|shared)/size=16KiB$|" PEER_CASE "$|");
     text_append(out, "bandwidth/(read|write|copy)/agent=gpu/memory=device/hint=none/size=(512MiB|2GiB)$|"
                      "bandwidth/(read|write)/agent=gpu/memory=[a-z-]+/hint=none/size=64MiB/node=near$)");
 }
 
-static int add_reference_row(void *set, const struct row *stored, size_t line, struct error *error)
-{
-    struct row row = *stored;
-    struct text params = {0};
-    bool added = row_migrate(&row, &params) && run_set_add_row(set, &row, "results/", 0);
-
-    (void)line;
-    text_free(&params);
-    return added ? 0 : error_no_memory(error);
-}
-
-int references_load(struct references *references, struct error *error)
-{
-    FILE *file = fmemopen((void *)embedded_references, embedded_references_size, "r");
-
-    *references = (struct references){0};
-    if (!file)
-        return error_no_memory(error);
-
-    int failed = table_read(file, "the built-in references", add_reference_row, &references->set, error);
-
-    fclose(file);
-    return failed ? failed : run_set_seal(&references->set, error);
-}
-
-void references_free(struct references *references)
-{
-    run_set_free(&references->set);
-}
-
-static const struct packed_run *reference_for(const struct references *references, const struct card *card)
-{
-    FOR_EACH (const struct packed_run, run, references->set.runs, references->set.run_count)
-        if (same_string(run->origin.gpu, card->origin->gpu))
-            return run;
-    return NULL;
-}
-
-static struct standing norm_at(const struct row_key *key, double value)
-{
-    float level = (float)level_of(key->scale, value);
-
-    return (struct standing){.figure = isnan(value) ? no_figure : (struct figure){level, level, level, UINT16_MAX}};
-}
-
 void hold_to_model(struct card_verdict *verdict, const struct standing *standings, const struct references *references)
 {
-    const struct run_set *set = verdict->decision->set;
-    const struct packed_run *reference = reference_for(references, verdict->card);
-    struct physics physics = run_physics(set, verdict->card->runs);
-    double usual_set_aside = run_fact_number(set, verdict->card->runs, "set_aside_default");
-    struct standing *norms = calloc(set->key_count, sizeof *norms);
-    struct yardstick yardstick = {reference ? "the reference" : "physics", .norms = norms};
+    const struct model model = model_of(references, verdict->decision->set, verdict->card->runs);
+    double path_rate = slower_path_rate(verdict, standings);
 
-    verdict->decision->failed |= !norms;
-    verdict->basis = reference ? "reference" : "physics";
-    yardstick.spread[BOUND_DRAM] = -log(reference ? REFERENCE_SHARE_DEVICE : PIN_SHARE);
-    yardstick.spread[BOUND_LINK] = -log(reference ? REFERENCE_SHARE_LINK : LINK_SHARE);
-    for (const struct fact_rule *rule = fact_rules; reference && rule->name; rule++)
-        if (rule->of_model)
-            judge_fact(verdict, rule, run_fact_words(&references->set, reference, rule->name));
-    for (size_t i = 0; norms && i < set->key_count; i++) {
-        const struct row_key *key = &set->keys[i];
-        bool on_card = key->bound == BOUND_DRAM;
+    judge_equipment(verdict, &model, path_rate);
+    judge_speeds(verdict, standings, &model, path_rate);
+}
 
-        if (!key->plain || !key->load.kernel || key->load.limit.factor != 1 || !standings[i].figure.rounds ||
-            !(on_card || key->bound == BOUND_LINK) || standings[i].entry->set_aside > usual_set_aside)
+static const struct entry *entry_of(const struct card_verdict *verdict, const char *case_id, const char *metric)
+{
+    return run_entry(verdict->card->runs, run_set_find(verdict->decision->set, case_id, metric));
+}
+
+static bool is_accepted(const struct card_verdict *verdict, const char *case_id, const char *metric, enum status status)
+{
+    return accept_status(verdict->decision->options.accept,
+                         &(struct row){.case_id = case_id, .metric = metric, .status = status});
+}
+
+static void account_for_checks(struct card_verdict *verdict)
+{
+    struct decision *decision = verdict->decision;
+    const struct packed_run *run = verdict->card->runs;
+    size_t checks = 0, skipped = 0, unmet = 0;
+    const char *why_skipped = "", *first_unmet = "";
+
+    FOR_EACH (const struct entry, entry, run->entries, run->entry_count) {
+        const struct row_key *key = &decision->set->keys[entry->key];
+
+        if (entry->status == STATUS_WARN && !is_accepted(verdict, key->case_id, key->metric, STATUS_WARN) && !unmet++)
+            first_unmet = key->case_id;
+        if (key->row_class != CLASS_CHECK || same_string(key->case_id, PATTERN_CASE))
             continue;
-
-        const struct entry *usual =
-            reference ? run_entry(reference, run_set_find(&references->set, key->case_id, key->metric)) : NULL;
-        double rate = on_card ? physics.pin_rate : physics.link_rate;
-        double share = value_at(key->scale, standings[i].figure.level) / rate;
-
-        norms[i] = norm_at(key, !reference ? rate : usual ? value_at(key->scale, usual->figure.level) : NAN);
-        verdict->pin_share = on_card ? fmax(verdict->pin_share, share) : verdict->pin_share;
-        verdict->link_share = on_card ? verdict->link_share : fmin(verdict->link_share, share);
+        checks++;
+        if (entry->status == STATUS_SKIP && !skipped++)
+            why_skipped = entry->words;
     }
-    if (norms)
-        judge_figures(verdict, standings, &yardstick);
-    free(norms);
+    if (unmet)
+        add_remark(verdict, "unmet expectations", decision_words(decision, "%zu, first %s", unmet, first_unmet));
+    if (!checks)
+        add_remark(verdict, "no conformance checks", "");
+    if (2 * skipped > checks)
+        add_doubt(verdict, "most checks were skipped", why_skipped, "Remove that cause, and measure again");
+}
+
+static void account_for_pattern_test(struct card_verdict *verdict, const struct model *model)
+{
+    struct decision *decision = verdict->decision;
+    const struct run_set *set = decision->set;
+    const struct packed_run *run = verdict->card->runs;
+    const struct entry *test = entry_of(verdict, PATTERN_CASE, "result");
+    const char *others = run_fact_words(set, run, "other_processes");
+    double held = run_fact_number(set, run, "gpu_memory_bytes") - run_fact_number(set, run, "free_memory_bytes");
+
+    if (test && test->status != STATUS_SKIP)
+        return;
+    if (!test || model->is_integrated || is_accepted(verdict, PATTERN_CASE, "result", STATUS_SKIP))
+        add_remark(verdict, "no pattern test", test ? test->words : "");
+    else if (held > 0 && !same_string(run_fact_words(set, run, "mps"), "yes"))
+        add_doubt(verdict, "memory is held on the card",
+                  decision_words(decision, "%.1f GiB with memlens's own, by %s", held / (double)GIB,
+                                 starts_with(others, "process") ? others : "no process in sight"),
+                  "End what holds it or reset the GPU, and measure again");
+    else if (!(test->marks & MARK_DENIED)) /* which is a doubt already */
+        add_doubt(verdict, "the pattern test was skipped", test->words, "Measure again on an idle card");
+}
+
+static void account_for_peer(struct card_verdict *verdict, const struct model *model)
+{
+    const struct run_set *set = verdict->decision->set;
+    const struct packed_run *run = verdict->card->runs;
+    const struct entry *copy = entry_of(verdict, PEER_CASE, "bandwidth"),
+                       *none = entry_of(verdict, PEER_CASE, "result");
+    bool joined = run_fact_number(set, run, "nvlink_peer_rate") > 0;
+    const char *remedy = fact_rule_named("nvlinks")->remedy;
+
+    if (joined && none && none->status == STATUS_SKIP && !is_accepted(verdict, PEER_CASE, "result", STATUS_SKIP))
+        add_doubt(verdict, "it could not copy to a GPU that NVLink joins it to", none->words, remedy);
+    else if (!entry_has_figure(copy) && run_fact_number(set, run, "gpu_count") > 1)
+        add_remark(verdict, "no copy to another GPU", none ? none->words : "");
+    else if (entry_has_figure(copy) && model->sheet.on_board && !*run_fact_words(set, run, "nvlinks") &&
+             value_at(set->keys[copy->key].scale, copy->figure.level) < run_physics(set, run).link_rate &&
+             !is_accepted(verdict, FACT_PREFIX "nvlinks", "value", STATUS_SKIP))
+        add_doubt(verdict, "it copies to the next GPU no faster than PCIe, and its NVLinks are not known", "", remedy);
+}
+
+static void account_for_speeds(struct card_verdict *verdict, const struct model *model)
+{
+    const struct run_set *set = verdict->decision->set;
+    const struct packed_run *run = verdict->card->runs;
+    bool link_is_known = *run_fact_words(set, run, model->is_coherent ? "coherent_link_rate" : "pci_link");
+
+    if (model->is_integrated) {
+        add_remark(verdict, "an integrated GPU, so its speeds and clocks were not judged", "");
+        return;
+    }
+    if (model->is_slice)
+        add_remark(verdict, "a MIG slice, so its size, its clocks and the speed of its memory were not judged", "");
+    else if (isnan(run_physics(set, run).pin_rate))
+        add_doubt(verdict, "the pin rate of its memory is not known", "", "Use memlens compare or memlens fleet");
+    else if (isnan(verdict->pin_share))
+        add_doubt(verdict, "the run has no bandwidth of device memory to judge", "", USE_HEALTH);
+    if (isnan(verdict->link_share) && link_is_known)
+        add_doubt(verdict, "the run has no bandwidth of pinned memory to judge", "", USE_HEALTH);
+    else if (isnan(verdict->link_share) && model->is_slice)
+        add_remark(verdict, "its link to the host is not known", "");
+    else if (isnan(verdict->link_share))
+        add_doubt(verdict, "its link to the host is not known", "", "Check that NVML works, as by nvidia-smi");
+    account_for_peer(verdict, model);
+}
+
+/* What was not looked at is said, so that a pass claims no more than it knows. */
+static void account_for_gaps(struct card_verdict *verdict, const struct references *references)
+{
+    const struct run_set *set = verdict->decision->set;
+    const struct model model = model_of(references, set, verdict->card->runs);
+
+    account_for_checks(verdict);
+    account_for_pattern_test(verdict, &model);
+    account_for_speeds(verdict, &model);
+    if (!*run_fact_words(set, verdict->card->runs, counters[COUNTER_ECC_UNCORRECTED].name))
+        add_remark(verdict, "no ECC counts", "");
 }
 
 static void examine(struct card_verdict *verdict, struct standing *standings, const struct references *references)
 {
     const struct run_set *set = verdict->decision->set;
+    const struct entry *gpu = entry_of(verdict, FACT_PREFIX "gpu", "value");
 
     doubt_partial_runs(verdict, verdict->card, "");
     if (verdict->card->runs->damage || (verdict->decision->failed |= !card_standings(set, verdict->card, standings)))
         return;
     judge_counters(verdict);
+    if (gpu && gpu->status != STATUS_PASS) {
+        add_doubt(verdict, gpu->words, "", "");
+        return;
+    }
     judge_fact(verdict, fact_rule_named("throttle_reasons"), NOT_THROTTLED);
     judge_answers(verdict, standings, NULL);
     hold_to_model(verdict, standings, references);
-    if (isnan(verdict->pin_share))
-        add_doubt(verdict, "the run has no bandwidth of device memory to judge", "", "Measure with memlens health");
+    if (!run_lost_its_gpu(set, verdict->card->runs)) /* which explains every gap */
+        account_for_gaps(verdict, references);
+}
+
+/* Runs that have no UUID may be of different cards. */
+static bool is_same_gpu(const struct card *one, const struct card *other)
+{
+    return *one->origin->gpu_uuid && card_order(one->origin, other->origin) == 0;
+}
+
+/*
+ * Of the cards from `first` on that are one GPU under several drivers, makes the first stand for the newest run alone.
+ * Returns how many they are.
+ */
+static size_t keep_newest(struct card *first, const struct card *end, size_t *run_count)
+{
+    const struct packed_run *newest = first->runs;
+    size_t count = 0;
+
+    for (*run_count = 0; first + count < end && is_same_gpu(first, first + count); count++) {
+        FOR_EACH (const struct packed_run, run, first[count].runs, first[count].run_count)
+            newest = strcmp(run->origin.run, newest->origin.run) > 0 ? run : newest;
+        *run_count += first[count].run_count;
+    }
+    if (count)
+        *first = (struct card){&newest->origin, newest, 1, first->side};
+    return count ? count : 1;
 }
 
 int health_judge(struct decision *decision, const struct run_set *set, const struct packed_run *runs, size_t count,
@@ -140,11 +205,20 @@ int health_judge(struct decision *decision, const struct run_set *set, const str
 
     if (status == 0 && (status = references_load(&references, error)) == 0) {
         struct standing *standings = decision_allocate(decision, set->key_count, sizeof *standings);
+        const struct card *end = decision->all_cards + decision->all_card_count;
 
         if (!has_every_card)
             decision_doubt(decision, "not every GPU could be measured and recorded");
-        for (size_t i = 0; standings && i < decision->all_card_count; i++)
-            examine(decision_add_card(decision, &decision->all_cards[i]), standings, &references);
+        for (struct card *card = decision->all_cards; standings && card < end;) {
+            size_t run_count, taken = keep_newest(card, end, &run_count);
+            struct card_verdict *verdict = decision_add_card(decision, card);
+
+            if (run_count > 1)
+                add_remark(verdict, "its newest run counts",
+                           decision_words(decision, "%s in %s", card->origin->run, card->runs->path));
+            examine(verdict, standings, &references);
+            card += taken;
+        }
         status = decision_close(decision, false, error);
     }
     references_free(&references);

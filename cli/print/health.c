@@ -6,25 +6,46 @@
 
 enum { CAUSES_MOST = 4 };
 
-static void describe_card(const struct card_verdict *card, struct text *line)
+/* What a return to the vendor needs. */
+static void describe_identity(const struct card_verdict *card, struct text *line)
 {
     const struct origin *origin = card->card->origin;
+    const char *serial = run_fact_words(card->decision->set, card->card->runs, "serial");
+    const char *celsius = run_fact_words(card->decision->set, card->card->runs, "temperature");
+
+    text_printf(line, " (%s, %s, driver %s", origin->gpu, origin->gpu_uuid, origin->driver);
+    if (card->conclusion == CONCLUSION_FINDING && *serial)
+        text_printf(line, ", %s", serial);
+    if (card->conclusion == CONCLUSION_FINDING && *celsius)
+        text_printf(line, ", %s C", celsius);
+    text_append(line, ")");
+}
+
+static void describe_card(const struct card_verdict *card, struct text *line)
+{
+    const char *separator = ": ";
 
     text_printf(line, "%s ", conclusion_headings[card->conclusion]);
     describe_place(card, line);
-    if (*origin->gpu)
-        text_printf(line, " (%s, %s, driver %s)", origin->gpu, origin->gpu_uuid, origin->driver);
-    text_append(line, ": ");
-    if (card->conclusion != CONCLUSION_FINE)
+    if (*card->card->origin->gpu)
+        describe_identity(card, line);
+    if (card->conclusion != CONCLUSION_FINE) {
+        text_append(line, separator);
         describe_causes(card, CONCLUSION_NO_VERDICT, CAUSES_MOST, line);
-    if (*origin->gpu) {
-        text_append(line, card->conclusion != CONCLUSION_FINE ? "; " : "");
+        separator = "; ";
+    }
+    if (card->basis) {
+        text_append(line, separator);
         describe_readings(card, line);
     }
-    if (card->conclusion == CONCLUSION_FINE && card->cause_count) {
-        text_append(line, "; ");
-        describe_causes(card, CONCLUSION_FINE, CAUSES_MOST, line);
+    FOR_EACH (const struct cause, cause, card->causes, card->cause_count) {
+        if (cause->weight == CONCLUSION_FINE) {
+            text_append(line, "; ");
+            describe_cause(cause, line);
+        }
     }
+    if (card->cause_count && *card->causes->remedy)
+        text_printf(line, ". %s.", card->causes->remedy);
 }
 
 static void append_lines(const struct decision *decision, struct text *out)
@@ -53,7 +74,8 @@ static void append_table(const struct decision *decision, struct text *out)
 
         for (size_t i = 0; i < COUNT_OF(names); i++)
             doc_cell(&doc, "%s", names[i]);
-        describe_readings(card, &words);
+        if (card->basis)
+            describe_readings(card, &words);
         write_cell(&doc, &words);
         describe_causes(card, CONCLUSION_FINE, CAUSES_MOST, &words);
         write_cell(&doc, &words);

@@ -156,6 +156,7 @@ static void gpu_facts(struct fact_writer writer, const struct machine *machine)
     yes_or_no(&writer, "ecc", gpu->ecc);
     yes_or_no(&writer, "mig", gpu->mig);
     yes_or_no(&writer, "mps", gpu->mps);
+    yes_or_no(&writer, "integrated", gpu->integrated);
     yes_or_no(&writer, "unified_addressing", gpu->unified_addressing);
     words(&writer, "addressing_mode", addressing_mode(gpu));
     positive(&writer, "power_limit", gpu->power_limit_watts, "W");

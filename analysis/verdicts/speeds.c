@@ -1,0 +1,193 @@
+#include "analysis/verdicts/speeds.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/verdicts/figures.h"
+
+/* Of the pin rate, for a model that has no published share. */
+#define USUAL_PIN_SHARE 0.85
+
+enum ruler { REFERENCE, LATENCY, PUBLISHED, PINS, REFERENCE_LINK, LINK, NVLINKS, PEER_LINK, RULER_COUNT };
+
+/* The least share of each that is normal. docs/health.md gives the reasons. */
+static const struct {
+    const char *name;
+    double share;
+} rulers[RULER_COUNT] = {
+    [REFERENCE] = {"the reference", 0.9},
+    [LATENCY] = {"the reference", 2.0 / 3},
+    [PUBLISHED] = {"the usual share of the pin rate", 0.85},
+    [PINS] = {"the pin rate", 0.5},
+    [REFERENCE_LINK] = {"the reference", 0.65},
+    [LINK] = {"the link's rate", 0.35},
+    [NVLINKS] = {"the rate of its NVLinks", 0.6},
+    [PEER_LINK] = {"the link's rate", 0.15},
+};
+
+/* What a figure is held against. A NAN value stands for nothing. */
+struct norm {
+    enum ruler ruler;
+    double value;
+};
+
+struct rates {
+    double pins, link, reference_link;
+    double published; /* NAN unless even the best kernel is far below it */
+};
+
+/* NAN unless it is a plain figure of that bound. */
+static double plain_value(const struct card_verdict *verdict, const struct standing *standings, size_t number,
+                          enum bound bound)
+{
+    const struct row_key *key = &verdict->decision->set->keys[number];
+    const struct standing *standing = &standings[number];
+
+    if (!standing->figure.rounds || !key->plain || key->bound != bound ||
+        standing->entry->set_aside > run_fact_number(verdict->decision->set, verdict->card->runs, "set_aside_default"))
+        return NAN;
+    return value_at(key->scale, standing->figure.level);
+}
+
+/* The kernels that can fill a path, on memory that stays where it is. */
+static bool fills(const struct row_key *key, enum limit_base path)
+{
+    if (key->load.limit.base != path || key->load.limit.factor != 1 ||
+        !list_contains("bandwidth/read bandwidth/write bandwidth/copy", ' ', key->family))
+        return false;
+    return path == LIMIT_PINS || (key->load.bytes >= (double)(64 * MIB) && memory_kind_named(key->memory) &&
+                                  memory_kind_named(key->memory)->type == TYPE_PINNED);
+}
+
+/* The best figure of the kernels that move data one way only. */
+static double best_on(const struct card_verdict *verdict, const struct standing *standings, enum limit_base path,
+                      const char *kernel)
+{
+    const struct run_set *set = verdict->decision->set;
+    double best = NAN;
+
+    for (size_t i = 0; i < set->key_count; i++)
+        if (fills(&set->keys[i], path) && set->keys[i].load.kernel == kernel_named(kernel))
+            best = fmax(best, plain_value(verdict, standings, i, path == LIMIT_PINS ? BOUND_DRAM : BOUND_LINK));
+    return best;
+}
+
+/* The bridges of a virtual machine state any speed, so one is believed only if no figure exceeds it. */
+double slower_path_rate(const struct card_verdict *verdict, const struct standing *standings)
+{
+    const struct run_set *set = verdict->decision->set;
+    double rate = run_fact_number(set, verdict->card->runs, "pci_path_rate");
+    double best =
+        fmax(best_on(verdict, standings, LIMIT_LINK, "read"), best_on(verdict, standings, LIMIT_LINK, "write"));
+
+    return best <= rate && rate < run_physics(set, verdict->card->runs).link_rate ? rate : NAN;
+}
+
+static double reference_value(const struct model *model, const struct row_key *key, const struct standing *standing)
+{
+    const struct entry *usual =
+        model->reference ? run_entry(model->reference, run_set_find(model->set, key->case_id, key->metric)) : NULL;
+
+    return entry_has_figure(usual) && usual->revision == standing->entry->revision
+               ? value_at(key->scale, usual->figure.level)
+               : NAN;
+}
+
+static struct norm norm_for(const struct card_verdict *verdict, const struct standing *standings, size_t number,
+                            const struct model *model, const struct rates *rates)
+{
+    const struct run_set *set = verdict->decision->set;
+    const struct row_key *key = &set->keys[number];
+
+    if (isnan(plain_value(verdict, standings, number, key->bound)))
+        return (struct norm){.value = NAN};
+
+    double usual = reference_value(model, key, &standings[number]);
+
+    if (key->bound == BOUND_PEER && same_string(key->case_id, PEER_CASE)) {
+        double nvlinks = run_fact_number(set, verdict->card->runs, "nvlink_peer_rate");
+
+        return nvlinks > 0 ? (struct norm){NVLINKS, nvlinks}
+                           : (struct norm){PEER_LINK, model->is_coherent ? NAN : rates->link};
+    }
+    if (key->bound == BOUND_LINK && fills(key, LIMIT_LINK))
+        return usual > 0 && rates->reference_link > 0
+                   ? (struct norm){REFERENCE_LINK, usual / rates->reference_link * rates->link}
+                   : (struct norm){LINK, rates->link};
+    if (key->bound != BOUND_DRAM)
+        return (struct norm){LATENCY, key->scale.lower_is_better ? usual : NAN};
+    if (usual > 0 || !fills(key, LIMIT_PINS))
+        return (struct norm){REFERENCE, usual};
+    return rates->published > 0 ? (struct norm){PUBLISHED, rates->published} : (struct norm){PINS, rates->pins};
+}
+
+/* Also sets the verdict's shares. */
+static struct rates find_rates(struct card_verdict *verdict, const struct standing *standings,
+                               const struct model *model, double path_rate)
+{
+    const struct run_set *set = verdict->decision->set;
+    struct physics physics = run_physics(set, verdict->card->runs);
+    struct rates rates = {model->is_slice ? NAN : physics.pin_rate, fmin(physics.link_rate, path_rate),
+                          link_of(model_fact(model, "pci_link")).rate, NAN};
+    double one_way =
+        fmax(best_on(verdict, standings, LIMIT_PINS, "read"), best_on(verdict, standings, LIMIT_PINS, "write"));
+    double published = model->sheet.pin_share > 0 ? model->sheet.pin_share : USUAL_PIN_SHARE;
+
+    if (model->is_coherent)
+        rates.link = run_fact_number(set, verdict->card->runs, "coherent_link_rate");
+    if (model->is_coherent && isnan(rates.link) && model->sheet.coherent_rate > 0)
+        rates.link = model->sheet.coherent_rate;
+    verdict->pin_share = fmax(one_way, best_on(verdict, standings, LIMIT_PINS, "copy")) / rates.pins;
+    verdict->link_share =
+        fmin(best_on(verdict, standings, LIMIT_LINK, "read"), best_on(verdict, standings, LIMIT_LINK, "write")) /
+        rates.link;
+    if (one_way > 0 && verdict->pin_share < rulers[PUBLISHED].share * published)
+        rates.published = published * rates.pins;
+    return rates;
+}
+
+static void hold_against(struct card_verdict *verdict, const struct standing *standings, const struct norm *chosen,
+                         enum ruler ruler, struct standing *norms)
+{
+    const struct run_set *set = verdict->decision->set;
+    struct yardstick yardstick = {rulers[ruler].name, .norms = norms};
+    size_t count = 0;
+
+    for (size_t i = 0; i < set->key_count; i++) {
+        norms[i] = (struct standing){.figure = no_figure};
+        if (chosen[i].ruler != ruler || !(chosen[i].value > 0))
+            continue;
+
+        float level = (float)level_of(set->keys[i].scale, chosen[i].value);
+
+        norms[i].figure = (struct figure){level, level, level, UINT16_MAX};
+        count++;
+    }
+    /* A figure that is the only one of its sort has no family to bear it out, and must still reach the share. */
+    for (enum bound bound = 0; bound < BOUND_COUNT; bound++)
+        yardstick.spread[bound] = -log(rulers[ruler].share) / (count == 1 && ruler != REFERENCE ? LONE_CELL_FACTOR : 1);
+    if (count)
+        judge_figures(verdict, standings, &yardstick);
+}
+
+void judge_speeds(struct card_verdict *verdict, const struct standing *standings, const struct model *model,
+                  double path_rate)
+{
+    size_t count = verdict->decision->set->key_count;
+
+    verdict->basis = model->reference ? "reference" : model->sheet.pin_share > 0 ? "published" : "physics";
+    if (model->is_integrated)
+        return;
+
+    const struct rates rates = find_rates(verdict, standings, model, path_rate);
+    struct norm *chosen = calloc(count, sizeof *chosen);
+    struct standing *norms = calloc(count, sizeof *norms);
+
+    verdict->decision->failed |= !chosen || !norms;
+    for (size_t i = 0; chosen && i < count; i++)
+        chosen[i] = norm_for(verdict, standings, i, model, &rates);
+    for (enum ruler ruler = 0; chosen && norms && ruler < RULER_COUNT; ruler++)
+        hold_against(verdict, standings, chosen, ruler, norms);
+    free(chosen);
+    free(norms);
+}
