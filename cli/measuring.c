@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/verdicts/physics.h"
 #include "base/support/files.h"
 #include "cli/commands.h"
 #include "harness/worker/channel.h"
@@ -109,6 +110,24 @@ static int record_rounds(struct measuring *measuring, struct tally *tally, struc
     return status;
 }
 
+/* Such a figure means that the timing is wrong, so the case's other figures go with it. */
+static void refuse_impossible_figures(const struct gpu *gpu, const struct cell *cell, struct outcome *outcome)
+{
+    const struct physics physics =
+        physics_of(gpu_peak_bandwidth(gpu), (double)gpu->l2_bytes, gpu->pci_link, gpu_addressing_mode(gpu));
+    struct error why;
+
+    for (size_t i = 0; i < outcome->count; i++) {
+        const struct row row = outcome_row(outcome, cell, i);
+
+        if (row_is_impossible(&row, &physics, &why)) {
+            error_set(&why, "impossible %s: %s", row.metric, why.message);
+            outcome_replace(outcome, cell, STATUS_ERROR, why.message);
+            return;
+        }
+    }
+}
+
 static int take_step(struct measuring *measuring, const struct step *step, struct error *error)
 {
     struct tally *tally = step->tally;
@@ -120,7 +139,11 @@ static int take_step(struct measuring *measuring, const struct step *step, struc
     progress_step_starts(&measuring->progress, step->cell, tally ? tally->count + 1 : 0);
     if (tally && tally->closed)
         return 0;
-    if (!runner_execute(&measuring->runner, step->cell, &outcome))
+
+    bool finished = runner_execute(&measuring->runner, step->cell, &outcome);
+
+    refuse_impossible_figures(&measuring->runner.setup.machine.gpu, step->cell, &outcome);
+    if (!finished)
         status = error_set(error, "interrupted; the results hold the cases and rounds that finished");
     else if (!tally)
         status = record_case(measuring, step->cell, &outcome, error);

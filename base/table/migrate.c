@@ -65,9 +65,12 @@ static enum bound bound_of_kernel(const struct row *row, const struct memory_kin
 }
 
 /* Pageable memory may migrate to the GPU, and a library call on host memory may be the CPU's work. */
-static struct limit limit_of_kernel(const struct kernel_row *kernel, const struct memory_kind *kind)
+static struct limit limit_of_kernel(const struct row *row, const struct memory_kind *kind)
 {
-    if (kernel && kind && kind->place == PLACE_DEVICE && !kind->compressible)
+    const struct kernel_row *kernel = kernel_named(row->kernel);
+    bool uniform = same_string(row_param(row, "data").text, "uniform");
+
+    if (kernel && kind && kind->place == PLACE_DEVICE && !(kind->compressible && (uniform || !kernel->reads)))
         return (struct limit){LIMIT_PINS, 1};
     if (kernel && kind && kind->place == PLACE_HOST && kind->type != TYPE_PAGEABLE &&
         list_contains(kernel->term.tags, ' ', "own"))
@@ -89,7 +92,7 @@ static struct traits infer(const struct row *row)
         traits.bound = BOUND_CPU;
     } else {
         traits.bound = bound_of_kernel(row, kind);
-        traits.limit = limit_of_kernel(kernel_named(row->kernel), kind);
+        traits.limit = limit_of_kernel(row, kind);
     }
     return traits;
 }

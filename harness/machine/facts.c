@@ -87,13 +87,6 @@ static void toolkit_facts(struct fact_writer writer, const struct run_identity *
     words(&writer, "cccl", cccl);
 }
 
-static const char *addressing_mode(const struct gpu *gpu)
-{
-    if (!gpu->pageable_access)
-        return "no pageable access";
-    return gpu->host_page_tables ? "ATS" : "HMM";
-}
-
 static void link_facts(const struct fact_writer *writer, const struct machine *machine)
 {
     const struct gpu *gpu = &machine->gpu;
@@ -158,7 +151,7 @@ static void gpu_facts(struct fact_writer writer, const struct machine *machine)
     yes_or_no(&writer, "mps", gpu->mps);
     yes_or_no(&writer, "integrated", gpu->integrated);
     yes_or_no(&writer, "unified_addressing", gpu->unified_addressing);
-    words(&writer, "addressing_mode", addressing_mode(gpu));
+    words(&writer, "addressing_mode", gpu_addressing_mode(gpu));
     positive(&writer, "power_limit", gpu->power_limit_watts, "W");
     positive(&writer, "power_limit_default", gpu->default_power_limit_watts, "W");
     words(&writer, "throttle_reasons", gpu->throttle_reasons);

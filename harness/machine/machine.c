@@ -74,3 +74,10 @@ double gpu_peak_bandwidth(const struct gpu *gpu)
 {
     return gpu->integrated ? 0 : 2.0 * gpu->memory_kilohertz * 1e3 * gpu->bus_bits / 8 / 1e9;
 }
+
+const char *gpu_addressing_mode(const struct gpu *gpu)
+{
+    if (!gpu->pageable_access)
+        return "no pageable access";
+    return gpu->host_page_tables ? "ATS" : "HMM";
+}

@@ -103,4 +103,7 @@ double machine_missing_gpus(const struct machine *machine);
 /* In GB/s, from the memory clock and bus width; 0 if either is unknown or does not describe the memory. */
 double gpu_peak_bandwidth(const struct gpu *gpu);
 
+/* How its kernels reach ordinary host pages: "ATS", "HMM" or "no pageable access". */
+const char *gpu_addressing_mode(const struct gpu *gpu);
+
 #endif

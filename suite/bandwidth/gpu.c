@@ -86,20 +86,6 @@ static bool verify(struct gpu_timing *timing)
     return gpu_kernel_verified(timing->t, &timing->job, timing->passes_done, timing->launch.stream);
 }
 
-/* The caches can serve at most twice the size of L2 in each pass. Anything faster means that the timing is wrong. */
-static void report(const struct gpu_timing *timing, const struct samples *seconds)
-{
-    const struct gpu *gpu = &timing->t->machine->gpu;
-    double from_dram = bytes_moved(&timing->job) - 2 * (double)gpu->l2_bytes, peak = gpu_peak_bandwidth(gpu);
-    const struct memory_kind *memory = cell_memory(timing->t->cell);
-    bool may_compress = memory->compressible && (timing->job.uniform || !kernel_inputs(timing->job.kernel));
-    const struct finding *bandwidth = report_bandwidth(timing->t, bytes_moved(&timing->job), seconds);
-
-    if (bandwidth && peak > 0 && memory->place == PLACE_DEVICE && !may_compress &&
-        bandwidth->value * from_dram / bytes_moved(&timing->job) > 1.1 * peak)
-        trial_error(timing->t, "%.0f GB/s is more than DRAM's peak of %.0f GB/s allows", bandwidth->value, peak);
-}
-
 /* Far beyond L2, samples of the GPU's own memory agree so well that fewer do. */
 static size_t repetitions_for(const struct gpu_timing *timing)
 {
@@ -149,10 +135,10 @@ void measure_gpu_bandwidth(struct trial *t)
         return;
     if (!cell_is_hinted_on_host(t->cell)) {
         if (trial_time(t, sample, &timing, repetitions_for(&timing), &seconds) && verify(&timing))
-            report(&timing, &seconds);
+            report_bandwidth(t, bytes_moved(&timing.job), &seconds);
     } else if (verify_alone(&timing) && trial_time(t, sample_hint_and_control, &timing, PAIRS, &seconds) &&
                verify(&timing)) {
-        report(&timing, &seconds);
+        report_bandwidth(t, bytes_moved(&timing.job), &seconds);
         report_speedup(t, &timing.control, &seconds);
     }
 }
@@ -179,7 +165,7 @@ void measure_set_aside_cost(struct trial *t)
 
     if (prepare(t, &timing) && trial_time(t, sample_pair, &timing, repetitions_for(&timing), &seconds) &&
         verify(&timing)) {
-        report(&timing, &seconds);
+        report_bandwidth(t, bytes_moved(&timing.job), &seconds);
         report_speedup(t, &timing.control, &seconds);
     }
 }

@@ -62,10 +62,11 @@ static void declare_traits(struct cell *cell)
     const struct memory_kind *memory = cell_memory(cell);
     const struct kernel_row *kernel = kernel_named(cell_value(cell, &axis_kernel));
     double each_way = kernel->reads > kernel->writes ? kernel->reads : kernel->writes;
+    bool may_compress = memory->compressible && (cell_is(cell, &axis_data, "uniform") || !kernel->reads);
 
     if (memory->compressible && (cell_is(cell, &axis_data, "uniform") || cell_is(cell, &axis_kernel, "memset")))
         cell->traits.bound = BOUND_L2;
-    if (memory->place == PLACE_DEVICE && !memory->compressible)
+    if (memory->place == PLACE_DEVICE && !may_compress)
         cell->traits.limit = (struct limit){LIMIT_PINS, 1};
     if (memory->place == PLACE_HOST && memory->type != TYPE_PAGEABLE && cell_has_tag(cell, &axis_kernel, "own"))
         cell->traits.limit = (struct limit){LIMIT_LINK, (kernel->reads + kernel->writes) / each_way};
