@@ -1,5 +1,6 @@
 # Objects, so that tests can link the real commands to a suite of their own.
 add_library(memlens_cli OBJECT
+    baseline.c
     compare.c
     complain.c
     fleet.c

@@ -1,5 +1,6 @@
 #include "cli/measuring.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "analysis/verdicts/physics.h"
@@ -7,6 +8,10 @@
 #include "cli/commands.h"
 #include "harness/worker/channel.h"
 #include "harness/worker/task.h"
+#include "libmemlens/src/clock.h"
+
+/* Rounds that lie back to back share a disturbance, so those for cells that look worse are spread over their time. */
+enum { SECONDS_FOR_MORE_ROUNDS = 60, SECONDS_BETWEEN_MORE_ROUNDS = 5 };
 
 static bool any_cell_needs_gpu(const struct cell_list *cells)
 {
@@ -30,6 +35,7 @@ static int open_output(struct measuring *measuring, size_t format)
         make_folders_for(path);
     if (output_open(&outputs[format], path, measuring->options.force, &error) != 0)
         return complain(EXIT_NO_VERDICT, "%s", error.message);
+    measuring->writes_to_stdout |= output_is_at(&outputs[format], "-");
     return EXIT_FINE;
 }
 
@@ -44,7 +50,8 @@ static int name_output(struct measuring *measuring, size_t format)
 
     if (writers[format]->one_run && measuring->options.all_devices && machine->gpu.count > 1 && !strstr(pattern, "%u"))
         return complain(EXIT_USAGE, "with several GPUs, --%s needs %%u in its file's name", writers[format]->option);
-    if (task_expand_path(pattern, machine, &path, &error) != 0) {
+    if (task_expand_path(pattern, machine, &path, &error) != 0 ||
+        (measuring->options.baseline && baseline_check_output(&measuring->baseline, format, path.data, &error) != 0)) {
         status = EXIT_USAGE;
     } else if (!measuring->recorder.outputs[format].path || !same_string(path.data, measuring->paths[format].data)) {
         if (recorder_close(&measuring->recorder, format, &error) != 0)
@@ -155,6 +162,38 @@ static int take_step(struct measuring *measuring, const struct step *step, struc
     return status;
 }
 
+static bool needs_more_rounds(const struct tally *tally)
+{
+    return tally->looks_worse && tally->count < ROUNDS_MOST;
+}
+
+static int take_more_rounds(struct measuring *measuring, struct error *error)
+{
+    struct schedule *schedule = &measuring->schedule;
+    struct runner *runner = &measuring->runner;
+    double start = clock_seconds(), end = start + SECONDS_FOR_MORE_ROUNDS;
+
+    for (double due = 0; due < SECONDS_FOR_MORE_ROUNDS;) {
+        size_t count = 0;
+
+        if (baseline_mark_worse(&measuring->baseline, &measuring->identity, &runner->setup.machine, schedule, error) !=
+            0)
+            return -1;
+        FOR_EACH (const struct tally, tally, schedule->tallies, schedule->tally_count)
+            count += needs_more_rounds(tally);
+        if (!count)
+            break;
+        progress_add_round(&measuring->progress, count, SECONDS_FOR_MORE_ROUNDS - due);
+        runner_rest_until(runner, start + due);
+        FOR_EACH (struct tally, tally, schedule->tallies, schedule->tally_count)
+            if (needs_more_rounds(tally) && clock_seconds() < end &&
+                take_step(measuring, &(struct step){tally->cell, tally, false}, error) != 0)
+                return -1;
+        due = fmax(clock_seconds() - start, due + SECONDS_BETWEEN_MORE_ROUNDS);
+    }
+    return 0;
+}
+
 static int run_cells(struct measuring *measuring, struct error *error)
 {
     const struct schedule *schedule = &measuring->schedule;
@@ -162,6 +201,8 @@ static int run_cells(struct measuring *measuring, struct error *error)
 
     for (size_t i = 0; status == 0 && i < schedule->step_count; i++)
         status = take_step(measuring, &schedule->steps[i], error);
+    if (status == 0 && measuring->options.baseline && schedule->tally_count)
+        status = take_more_rounds(measuring, error);
     for (size_t i = 0; (status == 0 || stop_signal) && recorded == 0 && i < schedule->tally_count; i++)
         recorded = record_rounds(measuring, &schedule->tallies[i], error);
     return status | recorded;
@@ -186,7 +227,10 @@ static int execute(struct measuring *measuring)
     struct progress *progress = &measuring->progress;
     struct accept_list *accept = &measuring->accept;
     struct error error, later_error;
+    const char *path = recorder->outputs[WRITER_CSV].to_stdout ? NULL : measuring->paths[WRITER_CSV].data;
+    bool judges_itself = !measuring->for_verdict && !measuring->options.baseline;
 
+    measuring->baseline.results_path = path ? path : "-";
     progress_begin(progress, &measuring->options, machine, measuring->cells.count, measuring->schedule.step_count,
                    measuring->for_verdict);
 
@@ -200,12 +244,13 @@ static int execute(struct measuring *measuring)
     }
     if (recorder_end_run(recorder, complete, complete ? &error : &later_error) != 0)
         complete = false;
-    for (const struct accept_entry *entry = NULL; complete && (entry = accept_next_unused(accept, entry, true));)
+    for (const struct accept_entry *entry = NULL;
+         complete && judges_itself && (entry = accept_next_unused(accept, entry, true));)
         text_printf(&progress->notes, "unused: %s:%zu: %s\n", accept->path, entry->line, entry->case_pattern);
-    progress_end(progress, recorder->outputs[WRITER_CSV].to_stdout ? NULL : measuring->paths[WRITER_CSV].data);
+    progress_end(progress, path);
     if (!complete)
         return complain(EXIT_NO_VERDICT, "%s", error.message);
-    return measuring->for_verdict ? EXIT_FINE : verdict(measuring);
+    return judges_itself ? verdict(measuring) : EXIT_FINE;
 }
 
 static int measure_device(struct measuring *measuring, int argc, char **argv)
@@ -249,6 +294,11 @@ int measure(struct measuring *measuring, int argc, char **argv)
     struct error error;
     int status = select_cases(&options->selection, &measuring->cells), worst = EXIT_ALL_SKIPPED;
 
+    if (status == EXIT_FINE && options->baseline) {
+        status = baseline_open(&measuring->baseline, options, &measuring->accept);
+        measuring->recorder.listen = baseline_take_row;
+        measuring->recorder.listener = &measuring->baseline;
+    }
     if (status != EXIT_FINE)
         return status;
     selection_describe(&options->selection, &measuring->selection);
@@ -263,6 +313,10 @@ int measure(struct measuring *measuring, int argc, char **argv)
     for (size_t i = 0; i < WRITER_COUNT; i++)
         if (recorder_close(&measuring->recorder, i, &error) != 0)
             worst = worse_status(worst, complain(EXIT_NO_VERDICT, "%s", error.message));
+    if (options->baseline && worst != EXIT_USAGE && !stop_signal) {
+        status = baseline_give_verdict(&measuring->baseline, measuring->writes_to_stdout ? stderr : stdout);
+        worst = worse_status(worst, status);
+    }
     if (!measuring->for_verdict) /* otherwise the cards so far are judged first */
         obey_stop_signal();
     return worst;
@@ -270,6 +324,7 @@ int measure(struct measuring *measuring, int argc, char **argv)
 
 void measuring_free(struct measuring *measuring)
 {
+    baseline_free(&measuring->baseline);
     accept_free(&measuring->accept);
     cell_list_free(&measuring->cells);
     selection_free(&measuring->options.selection);

@@ -4,6 +4,7 @@
 
 #include "analysis/verdicts/accept.h"
 #include "base/table/recorder.h"
+#include "cli/baseline.h"
 #include "cli/machine.h"
 #include "cli/progress.h"
 #include "harness/rounds/schedule.h"
@@ -15,6 +16,8 @@ struct measuring {
     bool for_verdict; /* the listener judges: say nothing of the cases, and record a GPU that is unusable too */
     struct recorder recorder;
 
+    struct baseline baseline; /* open if the options name one */
+    bool writes_to_stdout;
     struct cell_list cells;
     struct schedule schedule;
     struct runner runner;
@@ -23,7 +26,10 @@ struct measuring {
     struct progress progress;
 };
 
-/* Returns the worst exit status of the runs, after saying what went wrong. The arguments are recorded. */
+/*
+ * Returns the worst exit status of the runs, after saying what went wrong. With a baseline, that is the comparison's
+ * unless a run could not be made or written. The arguments are recorded.
+ */
 int measure(struct measuring *measuring, int argc, char **argv);
 void measuring_free(struct measuring *measuring);
 

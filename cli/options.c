@@ -28,6 +28,9 @@ static const struct {
     {{"device", required_argument, NULL, 'd'}, OPTIONS_MACHINE},
     {{"require-gpu", no_argument, NULL, 'g'}, OPTIONS_MACHINE},
     {{"accept", required_argument, NULL, 'a'}, OPTIONS_RUN},
+    {{"baseline", required_argument, NULL, 'b'}, OPTIONS_RUN},
+    {{"threshold", required_argument, NULL, 'T'}, OPTIONS_RUN},
+    {{"format", required_argument, NULL, 'O'}, OPTIONS_RUN},
     {{"host", required_argument, NULL, 'H'}, OPTIONS_RUN},
     {{"timeout", required_argument, NULL, 't'}, OPTIONS_RUN},
     {{"rounds", required_argument, NULL, 'r'}, OPTIONS_RUN},
@@ -77,9 +80,11 @@ static int parse_rounds(const char *text, struct run_options *options)
 
 size_t planned_rounds(const struct run_options *options)
 {
+    if (options->in_process || (options->rounds == 1 && !options->baseline))
+        return 0;
     if (options->rounds)
         return options->rounds;
-    return options->in_process ? 1 : options->selection.preset == PRESET_QUICK ? FEW_ROUNDS : USUAL_ROUNDS;
+    return options->selection.preset == PRESET_QUICK ? FEW_ROUNDS : USUAL_ROUNDS;
 }
 
 static int apply_selection(int code, struct selection *selection)
@@ -118,6 +123,15 @@ static int apply(int code, unsigned sets, struct run_options *options)
     case 'a':
         options->accept = optarg;
         break;
+    case 'b':
+        if (options->baseline)
+            return complain(EXIT_USAGE, "--baseline was given twice; put the files in one folder");
+        options->baseline = optarg;
+        break;
+    case 'T':
+    case 'O':
+        options->shapes_verdict = true;
+        return judging_take_option(&options->judging, code == 'T' ? 't' : 'f', NULL);
     case 'g':
         options->require_gpu = true;
         break;
@@ -148,6 +162,7 @@ void default_run_options(struct run_options *options)
     *options = (struct run_options){
         .selection = selection_of(&memlens_suite),
         .device = {task_local_rank(), .wrap = true},
+        .judging = default_judging(),
         .timeout = DEFAULT_TIMEOUT,
         .require_gpu = required && *required && !same_string(required, "0"),
     };
@@ -177,6 +192,8 @@ int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *
     if (optind < argc)
         return complain(EXIT_USAGE, "%s takes no argument such as '%s'; see `memlens %s --help`", argv[0], argv[optind],
                         argv[0]);
+    if (options->shapes_verdict && !options->baseline)
+        return complain(EXIT_USAGE, "--format and --threshold are for the verdict of --baseline; the results are CSV");
     if (options->in_process && options->rounds > 1)
         return complain(EXIT_USAGE, "--in-process makes one round, since each of several needs a process of its own");
     return EXIT_FINE;

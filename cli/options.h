@@ -3,6 +3,7 @@
 #define CLI_OPTIONS_H
 
 #include "base/table/writer.h"
+#include "cli/judging.h"
 #include "harness/machine/gpu.h"
 #include "harness/matrix/selection.h"
 
@@ -11,7 +12,9 @@ struct run_options {
     struct gpu_choice device;
     bool all_devices;                  /* in turn, from that one on */
     const char *outputs[WRITER_COUNT]; /* the file for each format, or NULL */
-    const char *accept, *host;
+    const char *accept, *host, *baseline;
+    struct judging judging; /* the threshold and format of the verdict against a baseline */
+    bool shapes_verdict;    /* one of those two was given */
     double timeout;
     size_t rounds; /* 0 leaves it to the preset */
     bool force, require_gpu, strict, in_process, claims;
@@ -29,7 +32,7 @@ int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *
 /* Gives the options their defaults. */
 void default_run_options(struct run_options *options);
 
-/* How many rounds a cell that depends on the host is measured in. */
+/* How many rounds a cell that depends on the host starts with; 0 if it is measured once, like any other. */
 size_t planned_rounds(const struct run_options *options);
 
 /* Sets a gpu_choice from the value of --device. Returns an exit status. */

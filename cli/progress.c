@@ -62,6 +62,17 @@ void progress_step_starts(struct progress *progress, const struct cell *cell, si
     }
 }
 
+void progress_add_round(struct progress *progress, size_t cells, double seconds_left)
+{
+    progress->steps += cells;
+    if (cells == progress->worse_cells)
+        return;
+    progress->worse_cells = cells;
+    clear_bar(progress);
+    fprintf(stderr, "some figures look worse than the baseline: more rounds of %zu cell%s, for up to %.0f s\n", cells,
+            plural(cells), seconds_left);
+}
+
 static void keep_headline(struct progress *progress, const struct row *row)
 {
     bool plain = starts_with(row->case_id, "bandwidth/") && same_string(row->memory, "device") &&
@@ -154,6 +165,8 @@ static void print_headlines(const struct progress *progress)
 
 void progress_end(struct progress *progress, const char *path)
 {
+    const char *doubt = progress->options->baseline ? "" : "no verdict: "; /* the comparison decides */
+
     clear_bar(progress);
     if (progress->silent)
         return;
@@ -162,9 +175,9 @@ void progress_end(struct progress *progress, const char *path)
     if (progress->without_gpu)
         fprintf(stderr, "GPU cases skipped (%zu): %s\n", progress->without_gpu, progress->machine->gpu.reason);
     if (progress->unlocked)
-        fprintf(stderr, "no verdict: cases ran without their lock (%zu)\n", progress->unlocked);
+        fprintf(stderr, "%scases ran without their lock (%zu)\n", doubt, progress->unlocked);
     if (progress->denied)
-        fprintf(stderr, "no verdict: cases skipped for want of room or permission (%zu), first %s\n", progress->denied,
+        fprintf(stderr, "%scases skipped for want of room or permission (%zu), first %s\n", doubt, progress->denied,
                 text_string(&progress->first_denial));
     text_free(&progress->first_denial);
     if (progress->disturbed)

@@ -12,6 +12,7 @@ struct progress {
     const struct machine *machine;
     bool on_terminal, silent;
     size_t steps, steps_begun; /* a step is a case, or one round of it */
+    size_t worse_cells;        /* in the last round beyond the plan */
     size_t total, done, cases[STATUS_COUNT], measured, disturbed, without_gpu, denied, unlocked;
     struct text first_denial;
     double start, last_line;
@@ -24,6 +25,9 @@ void progress_begin(struct progress *progress, const struct run_options *options
                     size_t total, size_t steps, bool silent);
 /* `round` counts from 1, and is 0 for a case that runs once. */
 void progress_step_starts(struct progress *progress, const struct cell *cell, size_t round);
+
+/* Before a round beyond the plan, for so many cells that look worse than the baseline. */
+void progress_add_round(struct progress *progress, size_t cells, double seconds_left);
 
 /* `accepted` is the accept file's reason for the row's status, or NULL. */
 void progress_row(struct progress *progress, const struct row *row, const char *accepted);

@@ -24,6 +24,7 @@ static void more_help(void)
     print_selection_help();
     fputs("\nExamples:\n"
           "  memlens run -o today.csv\n"
+          "  memlens run --baseline old.csv -o new.csv\n"
           "  memlens run --filter '^(abi|stream|classify|space|hint|window|copy|ipc|managed)/' -o checks.csv\n"
           "  memlens run --kernel copy --memory device,pinned --hint none,streaming --size 1GiB\n"
           "  srun memlens run -o 'runs/%h-%u.csv'\n",
@@ -42,6 +43,10 @@ const struct command run_command = {
             "  --junit FILE       also write JUnit XML, with a test case for each case\n"
             "  --cdash FILE       also write the measurements as lines that ctest hands to CDash\n"
             "  --rounds N         measure what depends on the host in N fresh processes (5; quick: 3)\n"
+            "  --baseline FILE|DIR\n"
+            "                     give what looks worse than there more rounds, for up to a minute a GPU, and end\n"
+            "                     with compare's verdict and exit status. The verdict goes to stdout if that is\n"
+            "                     free, else to stderr; --format, --threshold, --accept and --strict are compare's\n"
             "  --device N|all     by default the task's local rank under Slurm or MPI, and otherwise 0.\n"
             "                     all makes a run on each visible GPU in turn\n"
             "  --require-gpu      exit 3 without a GPU even where there is no NVIDIA card or driver;\n"

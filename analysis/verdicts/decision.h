@@ -15,10 +15,14 @@
 
 #define DEFAULT_THRESHOLD 0.02
 
+/* Which of OLD's cards NEW set out to measure, and so may be missing from it. */
+enum coverage { COVERS_FLEET, COVERS_NODE, COVERS_ITS_CARDS };
+
 struct verdict_options {
     double threshold; /* a share: the least change that counts */
     bool strict;
-    bool new_chooses_cases;      /* what NEW's selection left out was not wanted, and is no doubt */
+    bool new_chooses_cases; /* what NEW's selection left out was not wanted, and is no doubt */
+    enum coverage new_covers;
     const struct filter *filter; /* or NULL */
     struct accept_list *accept;  /* or NULL; must outlive the decision, which points to its reasons */
     /* Optional: what a case claims, and where that is documented. False if it does not know the case. */

@@ -118,7 +118,22 @@ static bool shares_a_host(const struct pairing *pairing, bool *failed)
     return shares;
 }
 
-static void add_missing_cards(struct decision *decision, const struct pairing *pairing)
+/* A container has a new name each time, so a node whose name OLD lacks is known by its cards. */
+static bool is_covered(const struct pairing *pairing, enum coverage coverage, bool host_is_known,
+                       const struct card *old)
+{
+    if (coverage != COVERS_NODE)
+        return coverage == COVERS_FLEET;
+    FOR_EACH (const struct card_verdict, new, pairing->pairs, pairing->new_count) {
+        bool was_renamed = !host_is_known && new->baseline &&card_order(new->baseline->origin, new->card->origin) == 0;
+
+        if (same_string((was_renamed ? new->baseline : new->card)->origin->host, old->origin->host))
+            return true;
+    }
+    return false;
+}
+
+static void add_missing_cards(struct decision *decision, const struct pairing *pairing, bool host_is_known)
 {
     for (size_t start = 0, end = 0; start < pairing->old_count; start = end) {
         const struct card *old = &pairing->old[start];
@@ -126,7 +141,8 @@ static void add_missing_cards(struct decision *decision, const struct pairing *p
 
         for (; end < pairing->old_count && card_order(old->origin, pairing->old[end].origin) == 0; end++)
             spoken_for |= pairing->spoken_for[end];
-        if (!spoken_for && !card_is_nameless(old) && is_missed(pairing, old))
+        if (!spoken_for && !card_is_nameless(old) &&
+            is_covered(pairing, decision->options.new_covers, host_is_known, old) && is_missed(pairing, old))
             decision_add_card(decision, old)->baseline = old;
     }
 }
@@ -148,14 +164,15 @@ int pair_cards(struct decision *decision, struct error *error)
         return error_no_memory(error);
 
     /* OLD is the same fleet on an earlier day if the sides share a card or a host. Otherwise it is a reference. */
-    bool same_fleet = pair_by_identity(&pairing) > 0 || shares_a_host(&pairing, &decision->failed);
+    bool host_is_known = shares_a_host(&pairing, &decision->failed);
+    bool same_fleet = pair_by_identity(&pairing) > 0 || host_is_known;
 
     pair_by_model(&pairing, true);
     pair_by_model(&pairing, false);
     if (pairing.old_count == 1 && pairing.new_count == 1)
         pairing.pairs->baseline = pairing.old;
     else if (same_fleet)
-        add_missing_cards(decision, &pairing);
+        add_missing_cards(decision, &pairing, host_is_known);
     free(pairing.spoken_for);
     return 0;
 }

@@ -54,7 +54,8 @@ static unsigned marks_of(const struct row *row)
 
     for (size_t i = 0; *row->flags && i < COUNT_OF(flags); i++)
         marks |= list_contains(row->flags, ' ', flags[i].flag) ? flags[i].mark : 0;
-    return marks;
+    /* A case's rows share their flags, and only one part or round of it may have been denied. */
+    return row->status == STATUS_SKIP ? marks : marks & ~(unsigned)MARK_DENIED;
 }
 
 static bool add_row(struct run_set *set, struct packed_run *run, const struct row *row)
@@ -286,6 +287,11 @@ bool run_set_reopen(struct run_set *set)
     if (fine)
         set->key_names = renumbered;
     return fine;
+}
+
+void run_set_drop_last_run(struct run_set *set)
+{
+    free(set->runs[--set->run_count].entries);
 }
 
 void run_set_free(struct run_set *set)

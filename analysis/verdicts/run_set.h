@@ -60,6 +60,8 @@ bool run_set_add_row(struct run_set *set, const struct row *row, const char *pat
 int run_set_seal(struct run_set *set, struct error *error);
 /* Lets a sealed set take more rows, after which it is sealed again. False when out of memory. */
 bool run_set_reopen(struct run_set *set);
+/* Its keys stay. */
+void run_set_drop_last_run(struct run_set *set);
 void run_set_free(struct run_set *set);
 
 /* NO_NAME if no run has the key. */

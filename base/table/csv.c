@@ -1,6 +1,7 @@
 #include "base/table/csv.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/support/utf8.h"
@@ -29,10 +30,23 @@ void csv_append_text(struct text *out, const char *string)
         text_append(out, "\"");
 }
 
+static bool is_written_whole(double number)
+{
+    return number == floor(number) && fabs(number) < 1e15;
+}
+
 void csv_append_number(struct text *out, double number)
 {
     if (isfinite(number))
-        text_printf(out, number == floor(number) && fabs(number) < 1e15 ? "%.0f" : "%.6g", number);
+        text_printf(out, is_written_whole(number) ? "%.0f" : "%.6g", number);
+}
+
+double csv_rounded(double number)
+{
+    char digits[32];
+
+    FORMAT_STRING(digits, is_written_whole(number) ? "%.0f" : "%.6g", number);
+    return isfinite(number) ? strtod(digits, NULL) : NAN;
 }
 
 void csv_append_header(struct text *out)

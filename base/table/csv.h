@@ -16,6 +16,8 @@ void csv_append_text(struct text *out, const char *string);
 
 /* Whole numbers in full, others to six significant digits, nothing for NAN. */
 void csv_append_number(struct text *out, double number);
+/* The number that a reader gets back. */
+double csv_rounded(double number);
 
 void csv_append_header(struct text *out);
 void csv_append_row(struct text *out, const struct row *row);

@@ -8,11 +8,10 @@ gpu-gate:
   timeout: 30m
   script:
     # An earlier job's file must not stand in for a run that cannot start.
-    - rm -f new.csv
-    # The comparison decides, and names a card that wrote nothing.
-    - memlens run --device all --require-gpu -o new.csv || [ -s new.csv ]
+    - rm -f new.csv gate.xml
+    - memlens run --device all --require-gpu --baseline memlens/baseline.csv --accept memlens/accept.csv -o new.csv
+  after_script:
     - memlens compare memlens/baseline.csv new.csv --accept memlens/accept.csv --format junit >gate.xml || true
-    - memlens compare memlens/baseline.csv new.csv --accept memlens/accept.csv
   artifacts:
     when: always
     paths: [new.csv]

@@ -24,16 +24,11 @@ jobs:
     steps:
       - uses: actions/checkout@v4
 
-      # Exit 1 is a failed check, which the comparison will report.
-      - name: Measure
+      - name: Measure and compare
         run: |
           rm -f new.csv
-          memlens run --require-gpu --accept memlens/accept.csv -o new.csv || [ $? = 1 ]
-
-      - name: Compare
-        run: |
-          memlens compare memlens/baseline.csv new.csv --accept memlens/accept.csv --format markdown |
-            tee -a "$GITHUB_STEP_SUMMARY"
+          memlens run --require-gpu --baseline memlens/baseline.csv --accept memlens/accept.csv -o new.csv \
+            --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
 
       - name: Keep the run
         if: always()

@@ -4,7 +4,7 @@
 
 static bool has_rounds(const struct cell *cell, const struct machine *machine, size_t rounds)
 {
-    return rounds > 1 && depends_on_host(cell->traits.bound) && !cell_is_hinted_on_host(cell) &&
+    return rounds && depends_on_host(cell->traits.bound) && !cell_is_hinted_on_host(cell) &&
            !machine_lacks(machine, cell->needs);
 }
 
@@ -62,7 +62,7 @@ bool schedule_make(struct schedule *schedule, const struct cell_list *cells, con
     bool new_worker = false;
 
     *schedule = (struct schedule){
-        .steps = calloc(cells->count * rounds + 1, sizeof *schedule->steps),
+        .steps = calloc(cells->count * (rounds + 1) + 1, sizeof *schedule->steps),
         .repeated = calloc(cells->count + 1, sizeof *schedule->repeated),
         .tallies = calloc(cells->count + 1, sizeof *schedule->tallies),
     };
@@ -75,7 +75,7 @@ bool schedule_make(struct schedule *schedule, const struct cell_list *cells, con
     FOR_EACH (const struct cell, cell, cells->cells, cells->count) {
         if (has_rounds(cell, machine, rounds) || goes_last(cell))
             continue;
-        for (; begun <= placed * (rounds - 1) / between; begun++)
+        for (; begun < rounds && begun <= placed * (rounds - 1) / between; begun++)
             new_worker = add_round(schedule);
         schedule->steps[schedule->step_count++] = (struct step){cell, NULL, new_worker};
         new_worker = false;

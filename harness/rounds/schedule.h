@@ -19,7 +19,9 @@ struct schedule {
     size_t tally_count;
 };
 
-/* With one round every case runs once. It points into `cells`. False when out of memory; schedule_free is due anyway.
+/*
+ * With 0 rounds every case runs once, and none has a tally. It points into `cells`. False when out of memory;
+ * schedule_free is due anyway.
  */
 bool schedule_make(struct schedule *schedule, const struct cell_list *cells, const struct machine *machine,
                    size_t rounds);

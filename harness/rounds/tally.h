@@ -11,7 +11,8 @@ struct tally {
     const struct cell *cell;
     struct outcome *rounds;
     size_t count;
-    bool closed; /* the caller's mark that it takes no more rounds */
+    bool closed;      /* the caller's marks: that it takes no more rounds, */
+    bool looks_worse; /* and that it needs more than were planned */
 };
 
 /* Takes the outcome over and leaves it empty. For up to ROUNDS_MOST. False when out of memory. */

@@ -29,7 +29,7 @@ static void go_without(const struct locks *locks, struct lock *lock, const char 
     struct error error;
 
     error_from_errno(
-        &error, "no verdict without taking turns with other runs; set MEMLENS_LOCK_DIR to a local folder. %s", subject);
+        &error, "going on without taking turns with other runs; set MEMLENS_LOCK_DIR to a local folder. %s", subject);
     locks->notify(error.message);
     if (lock->descriptor >= 0)
         close(lock->descriptor);
@@ -184,6 +184,12 @@ bool locks_prepare_for(struct locks *locks, const struct cell *cell)
         return false;
     return hold(locks, &locks->host, "host", host ? LOCK_EX : 0, "host memory") &&
            hold(locks, &locks->fabric, "fabric", fabric, "another GPU's memory");
+}
+
+void locks_stand_aside(struct locks *locks)
+{
+    hold(locks, &locks->fabric, "fabric", 0, "");
+    hold(locks, &locks->host, "host", 0, "");
 }
 
 bool locks_are_missing(const struct locks *locks)

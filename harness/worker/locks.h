@@ -26,6 +26,9 @@ struct locks {
 bool locks_take_gpu(struct locks *locks, const struct gpu *gpu);
 bool locks_prepare_for(struct locks *locks, const struct cell *cell);
 
+/* Gives up all but the GPU's, until the next case. */
+void locks_stand_aside(struct locks *locks);
+
 /* Whether the run is going on without a lock that it should hold now. */
 bool locks_are_missing(const struct locks *locks);
 

@@ -1,7 +1,9 @@
 #include "harness/worker/runner.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "harness/machine/host.h"
 #include "harness/timing/shim.h"
@@ -212,6 +214,14 @@ void runner_renew_worker(struct runner *runner)
 {
     if (runner->worker_is_set_up)
         retire_worker(runner, SECONDS_TO_EXIT, NULL);
+}
+
+void runner_rest_until(struct runner *runner, double time)
+{
+    runner_renew_worker(runner);
+    locks_stand_aside(&runner->locks);
+    if (!stop_signal)
+        usleep((useconds_t)(1e6 * fmax(0, time - clock_seconds())));
 }
 
 struct run_ending runner_end_run(struct runner *runner)

@@ -33,6 +33,9 @@ bool runner_execute(struct runner *runner, const struct cell *cell, struct outco
 /* Ends the worker if it has run a case, and waits until it is gone. So no two ever have a context at once. */
 void runner_renew_worker(struct runner *runner);
 
+/* Does the same, and lets the node's other runs work until that time on clock_seconds, or until a signal. */
+void runner_rest_until(struct runner *runner, double time);
+
 /* Reads the GPU's counters again. */
 struct run_ending runner_end_run(struct runner *runner);
 

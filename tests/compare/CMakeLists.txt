@@ -8,6 +8,7 @@ foreach(topic accept faults fleet folders formats health hosts paths reading ver
 endforeach()
 memlens_script_test(compare.tools tools.sh $<TARGET_FILE:simulate> $<TARGET_FILE:floors> $<TARGET_FILE:targets>)
 
-foreach(topic gate mpirun slurm)
+memlens_simulated_test(compare.gate gate.sh)
+foreach(topic mpirun slurm)
     memlens_script_test(compare.${topic} ${topic}.sh)
 endforeach()

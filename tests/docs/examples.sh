@@ -15,8 +15,10 @@ blocks sh | sed -n 's,^\(build/\)\?\(memlens .*\),\2,p' | sed 's/ *# .*//' | sor
 while read -r command; do
     folder=$(mktemp -d -p .)
     if [[ $command == 'memlens run'* || $command == 'memlens list'* ]]; then
+        few_cases='^fact/|^bandwidth/read/agent=cpu.*KiB'
+        [[ $command != *--baseline* ]] || slowed <(memlens run --filter "$few_cases" 2>err) >"$folder/old.csv"
         # One that names no cases would measure for a minute. A build without CUDA has none of the GPU's cases.
-        [[ $command =~ --(filter|kernel|from) ]] || command+=" --filter '^fact/|^bandwidth/read/agent=cpu.*KiB'"
+        [[ $command =~ --(filter|kernel|from) ]] || command+=" --filter '$few_cases'"
         [[ ! $command =~ memory\ device|persistence|classify ]] || memlens list --filter ^classify/ >/dev/null 2>&1 || continue
     elif [[ $command == 'memlens hints'* ]]; then
         printf '.version 8.0\n.target sm_90\n.entry lookup() { ld.global.L2::cache_hint.b32 %%r, [%%a], 0x14F0000000000000; }\n' |

@@ -14,7 +14,7 @@ round='STEADY MOODY'
 MOODY='130 110 150 120 140' expect_exit 0 run -o run.csv --benchmark-json run.json --junit run.xml --cdash run.cdash
 expect_equal "$(order)" "$round | a | $round | b | $round | c | $round | d | $round"
 expect_match run.csv ',name=MOODY noise=driver bound=driver family=latency/MOODY rounds=5,latency,ns,lower,130,110,150,130 110 150 120 140,,,pass,$'
-expect_match err '^6 cases in .*: 6 pass \(2 measured\)$'
+expect_match err '^6 cases in .*: 6 pass \(2 measured\); no GPU was measured$'
 expect_whole_run run.csv
 expect_equal "$(grep -A 8 '"name": "latency/MOODY' run.json | sed -n 's/.*"real_time": \([0-9.]*\),/\1/p' | xargs)" \
     '130.0 110.0 150.0 120.0 140.0 130.0 130.0 15.8114 0.121626'
@@ -43,7 +43,7 @@ expect_match out ',latency/MOODY,.*,100 100 100,,shared-gpu,pass,$'
 
 # Most rounds must give a figure.
 MOODY='denied 110 120' expect_exit 0 run --rounds 3 --strict
-expect_match out ' rounds=2,latency,ns,lower,115,110,120,110 120,,,pass,1 of 3 rounds gave no figure: no room$'
+expect_match out ' rounds=2,latency,ns,lower,115,110,120,110 120,,denied,pass,1 of 3 rounds gave no figure: no room$'
 MOODY='100 denied' expect_exit 3 run --rounds 3 --strict
 expect_match out ',latency/MOODY,.*,skip,no room$'
 
@@ -51,3 +51,14 @@ MOODY='110 120 stop' expect_exit 143 run -o stopped.csv
 expect_match stopped.csv ',latency/STEADY,.* rounds=3,'
 expect_match stopped.csv ',latency/MOODY,.* rounds=2,.*,110 120,'
 expect_cut_between_rows stopped.csv
+
+# Against a baseline, one denied round is no doubt. A signal during the added rounds leaves the rows, and no verdict.
+[ ${#emulator[@]} = 0 ] || exit 0 # emulated timings are never compared
+expect_exit 0 run --rounds 3 -o old.csv
+MOODY='denied 100' expect_exit 0 run --rounds 3 --baseline old.csv
+MOODY='300 300 300 stop' expect_exit 143 run --rounds 3 --baseline old.csv -o new.csv
+expect_match err 'more rounds of 1 cell,'
+expect_equal "$(order)" "$round | a b | $round | c d | $round | MOODY"
+expect_match new.csv ',latency/MOODY,.* rounds=3,'
+expect_no_match new.csv ',fact/complete,'
+expect_equal "$(cat out)" ''
