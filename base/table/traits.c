@@ -7,9 +7,11 @@ static const char *const limit_names[LIMIT_BASE_COUNT] = {"", "pins", "link"};
 void traits_append(const struct traits *traits, struct text *params)
 {
     const struct bound_row *bound = &bound_rows[traits->bound];
+    const char *const parts[] = {
+        params->length ? " noise=" : "noise=", bound->noise, " bound=", bound->term.name, " family=", traits->family};
 
-    text_printf(params, "%snoise=%s bound=%s family=%s", params->length ? " " : "", bound->noise, bound->term.name,
-                traits->family);
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        text_append(params, parts[i]);
     if (traits->limit.base == LIMIT_NONE)
         return;
     text_append(params, " limit=");
