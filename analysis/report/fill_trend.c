@@ -96,21 +96,18 @@ static void add_panel(struct trend *trend, const char *title, const uint32_t *ce
 /* The widest family of each bound. */
 static void add_bounds(struct trend *trend)
 {
-    static const enum bound shown[] = {BOUND_DRAM, BOUND_LINK, BOUND_ENGINE, BOUND_DRIVER,
-                                       BOUND_CPU,  BOUND_L2,   BOUND_REUSE,  BOUND_PEER};
+    static const enum bound shown[] = {BOUND_DRAM, BOUND_LINK,  BOUND_ENGINE, BOUND_DRIVER, BOUND_CPU,
+                                       BOUND_L2,   BOUND_REUSE, BOUND_COPY,   BOUND_PEER};
     const struct run_set *set = trend->series->set;
-    struct families families;
 
-    trend->data->report->failed |= !families_open(&families, set);
     FOR_EACH (const enum bound, bound, shown, COUNT_OF(shown)) {
-        FOR_EACH (const struct family, family, families.items, families.count) {
+        FOR_EACH (const struct family, family, set->families.items, set->families.count) {
             if (set->keys[*family->keys].bound == *bound && set->keys[*family->keys].speedup == NO_NAME) {
                 add_panel(trend, family->title, family->keys, family->key_count);
                 break;
             }
         }
     }
-    families_free(&families);
 }
 
 static void add_nights(struct trend *trend)

@@ -20,7 +20,7 @@ int decision_open(struct decision *decision, const struct run_set *set, const st
                                   .runs = calloc(count + 1, sizeof *runs), .run_count = count};
     if (!options->accept)
         decision->options.accept = &decision->accepts_nothing;
-    if (!decision->cards || !decision->runs || !families_open(&decision->families, set))
+    if (!decision->cards || !decision->runs)
         return error_no_memory(error);
     memcpy(decision->runs, runs, count * sizeof *runs);
     decision->all_cards = cards_of(decision->runs, count, &decision->all_card_count);
@@ -37,7 +37,6 @@ void decision_free(struct decision *decision)
     free(decision->shared);
     free(decision->runs);
     free(decision->all_cards);
-    families_free(&decision->families);
     names_free(&decision->doubts);
     names_free(&decision->words);
     *decision = (struct decision){0};
@@ -118,7 +117,8 @@ const struct row_key *decision_key(struct decision *decision, const char *case_i
 
 struct difference difference_of(const struct row_key *key, enum change change, const char *expected, const char *got)
 {
-    return (struct difference){key, expected, got, "", NULL, NULL, NAN, NAN, NAN, NAN, NAN, .change = (uint8_t)change};
+    return (struct difference){
+        key, expected, got, "", NULL, NULL, NAN, NAN, NAN, NAN, NAN, NAN, .change = (uint8_t)change};
 }
 
 void add_difference(struct card_verdict *verdict, const struct difference *difference)

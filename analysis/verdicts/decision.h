@@ -11,7 +11,6 @@
 
 #include "analysis/verdicts/accept.h"
 #include "analysis/verdicts/cards.h"
-#include "analysis/verdicts/families.h"
 
 #define DEFAULT_THRESHOLD 0.02
 
@@ -63,6 +62,7 @@ struct difference {
     float expected_level, level;
     float least_gain, most_gain;   /* given the uncertainty of both */
     float limit;                   /* the most that its families may lose; NAN if it does not gate */
+    float excess;                  /* the loss that is sure, over that */
     uint8_t change, weight, blame; /* an enum change, conclusion and blame */
     uint8_t status;                /* of the card's row */
     bool was_so;                   /* the yardstick has the same status, or there is none */
@@ -142,7 +142,6 @@ struct decision {
     struct packed_run *runs; /* copies of those that were given */
     struct card *all_cards;  /* of both sides */
     size_t run_count, all_card_count;
-    struct families families;
     struct accept_list accepts_nothing;
     struct names words;
     bool failed; /* out of memory, which decision_close reports */

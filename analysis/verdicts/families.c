@@ -10,9 +10,9 @@ static struct family *family_of(struct families *families, const struct row_key 
 {
     char title[256];
 
-    FORMAT_STRING(title, "%s of %s%s%s%.*s%s%s%s", key->metric, bound_rows[key->bound].term.help,
+    FORMAT_STRING(title, "%s of %s%s%s%.*s%s%s", key->metric, bound_rows[key->bound].term.help,
                   key->speedup != NO_NAME ? ", with hints" : "", family_length ? ", " : "", family_length, key->family,
-                  one_memory ? ", " : "", one_memory ? key->memory : "", one_memory ? " memory" : "");
+                  one_memory ? ", memory=" : "", one_memory ? key->memory : "");
 
     size_t number = names_add(&families->names, title);
 
@@ -60,15 +60,15 @@ static int widest_first(const void *left, const void *right)
     return order ? order : strcmp(a->title, b->title);
 }
 
-bool families_open(struct families *families, const struct run_set *set)
+bool families_open(struct families *families, const struct row_key *keys, size_t key_count)
 {
-    *families = (struct families){.titles = calloc(set->key_count + 1, sizeof *families->titles)};
+    *families = (struct families){.titles = calloc(key_count + 1, sizeof *families->titles)};
 
     bool fine = families->titles;
 
-    for (size_t i = 0; fine && i < set->key_count; i++)
-        if (set->keys[i].gates)
-            fine = enrol(families, &set->keys[i], i);
+    for (size_t i = 0; fine && i < key_count; i++)
+        if (keys[i].gates)
+            fine = enrol(families, &keys[i], i);
     if (families->count)
         qsort(families->items, families->count, sizeof *families->items, widest_first);
     return fine;
@@ -84,7 +84,7 @@ void families_free(struct families *families)
     *families = (struct families){0};
 }
 
-static bool most_have_lost(const struct family *family, const float *excess)
+bool family_has_lost(const struct family *family, const float *excess)
 {
     size_t judged = 0, lost = 0;
 
@@ -106,7 +106,7 @@ void families_find_losses(const struct families *families, size_t key_count, con
     for (size_t i = 0; any && i < families->count; i++) {
         const struct family *family = &families->items[i];
 
-        if (most_have_lost(family, excess))
+        if (family_has_lost(family, excess))
             FOR_EACH (const uint32_t, key, family->keys, family->key_count)
                 if (excess[*key] > 1 && !topics[*key])
                     topics[*key] = family->title;

@@ -5,7 +5,7 @@
 #ifndef VERDICTS_FAMILIES_H
 #define VERDICTS_FAMILIES_H
 
-#include "analysis/verdicts/run_set.h"
+#include "analysis/verdicts/row_key.h"
 
 struct family {
     const char *title;
@@ -21,17 +21,19 @@ struct families {
     struct names names;
 };
 
-/* For a sealed set. families_free is due, whatever it returns; false when out of memory. */
-bool families_open(struct families *families, const struct run_set *set);
+/* For the sorted keys of a set. families_free is due, whatever it returns; false when out of memory. */
+bool families_open(struct families *families, const struct row_key *keys, size_t key_count);
 void families_free(struct families *families);
 
 /* One cell may move so much further than a family before it counts. */
 #define LONE_CELL_FACTOR 1.8
 
+/* `excess` has, by key, a loss over the most that a family may lose; NAN for a key that is not judged. */
+bool family_has_lost(const struct family *family, const float *excess);
+
 /*
- * `excess` has, by key, a loss over the most that a family may lose; NAN for a key that is not judged. A key is to
- * blame if that is above 1 and so it is for most of one of its families, or if it is above the lone cell's factor.
- * `topics` gets the title of the widest such family for those, and NULL for the others.
+ * A key is to blame if its excess is above 1 and so it is for most of one of its families, or if it is above the lone
+ * cell's factor. `topics` gets the title of the widest such family for those, and NULL for the others.
  */
 void families_find_losses(const struct families *families, size_t key_count, const float *excess, const char **topics);
 

@@ -56,7 +56,8 @@ double nth_best(double *levels, size_t count, size_t place)
     return levels[count - 1 - place];
 }
 
-static struct figure figure_of_rounds(const struct row *row, struct scale scale)
+/* A median that is far below the better rounds was disturbed, and would hide a loss. */
+static struct figure figure_of_rounds(const struct row *row, struct scale scale, enum bound bound)
 {
     double levels[READ_SAMPLES_MOST];
     size_t count = row->sample_count < COUNT_OF(levels) ? row->sample_count : COUNT_OF(levels);
@@ -64,17 +65,18 @@ static struct figure figure_of_rounds(const struct row *row, struct scale scale)
     for (size_t i = 0; i < count; i++)
         levels[i] = level_of(scale, row->samples[i]);
 
-    float level = (float)nth_best(levels, count, typical_good_one(count));
+    double level = nth_best(levels, count, typical_good_one(count));
 
-    return (struct figure){level, level, (float)levels[count - 1 - best_sure_one(count)], (unsigned)count};
+    return (struct figure){(float)fmax(levels[(count - 1) / 2], level - bound_rows[bound].drift / 2), (float)level,
+                           (float)levels[count - 1], (unsigned)count};
 }
 
-struct figure figure_of_row(const struct row *row, struct scale scale)
+struct figure figure_of_row(const struct row *row, struct scale scale, enum bound bound)
 {
     if (isnan(row->value))
         return no_figure;
     if (row_has_rounds(row))
-        return figure_of_rounds(row, scale);
+        return figure_of_rounds(row, scale, bound);
 
     double level = level_of(scale, row->value);
     double low = isnan(row->low) ? level : level_of(scale, row->low);

@@ -21,9 +21,9 @@ const char *change_unit(struct scale scale);
 double loss_of(struct scale scale, double gain);
 
 /*
- * A neighbour on the host only ever slows a round, so the better rounds say what the machine can do. In rounds, `level`
- * and `least` are the second best of five, since one round may be lucky. Otherwise the three are the row's value and
- * the ends of its interval.
+ * A neighbour on the host only ever slows a round, so the better rounds say what the machine can do. In rounds, the
+ * three are the median, the second best of five, since one round may be lucky, and the best. Otherwise they are the
+ * row's value and the ends of its interval.
  */
 struct figure {
     float least, level, best; /* NAN if there is no figure */
@@ -32,7 +32,7 @@ struct figure {
 
 extern const struct figure no_figure;
 
-struct figure figure_of_row(const struct row *row, struct scale scale);
+struct figure figure_of_row(const struct row *row, struct scale scale, enum bound bound);
 
 /* The place of the one to go by, among `count` rounds or runs in order from the best. */
 size_t typical_good_one(size_t count);

@@ -3,8 +3,13 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "libmemlens/src/statistics.h"
+
 /* A loss that is not sure is a doubt if it looks so many times as large as one that would fail. */
 #define DOUBT_FACTOR 2
+
+/* The median of fewer cells says little of the host. */
+enum { HOST_SPEED_CELLS_LEAST = 12 };
 
 /* One card's figures, by key. Each excess is a loss over its limit, as families_find_losses takes it. */
 struct weighing {
@@ -48,6 +53,14 @@ static const char *why_not_gating(const struct weighing *weighing, const struct 
     return goes_by_control(weighing, key) && !is_comparable(weighing, key->speedup) ? "one side has no control" : NULL;
 }
 
+static double limit_of(const struct weighing *weighing, size_t key)
+{
+    unsigned own = weighing->standings[key].figure.rounds, other = weighing->yardstick->norms[key].figure.rounds;
+
+    return family_limit(&weighing->verdict->decision->set->keys[key], weighing->yardstick->spread,
+                        own < other ? own : other);
+}
+
 static struct difference measure(const struct weighing *weighing, size_t number)
 {
     const struct row_key *key = &weighing->verdict->decision->set->keys[number];
@@ -55,7 +68,8 @@ static struct difference measure(const struct weighing *weighing, size_t number)
     struct difference difference = difference_of(key, CHANGE_NONE, "pass", "pass");
     const char *excuse = why_not_gating(weighing, key);
     double threshold = weighing->verdict->decision->options.threshold;
-    double limit = family_limit(key, weighing->yardstick->spread, got.rounds < norm.rounds ? got.rounds : norm.rounds);
+    double limit = limit_of(weighing, number);
+    double scatter = (norm.best - norm.least) / 2; /* a cell that scattered before is no surprise when it does again */
     double lowest_gain = weighing->standings[number].lowest - norm.level;
 
     difference.expected_level = norm.level;
@@ -80,8 +94,32 @@ static struct difference measure(const struct weighing *weighing, size_t number)
     difference.limit = (float)limit;
     weighing->sure[number] = difference.change == CHANGE_NONE ? 0 : (float)(-difference.most_gain / limit);
     weighing->seeming[number] =
-        exceeds_threshold(key, lowest_gain, threshold) ? (float)(-lowest_gain / (DOUBT_FACTOR * limit)) : 0;
+        exceeds_threshold(key, lowest_gain, threshold) ? (float)(-lowest_gain / (DOUBT_FACTOR * (limit + scatter))) : 0;
     return difference;
+}
+
+/*
+ * A host's CPUs change speed for minutes, which moves all that they bound alike. Unless that is a loss in itself, each
+ * cell is judged without it. Less of a gain is taken out, since it may be a faster driver's that left a few cells
+ * alone.
+ */
+static void discount_host_speed(const struct weighing *weighing, const struct family *whole)
+{
+    const struct row_key *keys = weighing->verdict->decision->set->keys;
+    double *gains = malloc(whole->key_count * sizeof *gains), drift = bound_rows[keys[*whole->keys].bound].drift;
+    size_t count = 0;
+
+    weighing->verdict->decision->failed |= !gains;
+    FOR_EACH (const uint32_t, key, whole->keys, gains ? whole->key_count : 0)
+        if (!isnan(weighing->sure[*key]))
+            gains[count++] = weighing->standings[*key].figure.level - weighing->yardstick->norms[*key].figure.level;
+    if (count >= HOST_SPEED_CELLS_LEAST && !family_has_lost(whole, weighing->sure)) {
+        double common = fmin(fmax(median_in_place(gains, count), -drift), drift / 2);
+
+        FOR_EACH (const uint32_t, key, whole->keys, whole->key_count)
+            weighing->sure[*key] += (float)(common / limit_of(weighing, *key));
+    }
+    free(gains);
 }
 
 /* Why a sure loss may still not be the machine's, or NULL. */
@@ -122,6 +160,7 @@ static void weigh(const struct weighing *weighing, struct difference *difference
     const char *sure = weighing->sure_topics[number], *topic = sure ? sure : weighing->seeming_topics[number];
     const char *excuse = excuse_for(weighing, number);
 
+    difference->excess = weighing->sure[number];
     difference->trusted = !excuse;
     excuse = sure || excuse ? excuse : "the loss comes and goes";
 
@@ -191,8 +230,11 @@ static void weigh_all(struct weighing *weighing)
             add_difference(verdict, &difference);
         }
     }
-    families_find_losses(&decision->families, count, weighing->sure, weighing->sure_topics);
-    families_find_losses(&decision->families, count, weighing->seeming, weighing->seeming_topics);
+    FOR_EACH (const struct family, family, decision->set->families.items, decision->set->families.count)
+        if (!family->depth && term_has_tag(&all_bounds, decision->set->keys[*family->keys].bound, "node"))
+            discount_host_speed(weighing, family);
+    families_find_losses(&decision->set->families, count, weighing->sure, weighing->sure_topics);
+    families_find_losses(&decision->set->families, count, weighing->seeming, weighing->seeming_topics);
     doubt_wild_figures(weighing, first);
     for (size_t i = first; i < verdict->difference_count; i++)
         weigh(weighing, &verdict->differences[i]);

@@ -12,7 +12,7 @@ static const char *remedy_for_doubt(const struct difference *row)
     if (row->key->fact)
         return row->status == STATUS_PASS ? "Measure again without MPS" : "Check that NVML works, as by nvidia-smi";
     if (row->status == STATUS_SKIP)
-        return "Free the memory or grant the permission, and measure again";
+        return "Give it the memory or permission that it lacked, and measure again";
     return difference_has_figures(row) ? "Measure again on an idle node, in rounds"
                                        : "Measure again, and reset the GPU if it recurs";
 }

@@ -89,7 +89,7 @@ static bool add_row(struct run_set *set, struct packed_run *run, const struct ro
         entry->words = names_keep(&set->strings, why.message);
     } else if (row->row_class == CLASS_MEASUREMENT) {
         entry->marks |= same_string(key->unit, row->unit) ? 0 : MARK_OTHER_UNIT;
-        entry->figure = figure_of_row(row, key->scale);
+        entry->figure = figure_of_row(row, key->scale, key->bound);
     }
     return entry->words;
 }
@@ -264,7 +264,8 @@ int run_set_seal(struct run_set *set, struct error *error)
         marked = marked && mark_by_facts(set, run);
     }
     free(places);
-    return marked ? 0 : error_no_memory(error);
+    families_free(&set->families);
+    return marked && families_open(&set->families, set->keys, set->key_count) ? 0 : error_no_memory(error);
 }
 
 bool run_set_reopen(struct run_set *set)
@@ -301,6 +302,7 @@ void run_set_free(struct run_set *set)
     free(set->runs);
     free(set->keys);
     free(set->wanted);
+    families_free(&set->families);
     names_free(&set->key_names);
     names_free(&set->strings);
     *set = (struct run_set){0};

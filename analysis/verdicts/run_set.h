@@ -2,7 +2,7 @@
 #ifndef VERDICTS_RUN_SET_H
 #define VERDICTS_RUN_SET_H
 
-#include "analysis/verdicts/row_key.h"
+#include "analysis/verdicts/families.h"
 #include "base/support/filter.h"
 
 /* Why a figure may not be the card's own. */
@@ -47,6 +47,7 @@ struct run_set {
     void *listener;
     struct row_key *keys; /* once sealed, sorted by case id and metric, as each run's entries are */
     size_t key_count;
+    struct families families; /* once sealed */
     struct packed_run *runs;
     size_t run_count;
     struct names key_names, strings;

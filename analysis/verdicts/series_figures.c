@@ -231,9 +231,8 @@ static bool search_all(struct search *search)
 bool series_find_figures(struct series *series, double threshold)
 {
     size_t nights = series->night_count, keys = series->set->key_count;
-    struct families families;
     struct search search = {series,
-                            &families,
+                            &series->set->families,
                             .threshold = threshold,
                             .levels = calloc(keys * nights, sizeof(double)),
                             .limits = calloc(keys, sizeof(double)),
@@ -241,10 +240,9 @@ bool series_find_figures(struct series *series, double threshold)
                             .steps = calloc(keys, sizeof(double)),
                             .scratch = calloc(3 * nights, sizeof(double)),
                             .shifts = calloc(nights, sizeof(struct shift))};
-    bool fine = families_open(&families, series->set) && search.levels && search.limits && search.medians &&
-                search.steps && search.scratch && search.shifts && search_all(&search);
+    bool fine = search.levels && search.limits && search.medians && search.steps && search.scratch && search.shifts &&
+                search_all(&search);
 
-    families_free(&families);
     free(search.levels);
     free(search.limits);
     free(search.medians);

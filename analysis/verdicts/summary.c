@@ -117,6 +117,17 @@ static void write_card(struct document *doc, const struct card_verdict *card, si
     }
 }
 
+static void write_notes(struct document *doc, const struct card_verdict *card, struct text *words)
+{
+    FOR_EACH (const struct cause, cause, card->causes, card->cause_count) {
+        if (is_listed(card, cause))
+            continue;
+        describe_cause(cause, words);
+        doc_line(doc, "Note: %s", text_string(words));
+        text_clear(words);
+    }
+}
+
 /* A cause, and the first card that has it. */
 struct errand {
     const struct card_verdict *card;
@@ -153,8 +164,8 @@ static void write_remedy(struct document *doc, struct errand errand)
     struct text command = {0};
 
     append_rerun_command(errand.card, errand.cause, &command);
-    doc_line(doc, "For %s: ", errand.cause->topic);
-    doc_words_as(doc, LOOK_STRONG, "%s.", errand.cause->remedy);
+    doc_line_as(doc, LOOK_STRONG, "%s", errand.cause->remedy);
+    doc_words(doc, " (%s).", errand.cause->topic);
     if (command.length) {
         doc_words(doc, " To measure it again on %s:", errand.card->card->origin->host);
         doc_verbatim(doc, "%s", text_string(&command));
@@ -175,9 +186,8 @@ void write_summary(struct document *doc, const struct decision *decision, size_t
     for (size_t i = 0; i < decision->doubts.count && i < 10 * room; i++)
         doc_line(doc, "Doubt: %s", decision->doubts.strings[i]);
     write_left_out(doc, decision->doubts.count, 10 * room);
-    for (size_t i = 0; decision->card_count == 1 && i < decision->cards->cause_count; i++)
-        if (!is_listed(decision->cards, &decision->cards->causes[i]))
-            doc_line(doc, "Note: %s", decision->cards->causes[i].topic);
+    if (decision->card_count == 1)
+        write_notes(doc, decision->cards, &words);
     doc_table(doc, "action|host|device|PCI address|GPU|blame|~cause");
     write_node_causes(doc, decision, &listed, 25 * room, &words);
     FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count)

@@ -84,6 +84,7 @@ static void tally_keys(struct card_verdict *verdict, const struct standing *stan
             if (key->row_class == CLASS_MEASUREMENT && key->speedup == NO_NAME)
                 count_row(&by_bound[key->bound], has && had, why);
         }
+        verdict->rows_measured += stands_alone && key->gates && yardstick->other_model;
         if (i + 1 < set->key_count && key[1].group == key->group)
             continue;
         verdict->rows_measured += group.measured;

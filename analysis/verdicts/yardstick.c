@@ -18,7 +18,7 @@ double family_limit(const struct row_key *key, const double spread[BOUND_COUNT],
 {
     double drift = bound_rows[key->bound].drift;
 
-    if (depends_on_host(key->bound))
+    if (is_measured_in_rounds(key->bound))
         drift *= sqrt(fmax(1, USUAL_ROUNDS / rounds));
     return fmax(drift, spread[key->bound] * (key->uneven ? UNEVEN_FACTOR : 1));
 }

@@ -140,6 +140,11 @@ const struct metric *metric_named(const char *name)
     return index < METRIC_COUNT ? &metrics[index] : NULL;
 }
 
+bool is_measured_in_rounds(enum bound bound)
+{
+    return term_has_tag(&all_bounds, bound, "rounds");
+}
+
 bool depends_on_host(enum bound bound)
 {
     return term_has_tag(&all_bounds, bound, "host");

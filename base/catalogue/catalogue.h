@@ -100,7 +100,8 @@ struct bound_row {
 
 extern const struct bound_row bound_rows[BOUND_COUNT];
 
-/* Whether a neighbour on the host can slow such a figure, so that it is measured in rounds. */
+/* Whether a neighbour on the host can slow such a figure at all, and whether by any amount. */
+bool is_measured_in_rounds(enum bound bound);
 bool depends_on_host(enum bound bound);
 
 #endif

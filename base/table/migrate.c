@@ -46,7 +46,7 @@ static void infer_transfer(const struct row *row, struct traits *traits)
     else if (far == PLACE_HOST)
         traits->bound = same_string(row_param(row, "method").text, "kernel") ? BOUND_LINK : BOUND_ENGINE;
     else
-        traits->bound = far == PLACE_PEER ? BOUND_PEER : row->bytes >= (double)(256 * MIB) ? BOUND_DRAM : BOUND_L2;
+        traits->bound = far == PLACE_PEER ? BOUND_PEER : row->bytes >= (double)(256 * MIB) ? BOUND_COPY : BOUND_L2;
     if (far != PLACE_PEER)
         traits->limit = far == PLACE_HOST ? (struct limit){LIMIT_LINK, 1} : (struct limit){LIMIT_PINS, 0.5};
 }
@@ -103,12 +103,17 @@ bool row_migrate(struct row *row, struct text *storage)
         return true;
 
     struct traits traits = infer(row);
-    char param[256];
 
     text_clear(storage);
-    for (const char *cursor = row->params; *row->params && list_next(&cursor, ' ', param, sizeof param);)
-        if (!starts_with(param, "noise="))
-            text_printf(storage, "%s%s", storage->length ? " " : "", param);
+    for (const char *param = row->params; *param; param += strspn(param, " ")) {
+        size_t length = strcspn(param, " ");
+
+        if (!starts_with(param, "noise=")) {
+            text_append(storage, storage->length ? " " : "");
+            text_append_bytes(storage, param, length);
+        }
+        param += length;
+    }
     traits_append(&traits, storage);
     row->params = text_string(storage);
     return !storage->failed;

@@ -4,7 +4,7 @@
 
 static bool has_rounds(const struct cell *cell, const struct machine *machine, size_t rounds)
 {
-    return rounds && depends_on_host(cell->traits.bound) && !cell_is_hinted_on_host(cell) &&
+    return rounds && is_measured_in_rounds(cell->traits.bound) && !cell_is_hinted_on_host(cell) &&
            !machine_lacks(machine, cell->needs);
 }
 

@@ -85,7 +85,7 @@ void outcome_write_traits(struct outcome *outcome, const struct gpu *gpu)
     bool beyond_l2 = conditions->bytes >= fmax((double)(256 * MIB), 4 * (double)gpu->l2_bytes);
     struct text params = {0};
 
-    if (conditions->traits.bound == BOUND_DRAM && !beyond_l2)
+    if ((conditions->traits.bound == BOUND_DRAM || conditions->traits.bound == BOUND_COPY) && !beyond_l2)
         conditions->traits.bound = BOUND_L2;
     text_append(&params, conditions->params);
     traits_append(&conditions->traits, &params);

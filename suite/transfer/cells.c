@@ -155,7 +155,7 @@ const struct benchmark transfer = {
     .claim = "One copy between two memories and the wait for it: its time, or from 64 KiB on the bytes moved a second.",
     DIMENSIONS(dimensions),
     SLICES(slices),
-    .bound = BOUND_DRAM,
+    .bound = BOUND_COPY,
     .exclusive = EXCLUSIVE_GPU,
     .shape = shape,
     .run = CUDA_ONLY(measure_transfer),

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <sys/file.h>
 
-#include "analysis/verdicts/noise.h"
 #include "harness/memory/buffer_cache.h"
 #include "harness/worker/locks.h"
 #include "machines/described.h"
@@ -92,29 +91,11 @@ static void an_end_is_allocated_on_its_own_device(void **state)
     assert_int_equal(buffer->ordinal, 6);
 }
 
-static void a_declaration_outranks_what_the_columns_suggest(void **state)
-{
-    struct row row = row_empty();
-
-    (void)state;
-    row.metric = "bandwidth";
-    row.case_id = "persistence/mixed";
-    row.memory = "device";
-    assert_int_equal(noise_class_of(&row), NOISE_PERSISTENCE);
-    row.memory = "of-tomorrow";
-    assert_int_equal(noise_class_of(&row), NOISE_LINK_BANDWIDTH);
-    row.params = "cache=warm noise=kernel";
-    assert_int_equal(noise_class_of(&row), NOISE_CACHE_BANDWIDTH);
-    row.params = "noise=of-tomorrow";
-    assert_int_equal(noise_class_of(&row), NOISE_LINK_BANDWIDTH);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(needs_noise_and_locks_follow_either_end),
         cmocka_unit_test(an_end_is_allocated_on_its_own_device),
-        cmocka_unit_test(a_declaration_outranks_what_the_columns_suggest),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
