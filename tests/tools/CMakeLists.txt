@@ -1,8 +1,8 @@
 # Programs that calibrate or benchmark memlens itself. They are built with the tests, and not installed.
-foreach(tool floors targets)
-    add_executable(${tool} ${tool}.c)
-    target_link_libraries(${tool} PRIVATE memlens_verdicts)
-endforeach()
+add_executable(targets targets.c)
+target_link_libraries(targets PRIVATE memlens_verdicts)
+add_executable(neighbour neighbour.c)
+target_link_libraries(neighbour PRIVATE Threads::Threads)
 if(NOT MEMLENS_HAVE_CUDA)
     return()
 endif()

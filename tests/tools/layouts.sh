@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs of one card whose buffers lie on different pages, as they may under another driver, for `floors` and `targets`.
+# Runs of one card whose buffers lie on different pages, as they may under another driver, for `targets`.
 # Before each run an idle process takes some device memory. The flag that this earns would excuse any loss, so it is
 # removed: use a GPU that nothing else is using.
 # Usage: layouts.sh BUILD FOLDER 'MIB...' [OPTION...]    one run for each amount; the options are those of `memlens run`
