@@ -26,7 +26,8 @@ static int take_expectation(struct hints *hints, const char *spelling)
     if (expectation_parse(added, spelling, &error) != 0)
         return refuse(&error);
     for (const struct expectation *other = hints->expectations; other < added; other++) {
-        if (other->hint == added->hint && same_string(other->pattern, added->pattern)) {
+        if (other->hint == added->hint && other->argument == added->argument && other->byte == added->byte &&
+            same_string(other->pattern, added->pattern)) {
             free(added->pattern);
             return EXIT_FINE;
         }
@@ -124,16 +125,20 @@ const struct command hints_command = {
     .summary = "list the L2 hints that compiled kernels carry, without a GPU",
     .help =
         "Usage: memlens hints FILE|DIR... [OPTION...]\n\n"
-        "Lists each kernel's loads, stores, atomics and copies by the L2 hint that they carry, or as unknown.\n"
+        "Lists each kernel's loads, stores, atomics and copies by the L2 hint that they carry, and by the\n"
+        "kernel's argument that they go through.\n"
         "Reads PTX, cubins, fatbins, objects, libraries, executables, and folders such as Triton's cache.\n"
         "All but PTX need the toolkit's cuobjdump and nvdisasm on PATH. Compile with -lineinfo for source lines.\n\n"
-        "  --expect KERNEL_PATTERN=HINT\n"
-        "                    every kernel that matches must have an access with the hint, and one must match.\n"
-        "                    The pattern is a name or a symbol, with * for any text. HINT is persisting,\n"
+        "  --expect KERNEL[:ARGUMENT]=HINT\n"
+        "                    one kernel must match, and each that does must have the hint. With ARGUMENT, which\n"
+        "                    counts from 0, every access that may go through that argument needs it; 1+16 is the\n"
+        "                    pointer at byte 16 of a struct. Without, one access needs it, and no argument may\n"
+        "                    have it only in part.\n"
+        "                    KERNEL is a name or a symbol, with * for any text. HINT is persisting,\n"
         "                    streaming, normal, global or none. May be given several times\n"
         "  --arch sm_NN      only the code for that architecture\n" FORMAT_HELP "\n"
         "Examples:\n"
-        "  memlens hints my_program --arch sm_90 --expect 'lookup*=persisting'\n"
+        "  memlens hints my_program --arch sm_90 --expect 'lookup*:0=persisting'\n"
         "  memlens hints ~/.triton/cache\n\n"
         "Exit status: 0 fine; 1 an expectation is unmet; 2 bad usage or input, or a missing program.\n",
     .run = list_hints,

@@ -1,4 +1,7 @@
-/* KERNEL_PATTERN=HINT: every kernel that matches has an access with that hint, and at least one matches. */
+/*
+ * KERNEL[:ARGUMENT]=HINT: at least one kernel matches, and each that does has an access with the hint. With an
+ * argument, that access leads back to it, and none without the hint may. Without, no pointer has the hint in part.
+ */
 #ifndef BINARIES_EXPECTATION_H
 #define BINARIES_EXPECTATION_H
 
@@ -7,6 +10,8 @@
 struct expectation {
     const char *spelling;
     char *pattern;
+    int argument; /* or NO_ARGUMENT */
+    int byte;     /* of one pointer in a struct, or ANY_BYTE */
     enum hint hint;
     size_t matching, lacking; /* kernels */
 };
@@ -17,12 +22,14 @@ int expectation_parse(struct expectation *expectation, const char *spelling, str
 void expectation_judge(struct expectation *expectation, const struct inventory *inventory);
 bool expectation_is_met(const struct expectation *expectation);
 
-/* Whether the kernel matches and has no access with the hint. */
+/* Whether the kernel matches and does not meet the expectation. */
 bool kernel_falls_short(const struct kernel_code *kernel, const struct expectation *expectation);
 
+/* "0", or "0+16" with a byte */
+void describe_argument(const struct expectation *expectation, struct text *out);
 /* "found in 2 of 5 kernels" */
 void describe_outcome(const struct expectation *expectation, struct text *out);
 /* A kernel that falls short, and what it has instead. */
-void describe_shortfall(const struct kernel_code *kernel, struct text *out);
+void describe_shortfall(const struct kernel_code *kernel, const struct expectation *expectation, struct text *out);
 
 #endif

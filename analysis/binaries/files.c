@@ -58,7 +58,7 @@ static int read_file(struct inventory *inventory, const char *path, const struct
     else if (binary)
         result = images_read(inventory, path, error);
     else
-        result = module_read(inventory, file, (struct kernel_code){path, "", .is_ptx = true}, error);
+        result = module_read(inventory, file, NULL, path, "", error);
     fclose(file);
     return result;
 }

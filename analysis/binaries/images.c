@@ -1,8 +1,12 @@
 #include "analysis/binaries/images.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -80,6 +84,26 @@ static pid_t start(const struct binary *binary, const char *const *words)
     return program_start(&(struct program){words, binary->folder, "output", "log", PROGRAM_SECONDS_MOST});
 }
 
+/*
+ * The toolkit's programs say nothing of a write that failed, and leave the disk full. False, with errno set, if it is.
+ * The margin is for file systems that give back what they had reserved for a file when it is closed.
+ */
+static bool has_room(const struct binary *binary)
+{
+    struct path path = in_folder(binary, "room");
+    int file = open(path.text, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+
+    if (file < 0)
+        return false;
+
+    int failure = posix_fallocate(file, 0, 256 * KIB);
+
+    close(file);
+    unlink(path.text);
+    errno = failure;
+    return !failure;
+}
+
 /* To find no device code is no failure. */
 static int finish(const struct binary *binary, const char *program, pid_t child)
 {
@@ -96,6 +120,10 @@ static int finish(const struct binary *binary, const char *program, pid_t child)
     said = cause ? cause + strspn(cause + strlen("fatal"), " :") + strlen("fatal") : said;
     if (is_told_to_stop())
         result = error_set(binary->error, "interrupted");
+    else if (!has_room(binary))
+        result =
+            error_from_errno(binary->error, "%s: the output of %s may be cut short; give TMPDIR more room than %s has",
+                             binary->path, program, binary->folder);
     else if (WIFSIGNALED(status))
         result = error_set(binary->error, "%s: %s %s", binary->path, program,
                            WTERMSIG(status) == SIGALRM ? "took over the limit of 15 minutes" : "crashed or was killed");
@@ -222,26 +250,57 @@ static int unpipe(const struct binary *binary, const struct form *form, struct l
     return file && fclose(file) == 0 && whole ? 0 : cannot_unpack(binary);
 }
 
-static int read_image(const struct binary *binary, const struct form *form, const char *name)
+/* `output` is the image itself if it is PTX, for which there is no cubin. */
+static int read_text(const struct binary *binary, const char *image, const char *output, const struct cubin *cubin)
 {
-    char cubin[PATH_MAX];
-
-    FORMAT_STRING(cubin, "./%s", name);
-    if (!form->is_ptx && finish(binary, "nvdisasm",
-                                start(binary, (const char *[]){"nvdisasm", "--print-code", "--print-line-info-inline",
-                                                               cubin, NULL})) != 0)
-        return -1;
-
-    FILE *file = fopen(in_folder(binary, form->is_ptx ? name : "output").text, "re");
+    FILE *file = fopen(in_folder(binary, output).text, "re");
 
     if (!file)
         return cannot_unpack(binary);
 
-    int status = module_read(binary->inventory, file,
-                             (struct kernel_code){binary->path, architecture_of(name).name, .is_ptx = form->is_ptx},
-                             binary->error);
+    int status = module_read(binary->inventory, file, cubin, binary->path, architecture_of(image).name, binary->error);
 
     fclose(file);
+    return status;
+}
+
+/* Empty if the file is, or cannot be read. */
+static struct span map_file(const char *path)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+
+    if (file < 0)
+        return (struct span){0};
+
+    void *bytes =
+        fstat(file, &status) == 0 ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
+
+    close(file);
+    return bytes == MAP_FAILED ? (struct span){0} : (struct span){bytes, (size_t)status.st_size};
+}
+
+static int read_cubin(const struct binary *binary, const char *name)
+{
+    struct span file = map_file(in_folder(binary, name).text);
+    struct cubin cubin = {0};
+    char path[PATH_MAX];
+    int status;
+
+    FORMAT_STRING(path, "./%s", name);
+    if (!cubin_read(&cubin, file))
+        status = error_set(binary->error, "%s: %s, as cuobjdump wrote it, is cut short or damaged", binary->path, name);
+    else if (cubin.failed)
+        status = error_no_memory(binary->error);
+    else
+        status =
+            finish(binary, "nvdisasm",
+                   start(binary, (const char *[]){"nvdisasm", "--print-code", "--print-line-info-inline", path, NULL}));
+    if (status == 0)
+        status = read_text(binary, name, "output", &cubin);
+    cubin_free(&cubin);
+    if (file.size)
+        munmap((void *)file.bytes, file.size);
     return status;
 }
 
@@ -260,7 +319,7 @@ static int read_form(const struct binary *binary, const struct form *form)
         if (listing.uses[listing.order[i]] > 1)
             status = unpipe(binary, form, &listing, name);
         if (status == 0)
-            status = read_image(binary, form, name);
+            status = form->is_ptx ? read_text(binary, name, name, NULL) : read_cubin(binary, name);
     }
     if (status == 0 && listing.piped_at != listing.piped.length)
         status = cannot_part(binary);

@@ -67,19 +67,32 @@ static int text_order(const char *a, const char *b)
     return a == b ? 0 : strcmp(a, b);
 }
 
-static int in_listing_order(const void *left, const void *right)
+int access_order(const struct access *a, const struct access *b)
 {
-    const struct access *a = left, *b = right;
     const int orders[] = {
-        ORDER(a->sort, b->sort),     ORDER(b->hint, a->hint),          text_order(a->detail, b->detail),
-        ORDER(a->defect, b->defect), text_order(a->callee, b->callee), text_order(a->file, b->file),
-        ORDER(a->line, b->line),
+        ORDER(b->hint, a->hint),
+        ORDER(a->sort, b->sort),
+        text_order(a->detail, b->detail),
+        ORDER(a->defect, b->defect),
+        text_order(a->callee, b->callee),
+        text_order(a->place.file, b->place.file),
+        ORDER(a->place.line, b->place.line),
+        text_order(a->inlined.file, b->inlined.file),
+        ORDER(a->inlined.line, b->inlined.line),
     };
 
     for (size_t i = 0; i < COUNT_OF(orders); i++)
         if (orders[i])
             return orders[i];
     return 0;
+}
+
+static int in_listing_order(const void *left, const void *right)
+{
+    const struct access *a = left, *b = right;
+    int order = origin_order(&a->origin, &b->origin);
+
+    return order ? order : access_order(a, b);
 }
 
 static void merge_accesses(struct kernel_code *kernel)

@@ -1,7 +1,8 @@
-/* The kernels in a user's files, and the L2 policy that each of their accesses carries. */
+/* The kernels in a user's files, and for each of their accesses its L2 policy and its pointer. */
 #ifndef BINARIES_INVENTORY_H
 #define BINARIES_INVENTORY_H
 
+#include "analysis/binaries/origins.h"
 #include "analysis/binaries/policy.h"
 #include "base/support/error.h"
 #include "base/support/store.h"
@@ -26,14 +27,22 @@ enum access_sort {
 
 extern const char *const access_names[ACCESS_SORT_COUNT];
 
+/* In the source. */
+struct place {
+    const char *file;
+    unsigned line;
+};
+
 /* Instructions that are alike in all of this. The texts are empty where they do not apply or are not known. */
 struct access {
     enum access_sort sort;
     enum hint hint;
     enum defect defect;
-    unsigned line;
-    const char *file, *callee, *detail;
-    size_t count;
+    unsigned count;
+    const char *callee, *detail;
+    struct origin origin;
+    struct place place;   /* for inlined code, that of the outermost call */
+    struct place inlined; /* and the innermost that is not in the toolkit's headers */
 };
 
 /* A kernel as compiled for one architecture. */
@@ -42,7 +51,7 @@ struct kernel_code {
     const char *symbol;
     const char *name; /* with its namespaces, and without template arguments or parameters */
     bool is_ptx;
-    struct access *accesses;
+    struct access *accesses; /* in the order of their origins, and then of their hints */
     size_t access_count;
 };
 
@@ -65,6 +74,9 @@ bool inventory_wants(const struct inventory *inventory, const char *architecture
 bool inventory_add(struct inventory *inventory, struct kernel_code kernel);
 
 size_t count_with_hint(const struct kernel_code *kernel, enum hint hint);
+
+/* By all that the accesses say but their origins and counts. */
+int access_order(const struct access *a, const struct access *b);
 
 /* "PTX" or "machine code" */
 const char *form_of(const struct kernel_code *kernel);

@@ -4,24 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A place in the source. */
-struct place {
-    const char *file_key;
-    unsigned line;
-};
-
 struct reader {
     struct module *module;
     struct lines *lines;
     struct text statement; /* so far, after one blank and without comments */
     bool has_version, in_comment;
-    bool in_data;       /* an initialiser or a debug section, none of which is kept */
-    size_t data_depth;  /* in braces */
-    const char *symbol; /* of the last function's heading */
-    bool is_kernel;
+    bool in_data;                 /* an initialiser or a debug section, none of which is kept */
+    size_t data_depth;            /* in braces */
+    const char *symbol;           /* of the last function's heading */
     struct ptx_function function; /* its depth is 0 between functions */
     struct names places;          /* of the function's .loc lines */
-    struct place *outermost;      /* for each of those, the place that it was inlined at in the end */
+    size_t *locations;            /* the latest for each of those */
 };
 
 static int damaged(const struct reader *reader, const char *cause, struct error *error)
@@ -56,32 +49,36 @@ static bool starts_with_word(const char *text, const char *word)
     return starts_with(text, word) && strchr(BLANKS ".", text[strlen(word)]);
 }
 
+/* Makes FILE LINE COLUMN the module's location: a new one inside the present one, or else the latest of that place. */
+static void take_place(struct reader *reader, char *text, bool anew)
+{
+    struct module *module = reader->module;
+    unsigned long file = strtoul(text, &text, 10), line = strtoul(text, &text, 10);
+    char key[64];
+
+    FORMAT_STRING(key, "%lu %lu %lu", file, line, strtoul(text, NULL, 10));
+
+    size_t place = MAKE_ROOM(reader->locations, reader->places.count) ? names_add(&reader->places, key) : NO_NAME;
+
+    module->code.failed |= place == NO_NAME;
+    if (place == NO_NAME)
+        return;
+    *strchrnul(key, ' ') = '\0';
+    if (anew || !reader->locations[place])
+        reader->locations[place] = module_add_location(module, key, (unsigned)line, module->location);
+    module->location = reader->locations[place];
+}
+
 /* FILE LINE COLUMN, and for inlined code `, function_name LABEL, inlined_at FILE LINE COLUMN`. */
 static void take_location(struct reader *reader, char *text)
 {
     struct module *module = reader->module;
-    char *caller = strstr(text, "inlined_at"), keys[2][64];
-    struct place place = {0};
+    char *caller = strstr(text, "inlined_at");
 
-    for (int i = 0; i < 1 + (caller != NULL); i++) {
-        char *cursor = i ? caller + strlen("inlined_at") : text;
-        unsigned long file = strtoul(cursor, &cursor, 10), line = strtoul(cursor, &cursor, 10);
-
-        FORMAT_STRING(keys[i], "%lu", file);
-        place = (struct place){module_keep(module, keys[i]), (unsigned)line};
-        FORMAT_STRING(keys[i], "%lu %lu %lu", file, line, strtoul(cursor, NULL, 10));
-    }
-
-    size_t outer = caller ? names_find_pair(&reader->places, keys[1], "") : NO_NAME;
-    size_t own = MAKE_ROOM(reader->outermost, reader->places.count) ? names_add(&reader->places, keys[0]) : NO_NAME;
-
-    if (outer != NO_NAME)
-        place = reader->outermost[outer];
-    if (own != NO_NAME)
-        reader->outermost[own] = place;
-    module->code.failed |= own == NO_NAME;
-    module->file_key = place.file_key;
-    module->line = place.line;
+    module->location = 0;
+    if (caller)
+        take_place(reader, caller + strlen("inlined_at"), false);
+    take_place(reader, text, true);
 }
 
 /* These end with their line. False if the statement is none of them. */
@@ -107,7 +104,10 @@ static bool take_line_directive(struct reader *reader)
     return true;
 }
 
-/* The name follows .entry or .func, after any attributes and results, which are in parentheses. */
+/*
+ * The name follows .entry or .func, after any attributes and results, which are in parentheses. So are
+ * the parameters, after it.
+ */
 static void take_heading(struct reader *reader)
 {
     char *entry = strstr(reader->statement.data, ".entry"),
@@ -121,7 +121,12 @@ static void take_heading(struct reader *reader)
         at += *at == '.' ? strcspn(at, BLANKS "()") : 1;
     }
     reader->symbol = module_keep(reader->module, next_word(&at, BLANKS "("));
-    reader->is_kernel = entry != NULL;
+    reader->function.is_kernel = entry != NULL;
+    names_free(&reader->function.parameters);
+    *strchrnul(at, ')') = '\0';
+    for (const char *word; *(word = next_word(&at, BLANKS "(,[]"));)
+        if (!strchr(".0123456789", *word))
+            reader->module->code.failed |= names_add(&reader->function.parameters, word) == NO_NAME;
 }
 
 static void end_statement(struct reader *reader)
@@ -193,8 +198,9 @@ static void forget_function(struct reader *reader)
     names_free(&reader->function.families);
     free(reader->function.family_sizes);
     names_free(&reader->places);
-    free(reader->outermost);
-    reader->outermost = NULL;
+    names_free(&reader->function.parameters);
+    free(reader->locations);
+    reader->locations = NULL;
     reader->function = (struct ptx_function){.module = reader->module};
     reader->symbol = NULL;
 }
@@ -209,7 +215,7 @@ static int close_block(struct reader *reader, struct error *error)
     if (--function->depth)
         return 0;
     aim_jumps(reader);
-    module_end_function(reader->module, reader->symbol, reader->is_kernel);
+    module_end_function(reader->module, reader->symbol, reader->function.is_kernel);
     forget_function(reader);
     return 0;
 }
@@ -271,7 +277,8 @@ static size_t take_piece(struct reader *reader, const char *at, int *status, str
         return 2;
     }
     if (*at == '"') {
-        length = 1 + strcspn(at + 1, "\"");
+        for (length = 1; at[length] && at[length] != '"'; length++)
+            length += at[length] == '\\' && at[length + 1];
         length += at[length] != '\0';
     } else if (*at == '/' || starts_with(at, "::")) {
         length = *at == '/' ? 1 : 2;

@@ -19,6 +19,9 @@ struct ptx_function {
     struct names registers; /* by name and scope */
     struct names families;  /* the same for %r<9>, which declares %r0 to %r8, as %r */
     size_t *family_sizes;
+    struct names parameters; /* in the order of the heading */
+    size_t passed_bytes;     /* how far the next call's parameters have been filled */
+    bool is_kernel;
 };
 
 /* A scope's number as the second half of a name. */

@@ -44,6 +44,7 @@ struct formula {
     unsigned char operation;
     unsigned char width; /* of the result, in bits */
     unsigned char table;
+    unsigned char terms; /* what it makes of addresses: see origins.h */
 };
 
 struct value value_of_formula(struct formula formula, const struct value inputs[3]);

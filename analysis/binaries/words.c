@@ -14,11 +14,18 @@ char *next_word(char **cursor, const char *separators)
 
 char *next_quoted(char **cursor)
 {
-    char *start = strchrnul(*cursor, '"'), *end;
+    char *at = strchrnul(*cursor, '"'), *start = at + (*at != '\0'), *end = start;
 
-    start += *start != '\0';
-    end = strchrnul(start, '"');
-    *cursor = end + (*end != '\0');
+    for (at = start; *at && *at != '"';) {
+        if (*at == '\\' && strspn(at + 1, "01234567") >= 3) {
+            *end++ = (char)((at[1] - '0') * 64 + (at[2] - '0') * 8 + (at[3] - '0'));
+            at += 4;
+        } else {
+            at += starts_with(at, "\\\\") || starts_with(at, "\\\"");
+            *end++ = *at++;
+        }
+    }
+    *cursor = at + (*at != '\0');
     *end = '\0';
     return start;
 }
@@ -90,6 +97,18 @@ const char *predicate_name(const struct instruction *instruction)
 bool has_modifier(const struct instruction *instruction, const char *modifier)
 {
     return list_contains(instruction->modifiers, '.', modifier);
+}
+
+char *address_in(const struct instruction *instruction, bool second)
+{
+    for (size_t i = 0; i < instruction->operand_count; i++) {
+        char *bracket = strrchr(instruction->operands[i], '[');
+
+        if (bracket && !second)
+            return bracket + 1;
+        second &= !bracket;
+    }
+    return strchr(instruction->operands[0], '\0');
 }
 
 const struct qualifier *qualifier_of(const struct instruction *instruction, const struct qualifier *table)

@@ -24,13 +24,16 @@ const char *predicate_name(const struct instruction *instruction);
 
 bool has_modifier(const struct instruction *instruction, const char *modifier);
 
+/* What is inside the brackets that end an operand, for the first or the second such operand. Empty without one. */
+char *address_in(const struct instruction *instruction, bool second);
+
 /* The first of a table, ended by a NULL word, that is among the modifiers; or else that last row. */
 const struct qualifier *qualifier_of(const struct instruction *instruction, const struct qualifier *table);
 
 /* Ends the next word at *cursor with a NUL, and moves on. Empty when there is none. */
 char *next_word(char **cursor, const char *separators);
 
-/* The same for the next text in double quotes. */
+/* The same for the next text in double quotes, whose escapes it undoes: compilers write all but ASCII in octal. */
 char *next_quoted(char **cursor);
 
 /* A whole number as C spells it, or an unknown operand. */

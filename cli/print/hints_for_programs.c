@@ -15,10 +15,11 @@ static bool print_and_free(struct text *out)
 
 bool print_hints_csv(const struct hints *hints)
 {
-    struct text line = {0};
+    struct text line = {0}, pointer = {0};
     bool whole = true;
 
-    puts("file,kernel,symbol,architecture,form,access,hint,count,source,line,callee,detail,defect");
+    puts("file,kernel,symbol,architecture,form,access,hint,count,source,line,callee,detail,defect,argument,pointer,"
+         "inlined_source,inlined_line");
     for (size_t i = 0; i < hints->inventory.kernel_count; i++) {
         const struct kernel_code *kernel = &hints->inventory.kernels[i];
 
@@ -32,25 +33,49 @@ bool print_hints_csv(const struct hints *hints)
                                                 form_of(kernel), access->count ? access_names[access->sort] : "",
                                                 access->count ? hint_name(access->hint) : ""},
                                7);
-            text_printf(&line, "%zu,", access->count);
-            append_text_fields(&line, &access->file, 1);
-            text_printf(&line, "%.0u,", access->line);
+            text_printf(&line, "%u,", access->count);
+            append_text_fields(&line, &access->place.file, 1);
+            text_printf(&line, "%.0u,", access->place.line);
             append_text_fields(&line, (const char *[]){access->callee, access->detail, defect_name(access->defect)}, 3);
-            whole &= !line.failed;
+            if (origin_argument(&access->origin) != NO_ARGUMENT)
+                text_printf(&line, "%d", origin_argument(&access->origin));
+            text_append(&line, ",");
+            text_clear(&pointer);
+            describe_origin(&access->origin, &pointer);
+            append_text_fields(&line, (const char *[]){text_string(&pointer), access->inlined.file}, 2);
+            text_printf(&line, "%.0u,", access->inlined.line);
+            whole &= !line.failed && !pointer.failed;
             print_csv_line(&line);
         }
     }
     text_free(&line);
+    text_free(&pointer);
     return whole;
+}
+
+static json_t *line_or_null(struct place place)
+{
+    return place.line ? json_integer(place.line) : json_null();
+}
+
+/* Null for NO_ARGUMENT and ANY_BYTE. */
+static json_t *number_or_null(int number)
+{
+    return number < 0 ? json_null() : json_integer(number);
 }
 
 static json_t *access_object(const struct access *access)
 {
-    return json_pack("{ss ss sI so so so so so}", "access", access_names[access->sort], "hint", hint_name(access->hint),
-                     "count", (json_int_t)access->count, "source", json_text_or_null(access->file), "line",
-                     access->line ? json_integer(access->line) : json_null(), "callee",
-                     json_text_or_null(access->callee), "detail", json_text_or_null(access->detail), "defect",
-                     json_text_or_null(defect_name(access->defect)));
+    struct text pointer = {0};
+
+    describe_origin(&access->origin, &pointer);
+    return json_pack(
+        "{ss ss sI so so so so so so so so so}", "access", access_names[access->sort], "hint", hint_name(access->hint),
+        "count", (json_int_t)access->count, "source", json_text_or_null(access->place.file), "line",
+        line_or_null(access->place), "callee", json_text_or_null(access->callee), "detail",
+        json_text_or_null(access->detail), "defect", json_text_or_null(defect_name(access->defect)), "argument",
+        number_or_null(origin_argument(&access->origin)), "pointer", json_taken_text(&pointer), "inlined_source",
+        json_text_or_null(access->inlined.file), "inlined_line", line_or_null(access->inlined));
 }
 
 static json_t *kernel_object(const struct kernel_code *kernel)
@@ -73,7 +98,8 @@ static json_t *expectation_object(const struct expectation *expectation, const s
         if (kernel_falls_short(&inventory->kernels[i], expectation))
             lacking = json_appended(lacking, json_integer((json_int_t)i));
     describe_outcome(expectation, &words);
-    return json_pack("{so ss sb so sI so}", "pattern", json_text(expectation->pattern), "hint",
+    return json_pack("{so so so ss sb so sI so}", "pattern", json_text(expectation->pattern), "argument",
+                     number_or_null(expectation->argument), "byte", number_or_null(expectation->byte), "hint",
                      hint_name(expectation->hint), "met", expectation_is_met(expectation), "message",
                      json_taken_text(&words), "matching", (json_int_t)expectation->matching, "lacking", lacking);
 }
@@ -107,7 +133,7 @@ bool print_hints_junit(const struct hints *hints)
         for (size_t j = 0; j < hints->inventory.kernel_count; j++) {
             if (!kernel_falls_short(&hints->inventory.kernels[j], expectation))
                 continue;
-            describe_shortfall(&hints->inventory.kernels[j], &lines);
+            describe_shortfall(&hints->inventory.kernels[j], expectation, &lines);
             text_append(&lines, "\n");
         }
         junit_add_case(&suite, (struct junit_case){"memlens hints", expectation->spelling,
@@ -143,6 +169,11 @@ bool print_hints_prometheus(const struct hints *hints)
             open_gauge(&out, "memlens_expectation_met", "1 if every kernel that matches has the hint, and some do.");
         text_append(&out, "memlens_expectation_met{command=\"hints\"");
         append_label(&out, "pattern", hints->expectations[i].pattern);
+        if (hints->expectations[i].argument != NO_ARGUMENT) {
+            text_append(&out, ",argument=\"");
+            describe_argument(&hints->expectations[i], &out);
+            text_append(&out, "\"");
+        }
         append_label(&out, "hint", hint_name(hints->expectations[i].hint));
         text_printf(&out, "} %d\n", expectation_is_met(&hints->expectations[i]));
     }

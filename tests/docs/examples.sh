@@ -21,7 +21,7 @@ while read -r command; do
         [[ $command =~ --(filter|kernel|from) ]] || command+=" --filter '$few_cases'"
         [[ ! $command =~ memory\ device|persistence|classify ]] || memlens list --filter ^classify/ >/dev/null 2>&1 || continue
     elif [[ $command == 'memlens hints'* ]]; then
-        printf '.version 8.0\n.target sm_90\n.entry lookup() { ld.global.L2::cache_hint.b32 %%r, [%%a], 0x14F0000000000000; }\n' |
+        printf '.version 8.0\n.target sm_90\n.entry lookup(.param .b64 a) { ld.param.b64 %%a, [a]; ld.global.L2::cache_hint.b32 %%r, [%%a], 0x14F0000000000000; }\n' |
             tee "$folder/my_program" >"$folder/lookup.ptx"
         command=${command/\~\/.triton\/cache/.}
     else

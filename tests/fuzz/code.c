@@ -1,4 +1,5 @@
-/* A libFuzzer target: any bytes as PTX and as nvdisasm's listing, and then through every format of `hints`. */
+/* A libFuzzer target: any bytes as PTX, and as both a cubin and nvdisasm's listing, and then through every format of
+ * `hints`. */
 #include <stdlib.h>
 
 #include "analysis/binaries/module.h"
@@ -12,17 +13,20 @@ static void read_as(bool is_ptx, const uint8_t *data, size_t size)
                                               print_hints_prometheus};
     struct expectation expectation;
     struct hints hints = {.expectations = &expectation, .expectation_count = 1};
+    struct cubin cubin = {0};
     struct error error;
     FILE *file = fmemopen((void *)data, size, "r");
 
-    if (!file || expectation_parse(&expectation, "*e*=persisting", &error) != 0)
+    if (!file || expectation_parse(&expectation, size % 2 ? "*e*=persisting" : "*e*:0=none", &error) != 0)
         abort();
-    if (module_read(&hints.inventory, file, (struct kernel_code){"input", "sm_90", .is_ptx = is_ptx}, &error) == 0) {
+    cubin_read(&cubin, (struct span){data, size});
+    if (module_read(&hints.inventory, file, is_ptx ? NULL : &cubin, "input", "sm_90", &error) == 0) {
         expectation_judge(&expectation, &hints.inventory);
         if (!printers[size % COUNT_OF(printers)](&hints))
             abort();
     }
     fclose(file);
+    cubin_free(&cubin);
     free(expectation.pattern);
     inventory_free(&hints.inventory);
 }

@@ -7,7 +7,7 @@ need cuobjdump nvdisasm ar
 # Two sources of one name, whose images cuobjdump names alike.
 mkdir one two built temporary
 export TMPDIR=$scratch/temporary
-echo 'namespace demo { template <class T> __global__ void once(T *p) { *p = __ldcs(p + 1); } template __global__ void once(int *); }' >one/kernel.cu
+echo 'namespace demo { template <class T> __global__ void once(T *p, T *q) { *p = __ldcs(q); } template __global__ void once(int *, int *); }' >one/kernel.cu
 echo 'static __global__ void plain(int *p) { *p = p[1]; } void *address = (void *)plain; int main() {}' >two/kernel.cu
 for folder in one two; do "${nvcc[@]}" -c $folder/kernel.cu -o $folder/kernel.o; done
 ar qc built/libkernels.a one/kernel.o two/kernel.o
@@ -35,6 +35,21 @@ expect_equal "$(tail -n +2 out | cut -d, -f4,5 | uniq)" 'sm_90a,machine code'
 head -c 1000 both.fatbin >cut.fatbin
 expect_exit 2 memlens hints cut.fatbin
 expect_match err 'cut.fatbin: cuobjdump cannot read it: .'
+
+# The toolkit's programs exit with 0 when their writes fail, as they do on a full disk.
+cramped() { (trap '' XFSZ && ulimit -f 2 && memlens "$@"); }
+expect_exit 2 cramped hints built/libkernels.so --expect '*=streaming'
+expect_match err 'may be cut short; give TMPDIR more room'
+
+# So what they leave is checked too: here a listing that ends after its first instruction, and half a cubin.
+mkdir cutting
+cut_short() {
+    printf '#!/bin/sh\n"%s" "$@" %s\n' "$(command -v "$1")" "$2" >"cutting/$1" && chmod +x "cutting/$1"
+    PATH=$scratch/cutting:$PATH expect_exit 2 memlens hints both.fatbin --expect once=streaming
+    expect_match err "$3"
+}
+cut_short nvdisasm '| sed /0000.*\\\;/q' "nvdisasm's listing is cut short"
+cut_short cuobjdump '&& find . -name "*.cubin" -exec truncate -s 1000 {} +' 'as cuobjdump wrote it, is cut short'
 
 mkdir half
 ln -s "$(command -v cuobjdump)" half

@@ -1,4 +1,5 @@
-/* Random programs of guards, copies and jumps are run here, every which way. No run may contradict a stated hint. */
+/* Random programs of guards, copies and jumps are run here, every which way. No run may contradict a stated hint,
+ * or go through an argument that is not stated. */
 #include "unit.h"
 
 #include <stdio.h>
@@ -51,7 +52,8 @@ static void run_from(struct runs *runs, struct state state)
     run_from(runs, state);
 }
 
-static void write_line(FILE *file, const struct line *line, unsigned at)
+/* With `as_pointers` the two policies are arguments 0 and 1 instead. */
+static void write_line(FILE *file, const struct line *line, unsigned at, bool as_pointers)
 {
     unsigned reg = line->reg;
 
@@ -60,10 +62,12 @@ static void write_line(FILE *file, const struct line *line, unsigned at)
     fprintf(file, ".loc 1 %u 0\n", at + 1);
     if (line->guard)
         fprintf(file, "@%s%%p%u ", (line->guard - 1) % 2 ? "!" : "", (line->guard - 1) / 2);
-    if (line->opcode <= MAKE_FIRST)
+    if (line->opcode <= MAKE_FIRST && as_pointers)
+        fprintf(file, "ld.param.b64 %%r%u, [p%d];\n", reg, line->opcode == MAKE_FIRST);
+    else if (line->opcode <= MAKE_FIRST)
         fprintf(file, "createpolicy.fractional.L2::evict_%s.b64 %%r%u;\n", line->opcode ? "first" : "last", reg);
     else if (line->opcode == FROM_OUTSIDE)
-        fprintf(file, "ld.param.b64 %%r%u, [argument];\n", reg);
+        fprintf(file, "ld.shared.b64 %%r%u, [%%a];\n", reg);
     else if (line->opcode == COPY)
         fprintf(file, "mov.b64 %%r%u, %%r%u;\n", reg, 1 - reg);
     else if (line->opcode == SELECT)
@@ -73,33 +77,42 @@ static void write_line(FILE *file, const struct line *line, unsigned at)
     else if (line->opcode == JUMP)
         fprintf(file, "bra L%u;\n", line->target);
     else
-        fprintf(file, "ld.global.L2::cache_hint.b32 %%x, [%%a], %%r%u;\n", reg);
+        fprintf(file, "ld.global.L2::cache_hint.b32 %%x, [%%r%u], %%r%u;\n", reg, reg);
 }
 
-static void read_program(const struct runs *runs, struct inventory *inventory)
+static void read_program(const struct runs *runs, bool as_pointers, struct inventory *inventory)
 {
     char text[4096];
     FILE *file = fmemopen(text, sizeof text, "w+");
     struct error error;
 
-    fputs(".version 8.0\n.target sm_90\n.file 1 \"k.cu\"\n.entry k()\n{\n", file);
+    fputs(".version 8.0\n.target sm_90\n.file 1 \"k.cu\"\n.entry k(.param .b64 p0, .param .b64 p1)\n{\n", file);
     for (unsigned at = 0; at < LENGTH; at++)
-        write_line(file, &runs->lines[at], at);
+        write_line(file, &runs->lines[at], at, as_pointers);
     fputs("}\n", file);
     rewind(file);
-    assert_int_equal(module_read(inventory, file, (struct kernel_code){"k.ptx", "", .is_ptx = true}, &error), 0);
+    assert_int_equal(module_read(inventory, file, NULL, "k.ptx", "", &error), 0);
     fclose(file);
 }
 
-static void a_hint_is_never_a_guess(void **unused)
+/* The hints that stand for what the access may go through, as bits. */
+static unsigned stated_pointers(const struct access *access)
+{
+    if (access->origin.may_be_other)
+        return ~0U;
+    return (unsigned)origin_names(&access->origin, 0, 0) << HINT_PERSISTING |
+           (unsigned)origin_names(&access->origin, 1, 0) << HINT_STREAMING;
+}
+
+static void nothing_stated_is_a_guess(void **unused)
 {
     uint64_t seed = 15;
-    size_t certain = 0, stated = 0;
+    size_t certain = 0, stated = 0, traced = 0;
 
     (void)unused;
     for (int program = 0; program < PROGRAMS; program++) {
         struct runs runs = {0};
-        struct inventory inventory = {0};
+        struct inventory inventory = {0}, pointers = {0};
         size_t loads = 0;
 
         for (struct line *line = runs.lines; line < runs.lines + LENGTH; line++) {
@@ -112,26 +125,34 @@ static void a_hint_is_never_a_guess(void **unused)
         }
         for (unsigned predicates = 0; predicates < 1 << PREDICATES; predicates++)
             run_from(&runs, (struct state){0, predicates, {HINT_UNKNOWN, HINT_UNKNOWN}});
-        read_program(&runs, &inventory);
+        read_program(&runs, false, &inventory);
+        read_program(&runs, true, &pointers);
         assert_int_equal(inventory.kernels->access_count, loads);
         for (size_t i = 0; i < loads; i++) {
             const struct access *access = &inventory.kernels->accesses[i];
-            unsigned seen = runs.seen[access->line - 1];
+            unsigned seen = runs.seen[access->place.line - 1];
 
             if (access->hint != HINT_UNKNOWN)
                 assert_int_equal(seen & ~(1U << access->hint), 0);
             certain += seen == 1U << HINT_PERSISTING || seen == 1U << HINT_STREAMING;
             stated += seen && access->hint != HINT_UNKNOWN;
         }
+        FOR_EACH (const struct access, access, pointers.kernels->accesses, pointers.kernels->access_count) {
+            unsigned seen = runs.seen[access->place.line - 1];
+
+            assert_int_equal(seen & ~stated_pointers(access), 0);
+            traced += seen && origin_argument(&access->origin) != NO_ARGUMENT;
+        }
         inventory_free(&inventory);
+        inventory_free(&pointers);
     }
     print_message("stated %zu of the %zu hints that every run has\n", stated, certain);
-    assert_true(certain > 500 && stated > certain * 3 / 4);
+    assert_true(certain > 500 && stated > certain * 3 / 4 && traced > certain * 3 / 4);
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_hint_is_never_a_guess)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(nothing_stated_is_a_guess)};
 
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

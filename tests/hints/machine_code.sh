@@ -6,8 +6,9 @@ mkdir bin temporary
 export PATH=$scratch/bin:$PATH TMPDIR=$scratch/temporary
 printf '\x50\xED\x55\xBA' >k.fatbin
 stand_in() { printf '#!/bin/sh\n%s\n' "$2" >"bin/$1" && chmod +x "bin/$1"; }
-# shellcheck disable=SC2016 # the stand-in expands it
-stand_in cuobjdump '[ "$1" != -lelf ] || echo "ELF file    1: k.sm_90.cubin"'
+# The cubin is a bare ELF header.
+{ printf '\177ELF\2\1\1' && head -c 57 /dev/zero; } >bare.cubin
+stand_in cuobjdump "case \$1 in -lelf) echo 'ELF file    1: k.sm_90.cubin' ;; -xelf) cp '$scratch/bare.cubin' k.sm_90.cubin ;; esac"
 stand_in nvdisasm "cat '$scratch/listing'"
 
 # gives HINT LINE...: of the kernel's one access.
@@ -30,6 +31,8 @@ gives unknown "$set_last" 'LDG.E R0, desc[UR1][R2.64]'
 gives streaming '@!P0 MOV R5, 0x12f00000' '@!P0 R2UR UR5, R5' "@!P0 $read"
 gives unknown '@!P0 MOV R5, 0x12f00000' '@!P0 R2UR UR5, R5' 'ISETP.GE.AND P0, PT, R0, R1, PT' "@!P0 $read"
 gives unknown '@!P0 MOV R5, 0x12f00000' '@!P0 R2UR UR5, R5' 'R2P PR, R0, 0x7f' "@!P0 $read"
+gives streaming '@P0 MOV R5, 0x12f00000' '@P1 MOV R5, 0x12f00000' 'SEL R0, R1, RZ, P0' '.L_x_0:' '@P0 R2UR UR5, R5' "@P0 $read"
+gives unknown '@P0 MOV R5, 0x12f00000' '@P1 MOV R5, 0x14f00000' '@P0 R2UR UR5, R5' "@P0 $read"
 # shellcheck disable=SC2016 # a label is written so
 gives unknown "$set_last" '.L_x_0:' "$read" 'UMOV UR5, 0x12f00000' '@P0 BRA `(.L_x_0)'
 

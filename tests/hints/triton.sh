@@ -41,5 +41,6 @@ diff - <(uniq -c listed | sed 's/^ *//') <<'END'
 6 plain_copy store none
 END
 expect_equal "$(grep -c ",store,streaming,1,.*/kernels.py,$(grep -n '"\.cs"' kernels.py | cut -d: -f1)," out)" 6
-expect_exit 0 memlens hints cache --expect 'add_*=evict_last' --expect add_table=evict_first
-expect_exit 1 memlens hints cache --expect '*=evict_last'
+expect_exit 0 memlens hints cache --expect 'add_*=evict_last' --expect=add_table:{0=evict_last,1=evict_first,2=streaming}
+expect_exit 1 memlens hints cache --expect '*=evict_last' --expect add_table:1=evict_last
+expect_match out '^FAIL add_table:1=evict_last: found in 0 of 6'

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures the time and memory of `memlens hints` on 25, 50 and 100 MB of PTX: many kernels as nvcc writes them, and
+# Measures the CPU time and memory of `memlens hints` on 25, 50 and 100 MB of PTX: many kernels as nvcc writes them, and
 # one kernel that long, with a loop in every few lines. Needs nvcc and GNU time.
 # usage: tests/tools/hints_speed.sh BUILD-FOLDER
 set -euo pipefail
@@ -34,12 +34,13 @@ one_kernel() {
     }'
 }
 
-# The median of five times, and the most memory of that one.
+# The median of three times, and the most memory of that one.
 for shape in many_kernels one_kernel; do
     for megabytes in 25 50 100; do
         "$shape" "${megabytes}000000" >"$scratch/input.ptx"
-        for _ in 1 2 3 4 5; do
-            { command time -f '%e %M' "$build/memlens" hints "$scratch/input.ptx" >/dev/null; } 2>&1
-        done | sort -n | awk -v label="$shape $megabytes MB" 'NR == 3 { printf "%-20s %6.2f s %5d MiB\n", label, $1, $2 / 1024 }'
+        for _ in 1 2 3; do
+            { command time -f '%U %S %M' "$build/memlens" hints "$scratch/input.ptx" >/dev/null; } 2>&1
+        done | awk '{ print $1 + $2, $3 }' | sort -n |
+            awk -v label="$shape $megabytes MB" 'NR == 2 { printf "%-20s %6.2f s %5d MiB\n", label, $1, $2 / 1024 }'
     done
 done
