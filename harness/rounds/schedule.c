@@ -14,6 +14,20 @@ static bool goes_last(const struct cell *cell)
     return cell->needs & NEEDS_FRESH_PROCESS;
 }
 
+enum stage { STAGE_BETWEEN_ROUNDS, STAGE_OTHER_GPU, STAGE_LAST, STAGE_IN_ROUNDS };
+
+/* A worker that has been on another GPU is replaced, so the checks that go there follow one another. */
+static enum stage stage_of(const struct cell *cell, const struct machine *machine, size_t rounds)
+{
+    if (has_rounds(cell, machine, rounds))
+        return STAGE_IN_ROUNDS;
+    if (goes_last(cell))
+        return STAGE_LAST;
+    return cell->row_class != CLASS_MEASUREMENT && (cell->exclusive & EXCLUSIVE_PEER_LINK) && machine->gpu.count > 1
+               ? STAGE_OTHER_GPU
+               : STAGE_BETWEEN_ROUNDS;
+}
+
 enum part { PART_SHARING, PART_IN_ORDER, PART_LAST, PART_COUNT };
 
 static enum part part_of_round(const struct cell *cell)
@@ -69,11 +83,11 @@ bool schedule_make(struct schedule *schedule, const struct cell_list *cells, con
     if (!schedule->steps || !schedule->repeated || !schedule->tallies || !order_round(schedule, cells, machine, rounds))
         return false;
     FOR_EACH (const struct cell, cell, cells->cells, cells->count)
-        between += !has_rounds(cell, machine, rounds) && !goes_last(cell);
+        between += stage_of(cell, machine, rounds) == STAGE_BETWEEN_ROUNDS;
 
     /* The first round opens the run and the last one closes it. Each gap between two gets as many cases. */
     FOR_EACH (const struct cell, cell, cells->cells, cells->count) {
-        if (has_rounds(cell, machine, rounds) || goes_last(cell))
+        if (stage_of(cell, machine, rounds) != STAGE_BETWEEN_ROUNDS)
             continue;
         for (; begun < rounds && begun <= placed * (rounds - 1) / between; begun++)
             new_worker = add_round(schedule);
@@ -83,9 +97,10 @@ bool schedule_make(struct schedule *schedule, const struct cell_list *cells, con
     }
     for (; begun < rounds; begun++)
         add_round(schedule);
-    FOR_EACH (const struct cell, cell, cells->cells, cells->count)
-        if (!has_rounds(cell, machine, rounds) && goes_last(cell))
-            schedule->steps[schedule->step_count++] = (struct step){.cell = cell};
+    for (enum stage stage = STAGE_OTHER_GPU; stage <= STAGE_LAST; stage++)
+        FOR_EACH (const struct cell, cell, cells->cells, cells->count)
+            if (stage_of(cell, machine, rounds) == stage)
+                schedule->steps[schedule->step_count++] = (struct step){.cell = cell};
     return true;
 }
 
