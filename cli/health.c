@@ -1,11 +1,14 @@
 #include "analysis/verdicts/health.h"
 
 #include <getopt.h>
+#include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "cli/commands.h"
 #include "cli/measuring.h"
 #include "cli/print/verdicts.h"
+#include "libmemlens/src/clock.h"
 
 struct request {
     struct judging judging;
@@ -17,13 +20,10 @@ struct request {
 static int parse(int argc, char **argv, struct request *request)
 {
     static const struct option table[] = {
-        {"device", required_argument, NULL, 'd'},
-        {"accept", required_argument, NULL, 'a'},
-        {"format", required_argument, NULL, 'f'},
-        {"output", required_argument, NULL, 'o'},
-        {"force", no_argument, NULL, 'F'},
-        {"timeout", required_argument, NULL, 't'},
-        {0},
+        {"device", required_argument, NULL, 'd'}, {"accept", required_argument, NULL, 'a'},
+        {"format", required_argument, NULL, 'f'}, {"output", required_argument, NULL, 'o'},
+        {"force", no_argument, NULL, 'F'},        {"timeout", required_argument, NULL, 't'},
+        {"shuffle", no_argument, NULL, 's'},      {0},
     };
     struct run_options *options = &request->measuring.options;
     int status;
@@ -32,21 +32,24 @@ static int parse(int argc, char **argv, struct request *request)
     options->require_gpu = false; /* without one there is no verdict anyway */
     status = parse_devices("all", options);
     for (int code; status == EXIT_FINE && (code = getopt_long(argc, argv, ":o:", table, NULL)) != -1;) {
-        request->asks_to_measure |= code == 'd' || code == 'o' || code == 'F' || code == 't';
+        request->asks_to_measure |= strchr("doFts", code) != NULL;
         if (code == 'd')
             status = parse_devices(optarg, options);
         else if (code == 'o')
             options->outputs[WRITER_CSV] = optarg;
         else if (code == 't')
             status = parse_timeout(optarg, options);
+        else if (code == 's')
+            request->measuring.rotation = (int)fmod(clock_seconds() * 1e6, 1e6);
         else if (code == 'F')
             options->force = true;
         else
             status = judging_take_option(&request->judging, code, argv);
     }
     if (status == EXIT_FINE && optind < argc && request->asks_to_measure)
-        return complain(EXIT_USAGE,
-                        "--device, --timeout, --output and --force are for measuring this node, not for stored runs");
+        return complain(
+            EXIT_USAGE,
+            "--device, --timeout, --shuffle, --output and --force are for measuring this node, not for stored runs");
     if (status == EXIT_FINE && same_string(options->outputs[WRITER_CSV], "-"))
         return complain(EXIT_USAGE, "standard output is for the verdicts; give --output a file");
     return status;
@@ -120,6 +123,7 @@ const struct command health_command = {
             "counts. - is standard input.\n\n"
             "  --device N|all    which GPU to measure (all)\n"
             "  --timeout SECONDS without an answer, after which a GPU has hung and fails (120)\n"
+            "  --shuffle         vary the GPUs' order, so that a check which is cut short misses other ones each time\n"
             "  -o, --output FILE keep the measured rows as CSV; %h is the host and %u the GPU's UUID\n"
             "  --force           overwrite an existing file\n" JUDGING_OUTPUT_HELP "\n"
             "Examples:\n"

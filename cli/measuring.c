@@ -288,11 +288,22 @@ static int worse_status(int one, int other)
     return EXIT_ALL_SKIPPED;
 }
 
+/* False after the last GPU. Their number is known only once the first has been described. */
+static bool choose_next_device(struct measuring *measuring, int done)
+{
+    int count = measuring->runner.setup.machine.gpu.count;
+
+    if (!measuring->options.all_devices || done >= count)
+        return false;
+    measuring->options.device.ordinal = 1 + (measuring->rotation + done - 1) % (count - 1);
+    return true;
+}
+
 int measure(struct measuring *measuring, int argc, char **argv)
 {
     struct run_options *options = &measuring->options;
     struct error error;
-    int status = select_cases(&options->selection, &measuring->cells), worst = EXIT_ALL_SKIPPED;
+    int status = select_cases(&options->selection, &measuring->cells), worst = EXIT_ALL_SKIPPED, done = 0;
 
     if (status == EXIT_FINE && options->baseline) {
         status = baseline_open(&measuring->baseline, options, &measuring->accept);
@@ -306,8 +317,7 @@ int measure(struct measuring *measuring, int argc, char **argv)
     do { /* a GPU that is unusable does not cost the others their runs */
         status = measure_device(measuring, argc, argv);
         worst = worse_status(worst, status);
-    } while (options->all_devices && status != EXIT_USAGE && !stop_signal &&
-             ++options->device.ordinal < measuring->runner.setup.machine.gpu.count);
+    } while (status != EXIT_USAGE && !stop_signal && choose_next_device(measuring, ++done));
     if (stop_signal) /* after a scheduler's signal nobody may be looking, and older rows would pass for this run's */
         recorder_leave_unfinished(&measuring->recorder, stop_signal == SIGINT ? EARLIER_PUT_BACK : EARLIER_KEPT);
     for (size_t i = 0; i < WRITER_COUNT; i++)

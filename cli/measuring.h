@@ -14,6 +14,7 @@ struct measuring {
     struct run_options options;
     struct accept_list accept;
     bool for_verdict; /* the listener judges: say nothing of the cases, and record a GPU that is unusable too */
+    int rotation;     /* by so many places, the order of the GPUs after the first is turned */
     struct recorder recorder;
 
     struct baseline baseline; /* open if the options name one */
