@@ -16,9 +16,9 @@ static const struct {
     [COUNTER_ECC_CORRECTED] = {.goes_by_rate = true},
     [COUNTER_LIFETIME_CORRECTED] = {.goes_by_rate = true},
     [COUNTER_PCIE_REPLAYS] = {.goes_by_rate = true},
-    [COUNTER_ECC_UNCORRECTED] = {1},
-    [COUNTER_REMAPPED_ROWS] = {512},
-    [COUNTER_RETIRED_PAGES] = {63},
+    [COUNTER_ECC_UNCORRECTED] = {.used_up = 1},
+    [COUNTER_REMAPPED_ROWS] = {.used_up = 512},
+    [COUNTER_RETIRED_PAGES] = {.used_up = 63},
 };
 
 static double allowed_rise(const struct run_set *set, const struct packed_run *run, enum counter counter)
@@ -58,7 +58,7 @@ static void judge_counts(struct card_verdict *verdict, const struct packed_run *
         rises[counter] = run_fact_number(set, run, change);
         if (used_up > 0 && counts[counter] >= used_up)
             fail_fact(verdict, name, run_fact_words(set, run, name),
-                      used_up > 1 ? decision_words(decision, "under %.0f", used_up) : "0");
+                      used_up > 1 ? decision_words(decision, "%.0f at most", used_up - 1) : "0");
         else if (counts[counter] > 0 && !repeats_another(counts, counter))
             add_remark(verdict, what, run_fact_words(set, run, name));
 
@@ -74,7 +74,7 @@ static void judge_counts(struct card_verdict *verdict, const struct packed_run *
 
         if (rises[counter] > allowed)
             fail_fact(verdict, change, run_fact_words(set, run, change),
-                      decision_words(decision, "%s%.0f", allowed > 0 ? "at most " : "", allowed));
+                      decision_words(decision, "%.0f%s", allowed, allowed > 0 ? " at most" : ""));
         else
             add_remark(verdict, decision_words(decision, "%s, during the run", what), run_fact_words(set, run, change));
     }

@@ -152,6 +152,15 @@ static void account_for_gaps(struct card_verdict *verdict, const struct referenc
         add_remark(verdict, "no ECC counts", "");
 }
 
+/* In a container NVML may show no other process, and then held memory is the only sign that the card is in use. */
+static void mark_if_held(const struct card_verdict *verdict, struct standing *standings)
+{
+    const struct entry *test = entry_of(verdict, PATTERN_CASE, "result");
+
+    for (size_t i = 0; test && (test->marks & MARK_DENIED) && i < verdict->decision->set->key_count; i++)
+        standings[i].marks |= standings[i].marks & MARK_PART ? 0 : MARK_SHARED;
+}
+
 static void examine(struct card_verdict *verdict, struct standing *standings, const struct references *references)
 {
     const struct run_set *set = verdict->decision->set;
@@ -167,6 +176,7 @@ static void examine(struct card_verdict *verdict, struct standing *standings, co
     }
     judge_fact(verdict, fact_rule_named("throttle_reasons"), NOT_THROTTLED);
     judge_answers(verdict, standings, NULL);
+    mark_if_held(verdict, standings);
     hold_to_model(verdict, standings, references);
     if (!run_lost_its_gpu(set, verdict->card->runs)) /* which explains every gap */
         account_for_gaps(verdict, references);

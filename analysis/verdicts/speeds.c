@@ -34,42 +34,52 @@ struct norm {
 struct rates {
     double pins, link, reference_link;
     double published; /* NAN unless even the best kernel is far below it */
+    double set_aside; /* as the card starts with */
 };
 
-/* NAN unless it is a plain figure of that bound. */
-static double plain_value(const struct card_verdict *verdict, const struct standing *standings, size_t number,
-                          enum bound bound)
+/* NAN unless it has a figure with no hint, and no more of L2 set aside than usual. */
+static double plain_value(const struct row_key *key, const struct standing *standing, double usual_set_aside)
 {
-    const struct row_key *key = &verdict->decision->set->keys[number];
-    const struct standing *standing = &standings[number];
-
-    if (!standing->figure.rounds || !key->plain || key->bound != bound ||
-        standing->entry->set_aside > run_fact_number(verdict->decision->set, verdict->card->runs, "set_aside_default"))
-        return NAN;
-    return value_at(key->scale, standing->figure.level);
+    return standing->figure.rounds && key->plain && !(standing->entry->set_aside > usual_set_aside)
+               ? value_at(key->scale, standing->figure.level)
+               : NAN;
 }
 
 /* The kernels that can fill a path, on memory that stays where it is. */
-static bool fills(const struct row_key *key, enum limit_base path)
+static bool fills_its_path(const struct row_key *key)
 {
-    if (key->load.limit.base != path || key->load.limit.factor != 1 ||
+    if (!key->load.kernel || key->load.limit.factor != 1 ||
         !list_contains("bandwidth/read bandwidth/write bandwidth/copy", ' ', key->family))
         return false;
-    return path == LIMIT_PINS || (key->load.bytes >= (double)(64 * MIB) && memory_kind_named(key->memory) &&
-                                  memory_kind_named(key->memory)->type == TYPE_PINNED);
+
+    const struct memory_kind *kind = memory_kind_named(key->memory);
+
+    return key->bound == BOUND_DRAM ||
+           (key->bound == BOUND_LINK && key->load.bytes >= (double)(64 * MIB) && kind && kind->type == TYPE_PINNED);
 }
 
-/* The best figure of the kernels that move data one way only. */
-static double best_on(const struct card_verdict *verdict, const struct standing *standings, enum limit_base path,
-                      const char *kernel)
+/* The best figure of each sort of kernel, or NAN. */
+struct bests {
+    double read, write, copy;
+};
+
+static struct bests best_on(const struct card_verdict *verdict, const struct standing *standings, enum bound bound)
 {
     const struct run_set *set = verdict->decision->set;
-    double best = NAN;
+    double set_aside = run_fact_number(set, verdict->card->runs, "set_aside_default");
+    struct bests bests = {NAN, NAN, NAN};
 
-    for (size_t i = 0; i < set->key_count; i++)
-        if (fills(&set->keys[i], path) && set->keys[i].load.kernel == kernel_named(kernel))
-            best = fmax(best, plain_value(verdict, standings, i, path == LIMIT_PINS ? BOUND_DRAM : BOUND_LINK));
-    return best;
+    FOR_EACH (const struct row_key, key, set->keys, set->key_count) {
+        double value = key->bound == bound ? plain_value(key, &standings[key - set->keys], set_aside) : NAN;
+
+        if (isnan(value) || !fills_its_path(key))
+            continue;
+
+        double *best = !key->load.kernel->writes ? &bests.read : key->load.kernel->reads ? &bests.copy : &bests.write;
+
+        *best = fmax(*best, value);
+    }
+    return bests;
 }
 
 /* The bridges of a virtual machine state any speed, so one is believed only if no figure exceeds it. */
@@ -77,10 +87,9 @@ double slower_path_rate(const struct card_verdict *verdict, const struct standin
 {
     const struct run_set *set = verdict->decision->set;
     double rate = run_fact_number(set, verdict->card->runs, "pci_path_rate");
-    double best =
-        fmax(best_on(verdict, standings, LIMIT_LINK, "read"), best_on(verdict, standings, LIMIT_LINK, "write"));
+    struct bests link = best_on(verdict, standings, BOUND_LINK);
 
-    return best <= rate && rate < run_physics(set, verdict->card->runs).link_rate ? rate : NAN;
+    return fmax(link.read, link.write) <= rate && rate < run_physics(set, verdict->card->runs).link_rate ? rate : NAN;
 }
 
 static double reference_value(const struct model *model, const struct row_key *key, const struct standing *standing)
@@ -99,7 +108,7 @@ static struct norm norm_for(const struct card_verdict *verdict, const struct sta
     const struct run_set *set = verdict->decision->set;
     const struct row_key *key = &set->keys[number];
 
-    if (isnan(plain_value(verdict, standings, number, key->bound)))
+    if (isnan(plain_value(key, &standings[number], rates->set_aside)))
         return (struct norm){.value = NAN};
 
     double usual = reference_value(model, key, &standings[number]);
@@ -110,13 +119,13 @@ static struct norm norm_for(const struct card_verdict *verdict, const struct sta
         return nvlinks > 0 ? (struct norm){NVLINKS, nvlinks}
                            : (struct norm){PEER_LINK, model->is_coherent ? NAN : rates->link};
     }
-    if (key->bound == BOUND_LINK && fills(key, LIMIT_LINK))
+    if (key->bound == BOUND_LINK && fills_its_path(key))
         return usual > 0 && rates->reference_link > 0
                    ? (struct norm){REFERENCE_LINK, usual / rates->reference_link * rates->link}
                    : (struct norm){LINK, rates->link};
     if (key->bound != BOUND_DRAM)
         return (struct norm){LATENCY, key->scale.lower_is_better ? usual : NAN};
-    if (usual > 0 || !fills(key, LIMIT_PINS))
+    if (usual > 0 || !fills_its_path(key))
         return (struct norm){REFERENCE, usual};
     return rates->published > 0 ? (struct norm){PUBLISHED, rates->published} : (struct norm){PINS, rates->pins};
 }
@@ -128,19 +137,18 @@ static struct rates find_rates(struct card_verdict *verdict, const struct standi
     const struct run_set *set = verdict->decision->set;
     struct physics physics = run_physics(set, verdict->card->runs);
     struct rates rates = {model->is_slice ? NAN : physics.pin_rate, fmin(physics.link_rate, path_rate),
-                          link_of(model_fact(model, "pci_link")).rate, NAN};
-    double one_way =
-        fmax(best_on(verdict, standings, LIMIT_PINS, "read"), best_on(verdict, standings, LIMIT_PINS, "write"));
+                          link_of(model_fact(model, "pci_link")).rate, NAN,
+                          run_fact_number(set, verdict->card->runs, "set_aside_default")};
+    struct bests pins = best_on(verdict, standings, BOUND_DRAM), link = best_on(verdict, standings, BOUND_LINK);
+    double one_way = fmax(pins.read, pins.write);
     double published = model->sheet.pin_share > 0 ? model->sheet.pin_share : USUAL_PIN_SHARE;
 
     if (model->is_coherent)
         rates.link = run_fact_number(set, verdict->card->runs, "coherent_link_rate");
     if (model->is_coherent && isnan(rates.link) && model->sheet.coherent_rate > 0)
         rates.link = model->sheet.coherent_rate;
-    verdict->pin_share = fmax(one_way, best_on(verdict, standings, LIMIT_PINS, "copy")) / rates.pins;
-    verdict->link_share =
-        fmin(best_on(verdict, standings, LIMIT_LINK, "read"), best_on(verdict, standings, LIMIT_LINK, "write")) /
-        rates.link;
+    verdict->pin_share = fmax(one_way, pins.copy) / rates.pins;
+    verdict->link_share = fmin(link.read, link.write) / rates.link;
     if (one_way > 0 && verdict->pin_share < rulers[PUBLISHED].share * published)
         rates.published = published * rates.pins;
     return rates;

@@ -1,4 +1,4 @@
-# srun and the example batch script, on a one-node Slurm cluster of this test's own. It lives in private network and
+# srun and the example scripts, on a one-node Slurm cluster of this test's own. It lives in private network and
 # process namespaces, so nothing can reach it and its daemons end with the test.
 # shellcheck shell=bash source=tests/compare/tasks.sh
 . "$(dirname "$0")/tasks.sh"
@@ -52,6 +52,7 @@ munged --foreground --force --key-file "$scratch/munge.key" --socket "$scratch/m
 await munged test -S munge.socket
 slurmctld -D >>err 2>&1 &
 slurmd -D >>err 2>&1 &
+slurmd=$!
 node_is_idle() { [ "$(sinfo --noheader --format %t)" = idle ]; }
 await "the node" node_is_idle
 
@@ -71,12 +72,57 @@ expect_match job.log 'Runs: 1 old, 2 new'
 sed -i 's/^set -euo pipefail$/&; unset SLURM_NTASKS/' job.sbatch
 expect_exit 0 job later baseline.csv
 
-# The health check leaves a sound node alone, and drains one that has lost its GPU.
-printf '#!/bin/sh\nexec "%s" health "%s"\n' "$MEMLENS" "$source_root/results" >sound
-chmod +x sound
-export SLURMD_NODENAME=localhost
-MEMLENS=$PWD/sound expect_exit 0 "$source_root/examples/slurm/health-check.sh"
-expect_equal "$(sinfo --noheader --list-reasons)" ''
-CUDA_VISIBLE_DEVICES='' expect_exit 0 "$source_root/examples/slurm/health-check.sh"
-sinfo --noheader --list-reasons --format %E >reasons
-expect_match reasons '^memlens: NO VERDICT .*no GPU'
+# slurmd starts the health check when it starts itself, as it would every hour.
+drained_for() { sinfo --noheader --list-reasons --format %E | grep -Eq -- "$1"; }
+
+describe_node() {
+    cat >health-check.conf <<END
+MEMLENS=$MEMLENS_SIMULATED MEMLENS_LOG=$scratch/health.log
+export SLURM_CONF=$SLURM_CONF MEMLENS_LOCK_DIR=$scratch MEMLENS_SIMULATE='$1'
+${2:-}
+END
+    : >health.log
+}
+cp "$source_root/examples/slurm/health-check.sh" .
+describe_node 'gpus=2 1:lost=1'
+kill "$slurmd"
+wait "$slurmd" || true
+printf '%s\n' "HealthCheckProgram=$scratch/health-check.sh" HealthCheckInterval=3600 >>slurm.conf
+slurmd -D >>err 2>&1 &
+await "slurmd's health check" grep -q ' exit status 1' health.log
+await "the drain" drained_for '^memlens: FAIL .*gpus_missing: 1'
+scontrol update nodename=localhost state=resume
+
+# check STATUS NODE [SETTINGS]
+check() {
+    describe_node "${@:2}"
+    expect_exit "$1" env -i SLURMD_NODENAME=localhost ./health-check.sh
+    sinfo --noheader --list-reasons --format %E >reasons
+    [ ! -s reasons ] || scontrol update nodename=localhost state=resume
+}
+expect_in_service() {
+    expect_equal "$(cat reasons)" ''
+    expect_match health.log "$1"
+}
+
+check 0 gpus=8 MEMLENS_GPUS=8
+expect_in_service 'exit status 0'
+expect_equal "$(grep -c ' PASS ' health.log)" 8
+check 0 'other-processes=1 taken-gib=30' MEMLENS_GPUS=1
+expect_in_service 'NO VERDICT .*30.0 GiB .*process 4001'
+check 0 closed=1 MEMLENS_GPUS=1
+expect_in_service 'NO VERDICT .*unusable'
+check 127 '' MEMLENS=/nowhere
+expect_in_service 'exit status 127'
+check 124 fault=hang 'MEMLENS_DEADLINE=1 MEMLENS_TIMEOUT=100'
+expect_in_service 'exit status 124'
+
+check 0 fault=hang MEMLENS_TIMEOUT=2
+expect_match reasons '^memlens: FAIL .*gpu_state: hung'
+# The second card outlasts the deadline, and the first is judged all the same. A log that cannot be written is no bar.
+check 0 'gpus=2 0:remap-failed=1 1:fault=hang-at-start' 'MEMLENS_DEADLINE=6 MEMLENS_TIMEOUT=100 MEMLENS_LOG=/dev/full'
+expect_match reasons '^memlens: FAIL .*device 0.*row_remap: failed'
+check 0 '' MEMLENS_GPUS=2
+expect_match reasons '^memlens: 1 of 2 GPUs were found'
+check 0 '' "MEMLENS_GPUS=1; export CUDA_VISIBLE_DEVICES=''"
+expect_match reasons '^memlens: 0 of 1 GPUs were found'

@@ -25,9 +25,10 @@ expect_turns() {
     cells=$(memlens list "${cpu_cells[@]}" | grep -vc ^fact/)
 
     # Holding the lock at first makes sure that both are ready to measure at the same moment.
+    # In rounds, no row would be written before the end.
     exec {lock}>memlens-host.lock
     flock "$lock"
-    "$@" "$MEMLENS" run "${cpu_cells[@]}" -o 'task-%r.csv' >tasks.log 2>&1 {lock}>&- &
+    "$@" "$MEMLENS" run "${cpu_cells[@]}" --rounds 1 -o 'task-%r.csv' >tasks.log 2>&1 {lock}>&- &
     launcher=$!
     await "both tasks to queue" both_wait
     expect_equal "$(measured task-0.csv) $(measured task-1.csv)" "0 0"

@@ -26,9 +26,9 @@ expect_equal "$(uuids out)" 'GPU-1 GPU-2'
 expect_match err 'fell off the bus'
 
 # These GPUs measure nothing, so the best that they can get is no verdict.
-WEARING=2 UNUSABLE=1 expect_exit 1 memlens health -o health.csv
+WEARING=2 UNUSABLE=1 expect_exit 3 memlens health -o health.csv
 expect_equal "$(wc -l <out)" 3
-expect_equal "$(head -n 1 out | grep -c '^FAIL .*device 2, 0000:20:00.0 .*ecc_corrected_change: 7 (expected 0)')" 1
+expect_match out '^NO VERDICT .*device 2, 0000:20:00.0 .*corrected ECC errors, during the run: 7'
 expect_match out '^NO VERDICT .*GPU-1.*fell off the bus'
 expect_equal "$(uuids health.csv)" 'GPU-0 GPU-1 GPU-2'
 expect_exit 3 memlens health --device 1
