@@ -20,11 +20,9 @@ struct shift {
 
 /*
  * Finds the shifts of more than `limit`, or of more than the scatter of the levels explains. A night without a figure
- * is NAN. On the nights in `breaks` something else changed for good, and a lesser step becomes the usual level.
- * `shifts` has room for one a night, and `scratch` for three numbers. Returns how many there are.
+ * is NAN. `shifts` has room for one a night, and `scratch` for three numbers. Returns how many there are.
  */
-size_t find_shifts(const double *levels, const bool *breaks, size_t nights, double limit, struct shift *shifts,
-                   double *scratch);
+size_t find_shifts(const double *levels, size_t nights, double limit, struct shift *shifts, double *scratch);
 
 /* The median of the levels from `first` to `last`; NAN if none has a figure. */
 double level_over(const double *levels, size_t first, size_t last, double *scratch);

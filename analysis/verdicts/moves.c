@@ -3,7 +3,8 @@
 /* The cells of one drift cross their limits on different nights. */
 static bool is_alike(const struct move *a, const struct move *b)
 {
-    return a->gradual == b->gradual && (a->gradual || a->first == b->first) && a->span == b->span &&
+    return a->gradual == b->gradual &&
+           (a->gradual ? a->earliest < b->last && b->earliest < a->last : a->first == b->first) && a->span == b->span &&
            a->worse == b->worse && a->sort == b->sort && same_string(a->title, b->title);
 }
 
@@ -17,7 +18,6 @@ struct move *series_add_move(struct series *series, struct move like, size_t key
         like.title = names_keep(&series->words, like.title);
         if (!like.title || !MAKE_ROOM(series->moves, series->move_count))
             return NULL;
-        series->breaks[like.first] |= like.span == SPAN_LASTING && !like.gradual;
         series->moves[series->move_count++] = like;
         at = series->move_count;
     }

@@ -31,8 +31,7 @@ struct move {
 struct series {
     const struct run_set *set;
     struct night *nights;
-    struct move *moves; /* by first night, then span, then worst first */
-    bool *breaks;       /* by night: a lasting move began on it */
+    struct move *moves; /* by first night, then span, steps before drifts, then worst first */
     size_t night_count, move_count;
     struct names words;
 };

@@ -15,6 +15,7 @@ static int by_night_worst_first(const void *left, const void *right)
     int order = ORDER(a->first, b->first);
 
     order = order ? order : ORDER(a->span, b->span);
+    order = order ? order : ORDER(a->gradual, b->gradual);
     order = order ? order : ORDER(b->worse, a->worse);
     order = order ? order : ORDER(fabs(b->gain) * (double)b->key_count, fabs(a->gain) * (double)a->key_count);
     return order ? order : strcmp(a->title, b->title);
@@ -32,6 +33,8 @@ static int judge_night(struct series *series, struct night *night, const struct 
         night->failures = decision_failures(&decision);
         if (decision.cards->conclusion != CONCLUSION_FINE)
             describe_cause(decision.cards->causes, &cause);
+        else if (decision.doubts.count)
+            text_append(&cause, decision.doubts.strings[0]);
         night->cause = cause.failed ? NULL : names_keep(&series->words, text_string(&cause));
         status = night->cause ? 0 : error_no_memory(error);
     }
@@ -43,9 +46,8 @@ static int judge_night(struct series *series, struct night *night, const struct 
 int series_follow(struct series *series, const struct run_set *set, const struct packed_run *const *runs, size_t count,
                   const struct verdict_options *options, struct error *error)
 {
-    *series = (struct series){set, calloc(count, sizeof *series->nights), .breaks = calloc(count, sizeof(bool)),
-                              .night_count = count};
-    if (!series->nights || !series->breaks)
+    *series = (struct series){set, calloc(count, sizeof *series->nights), .night_count = count};
+    if (!series->nights)
         return error_no_memory(error);
     for (size_t i = 0; i < count; i++) {
         series->nights[i] = (struct night){runs[i], .cause = ""};
@@ -65,7 +67,6 @@ void series_free(struct series *series)
         free(series->moves[i].keys);
     free(series->moves);
     free(series->nights);
-    free(series->breaks);
     names_free(&series->words);
     *series = (struct series){0};
 }

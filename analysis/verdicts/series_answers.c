@@ -11,6 +11,11 @@ struct answer {
     const struct entry *entry;
 };
 
+static bool is_impossible(const struct entry *entry)
+{
+    return entry && entry->marks & MARK_IMPOSSIBLE;
+}
+
 /* NULL for a row that is new and passes. */
 static const char *row_title(struct answer old, struct answer new, bool *worse)
 {
@@ -19,7 +24,9 @@ static const char *row_title(struct answer old, struct answer new, bool *worse)
     };
     int was = old.entry ? old.entry->status : STATUS_SKIP, is = new.entry ? new.entry->status : STATUS_SKIP;
 
-    *worse = is > was;
+    *worse = is > was || is_impossible(new.entry);
+    if (is_impossible(new.entry))
+        return "impossible figures";
     if (!new.entry)
         return was == STATUS_PASS ? "missing" : was == STATUS_SKIP ? NULL : "no longer reported";
     if (!old.entry && !*worse)
@@ -115,7 +122,10 @@ bool series_find_answers(struct series *series)
             const struct entry *entry = run_entry(run, i);
             bool silent = is_fact ? !entry || entry->status != STATUS_PASS : !entry && run_is_partial(run, &why);
 
-            answers[night] = (struct answer){silent ? NULL : entry_words(entry), entry};
+            answers[night] = (struct answer){silent                 ? NULL
+                                             : is_impossible(entry) ? "impossible"
+                                                                    : entry_words(entry),
+                                             entry};
         }
         fine = follow(series, answers, key->fact, i);
     }

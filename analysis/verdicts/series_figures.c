@@ -21,9 +21,21 @@ struct search {
     double threshold;
     double *levels; /* by cell, then night; each cell's start at 0 */
     double *limits; /* by key, as one of a family */
-    double *medians, *steps, *scratch;
+    double *medians, *course, *steps, *scratch;
     struct shift *shifts;
 };
+
+/* A cell that was timed against a control goes by its speed-up, as in compare, since a busy host slows both. */
+static const struct entry *followed(const struct series *series, size_t night, size_t key)
+{
+    size_t speedup = series->set->keys[key].speedup;
+    const struct entry *entry = run_entry(series->nights[night].run, key);
+
+    if (entry_has_figure(entry) && speedup != NO_NAME)
+        entry = run_entry(series->nights[night].run, speedup);
+    /* Throttling is the card's own trouble, and stays in. */
+    return entry_has_figure(entry) && !(entry->marks & MARK_SHARED) ? entry : NULL;
+}
 
 void series_levels(const struct series *series, size_t key, double *levels, double *scratch)
 {
@@ -31,13 +43,12 @@ void series_levels(const struct series *series, size_t key, double *levels, doub
     double offset = 0;
 
     for (size_t night = 0; night < series->night_count; night++) {
-        const struct entry *entry = run_entry(series->nights[night].run, key);
+        const struct entry *entry = followed(series, night, key);
 
-        /* Throttling is the card's own trouble, and stays in. */
-        levels[night] = entry_has_figure(entry) && !(entry->marks & MARK_SHARED) ? entry->figure.level : NAN;
+        levels[night] = entry ? entry->figure.level : NAN;
     }
     for (size_t night = 0, last = 0; night < series->night_count; night++) {
-        const struct entry *entry = isnan(levels[night]) ? NULL : run_entry(series->nights[night].run, key);
+        const struct entry *entry = followed(series, night, key);
 
         if (!entry)
             continue;
@@ -74,16 +85,32 @@ static void load_levels(const struct search *search, size_t key)
         levels[night] -= start;
 }
 
+/* A drift is taken out along the family's own course, so that what else befell the cell meanwhile still shows. */
 static void take_out(const struct search *search, size_t key, const struct shift *shift, double step)
 {
     double *levels = levels_of(search, key);
-    size_t from = shift->gradual ? shift->usual_last + 1 : shift->first;
 
-    for (size_t night = from; night < search->series->night_count; night++) {
-        if (night < shift->settled || (shift->span != SPAN_LASTING && night <= shift->last))
-            levels[night] = NAN;
+    for (size_t night = shift->gradual ? shift->usual_last + 1 : shift->first; night < search->series->night_count;
+         night++) {
+        if (shift->gradual && night <= shift->last)
+            levels[night] -= step * search->course[night];
         else if (shift->span == SPAN_LASTING)
             levels[night] -= step;
+        else if (night <= shift->last)
+            levels[night] = NAN;
+    }
+}
+
+/* How much of the drift the family has come on each night. A median of five passes over its bad nights. */
+static void trace_course(const struct search *search, const struct shift *drift)
+{
+    double start = level_over(search->medians, drift->usual_first, drift->usual_last, search->scratch);
+
+    for (size_t night = drift->usual_last + 1; night <= drift->last; night++) {
+        size_t reach = night < 2 || night == drift->last ? 0 : night + 1 == drift->last ? 1 : 2;
+
+        search->course[night] =
+            (level_over(search->medians, night - reach, night + reach, search->scratch) - start) / drift->size;
     }
 }
 
@@ -115,6 +142,8 @@ static bool explain(struct search *search, const struct family *family, const st
     size_t known = 0, agreeing = 0;
     bool fine = true;
 
+    if (shift->gradual)
+        trace_course(search, shift);
     for (size_t i = 0; i < family->key_count; i++) {
         const double *levels = levels_of(search, family->keys[i]);
 
@@ -123,7 +152,7 @@ static bool explain(struct search *search, const struct family *family, const st
         known += isnan(search->steps[i]) ? 0 : 1;
         agreeing += search->steps[i] / shift->size >= SHARE_LEAST;
     }
-    for (size_t i = 0; fine && 2 * agreeing >= known && i < family->key_count; i++) {
+    for (size_t i = 0; fine && 2 * agreeing > known && i < family->key_count; i++) {
         double share = search->steps[i] / shift->size;
 
         if (share >= SHARE_LEAST && share <= SHARE_MOST) {
@@ -145,9 +174,9 @@ static double limit_for(const struct search *search, size_t number, double facto
     size_t count = 0;
 
     for (size_t night = 0; night < search->series->night_count; night++) {
-        const struct entry *entry = run_entry(search->series->nights[night].run, number);
+        const struct entry *entry = followed(search->series, night, number);
 
-        if (entry_has_figure(entry))
+        if (entry)
             search->scratch[count++] = factor * family_limit(key, search->yardstick.spread, entry->figure.rounds) +
                                        entry->figure.best - entry->figure.least;
     }
@@ -175,7 +204,7 @@ static bool search_family(struct search *search, const struct family *family)
             count > 1 && 2 * count >= family->key_count ? median_in_place(search->steps, count) : NAN;
     }
 
-    size_t count = find_shifts(search->medians, search->series->breaks, nights, limit, search->shifts, search->scratch);
+    size_t count = find_shifts(search->medians, nights, limit, search->shifts, search->scratch);
     bool fine = true;
 
     for (size_t i = 0; fine && i < count; i++)
@@ -186,8 +215,8 @@ static bool search_family(struct search *search, const struct family *family)
 static bool search_cell(struct search *search, size_t index)
 {
     double limit = limit_for(search, index, LONE_CELL_FACTOR);
-    size_t count = find_shifts(levels_of(search, index), search->series->breaks, search->series->night_count, limit,
-                               search->shifts, search->scratch);
+    size_t count =
+        find_shifts(levels_of(search, index), search->series->night_count, limit, search->shifts, search->scratch);
     char title[256];
     bool fine = true;
 
@@ -237,15 +266,17 @@ bool series_find_figures(struct series *series, double threshold)
                             .levels = calloc(keys * nights, sizeof(double)),
                             .limits = calloc(keys, sizeof(double)),
                             .medians = calloc(nights, sizeof(double)),
+                            .course = calloc(nights, sizeof(double)),
                             .steps = calloc(keys, sizeof(double)),
                             .scratch = calloc(3 * nights, sizeof(double)),
                             .shifts = calloc(nights, sizeof(struct shift))};
-    bool fine = search.levels && search.limits && search.medians && search.steps && search.scratch && search.shifts &&
-                search_all(&search);
+    bool fine = search.levels && search.limits && search.medians && search.course && search.steps && search.scratch &&
+                search.shifts && search_all(&search);
 
     free(search.levels);
     free(search.limits);
     free(search.medians);
+    free(search.course);
     free(search.steps);
     free(search.scratch);
     free(search.shifts);
