@@ -1,11 +1,13 @@
 /* What health, compare and fleet decide, as the page's first words, and the evidence for it. */
+#include <string.h>
+
 #include "analysis/report/sections.h"
 #include "analysis/verdicts/describe.h"
 #include "analysis/verdicts/evidence.h"
 
 void open_verdict(struct document *doc, enum conclusion conclusion)
 {
-    doc_finding(doc, tone_of_conclusion(conclusion), conclusion_names[conclusion]);
+    doc_finding(doc, tone_of_conclusion(conclusion), conclusion_headings[conclusion]);
 }
 
 static void write_headline(struct document *doc, struct report *report)
@@ -23,11 +25,12 @@ static void write_headline(struct document *doc, struct report *report)
         return;
     }
     describe_verdict(&report->decision, &words);
-    doc_line_as(doc, LOOK_STRONG, "%s. ",
+    doc_line_as(doc, LOOK_STRONG, "%s",
                 report->question == QUESTION_FLEET ? "Each card against the best of its like"
                 : report->count                    ? "Run 2 against run 1"
                                                    : "New against old");
-    doc_words(doc, "%s.", report_keep(report, &words));
+    /* The badge has the verdict's first words. */
+    doc_words(doc, "%s.", strchrnul(report_keep(report, &words), ':'));
 }
 
 void write_answer(struct document *doc, struct report *report)

@@ -36,7 +36,7 @@ static void write_row(struct document *doc, const struct result *result)
     doc_cell_as(doc, observed ? TONE_NEUTRAL : tone_of_status(row->status), "%s",
                 observed ? "observed" : status_names[row->status]);
     doc_cell(doc, "%s", "");
-    write_case(doc, row->case_id, row->metric);
+    write_case(doc, result->key);
     doc_cell(doc, "%s", "");
     if (!*row->text && isfinite(row->value) && row->row_class != CLASS_MEASUREMENT &&
         !(result->entry->marks & MARK_EMULATED))
@@ -73,12 +73,10 @@ static void write_unmeasured(struct document *doc, struct results skipped)
     doc_fold(doc, false, "Measurements that were skipped: %zu", skipped.count);
     doc_table(doc, ">Count|~Reason|~For example");
     FOR_EACH (const struct results, reason, reasons.items, reasons.count) {
-        const struct row *row = reason->items[0]->row;
-
         doc_cell(doc, "%zu", reason->count);
-        doc_cell(doc, "%s", row->detail);
+        doc_cell(doc, "%s", reason->items[0]->row->detail);
         doc_cell(doc, "%s", "");
-        write_case(doc, row->case_id, row->metric);
+        write_case(doc, reason->items[0]->key);
     }
     doc_close(doc);
 }

@@ -56,32 +56,8 @@ struct figures figures_of(struct report *report);
 struct figures figures_for(struct report *report, const struct figures *figures, enum medium medium);
 void figures_free(struct figures *figures);
 
-void fill_cards(struct figure_data *data);
-void fill_changes(struct figure_data *data);
-void fill_spread(struct figure_data *data);
-void fill_trend(struct figure_data *data);
-void fill_spellings(struct figure_data *data);
-void fill_speedup_grid(struct figure_data *data);
-void fill_speedup(struct figure_data *data);
-void fill_residency(struct figure_data *data);
-void fill_set_aside_cost(struct figure_data *data);
-void fill_hit_ratio(struct figure_data *data);
-void fill_share(struct figure_data *data);
-void fill_residency_map(struct figure_data *data);
-void fill_kernels(struct figure_data *data);
-void fill_bandwidth(struct figure_data *data);
-void fill_memory_hints(struct figure_data *data);
-void fill_latency(struct figure_data *data);
-void fill_memory_latency(struct figure_data *data);
-void fill_transfer(struct figure_data *data);
-void fill_transfer_memory(struct figure_data *data);
-void fill_transfer_methods(struct figure_data *data);
-void fill_gpu_matrix(struct figure_data *data);
-void fill_allocation(struct figure_data *data);
-void fill_migration(struct figure_data *data);
-void fill_cpu_kernels(struct figure_data *data);
-void fill_cpu_bandwidth(struct figure_data *data);
-void fill_cpu_memory(struct figure_data *data);
-void fill_query_latency(struct figure_data *data);
+#define FIGURE(name, chapter, scope, fill, caption) void fill(struct figure_data *data);
+#include "analysis/report/figures.def"
+#undef FIGURE
 
 #endif

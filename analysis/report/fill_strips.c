@@ -168,16 +168,18 @@ void fill_spread(struct figure_data *data)
     if (data->report->question != QUESTION_FLEET)
         return;
     FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count) {
-        enum outcome worst[BOUND_COUNT] = {0};
+        struct strip slow[BOUND_COUNT] = {0};
 
         FOR_EACH (const struct difference, row, card->differences, card->difference_count)
-            if (difference_has_figures(row) && dot_of(row).outcome > worst[row->key->bound])
-                worst[row->key->bound] = dot_of(row).outcome;
+            if (difference_has_figures(row) && !row->key->scale.in_points)
+                add_dot(data, &slow[row->key->bound], dot_of(row));
         for (enum bound bound = 0; bound < BOUND_COUNT; bound++) {
+            float gain = slow[bound].count ? median_dot(&slow[bound], by_gain).gain : card->medians[bound];
+
             strips[bound].title = bound_rows[bound].term.help;
-            if (!isnan(card->medians[bound]))
-                add_dot(data, &strips[bound],
-                        (struct dot){worst[bound], card->medians[bound], (float)bound_rows[bound].between});
+            if (card->like && !isnan(gain))
+                add_dot(data, &strips[bound], (struct dot){slow[bound].worst, gain, (float)bound_rows[bound].between});
+            free(slow[bound].dots);
         }
     }
     draw_strips(data, strips, "card", keys);

@@ -6,17 +6,20 @@
 
 enum { EXAMPLES_MOST = 5 };
 
-static void write_marked(struct document *doc, const struct subject *subject, struct disturbance caution,
-                         const char *consequence)
+static void write_caution(struct document *doc, const struct subject *subject, struct disturbance caution)
 {
     size_t count = 0;
 
     for (size_t i = 0; i < subject->all.count; i++)
-        count += (subject->all.items[i]->entry->marks & caution.mark) != 0;
-    doc_finding(doc, TONE_DOUBT, caution.name);
+        count += caution.mark ? (subject->all.items[i]->entry->marks & caution.mark) != 0
+                              : result_is_unfit(subject->all.items[i]);
     if (count)
-        doc_line(doc, "In %zu of %zu rows, %s. %s", count, subject->all.count, caution.words, consequence);
-    doc_close(doc);
+        write_finding(doc, TONE_DOUBT, caution.name,
+                      report_format(subject->report, "In %zu of %zu rows, %s. %s", count, subject->all.count,
+                                    caution.words,
+                                    caution.mark & MARKS_OF_DISTURBANCE
+                                        ? "Figures mark them with *, and no finding rests on them."
+                                        : "They are left out of this page."));
 }
 
 static void write_cautions(struct document *doc, const struct subject *subject)
@@ -24,21 +27,20 @@ static void write_cautions(struct document *doc, const struct subject *subject)
     static const struct disturbance no_figures[] = {
         {MARK_EMULATED, "emulated", "the timing is from an emulator and means nothing"},
         {MARK_IMPOSSIBLE, "impossible", "the figure cannot be true"},
+        {0, "unusable", "the unit or size is wrong, or another figure of the case cannot be true"},
     };
     struct error why;
 
-    doc_finding(doc, TONE_DOUBT, "unfinished");
     if (run_is_partial(subject->packed, &why))
-        doc_line(doc, "What follows covers only the rows that are here: %s.", why.message);
-    doc_close(doc);
+        write_finding(
+            doc, TONE_DOUBT, "unfinished",
+            report_format(subject->report, "What follows covers only the rows that are here: %s.", why.message));
     for (size_t i = 0; i < COUNT_OF(no_figures); i++)
-        write_marked(doc, subject, no_figures[i], "They are left out of this page.");
+        write_caution(doc, subject, no_figures[i]);
     for (size_t i = 0; i < DISTURBANCE_COUNT; i++)
-        write_marked(doc, subject, disturbances[i], "Figures mark them with *, and no finding rests on them.");
-    doc_finding(doc, TONE_NEUTRAL, "no GPU");
+        write_caution(doc, subject, disturbances[i]);
     if (!*subject->run->origin.gpu)
-        doc_line(doc, "This run had no GPU, and says nothing about one.");
-    doc_close(doc);
+        write_finding(doc, TONE_NEUTRAL, "no GPU", "No GPU was measured in this run.");
 }
 
 /* Rows that say the same are one line, and the source of the claim is left to the table. */
@@ -58,7 +60,7 @@ static void write_trouble(struct document *doc, struct results all, enum status 
         const char *source = strstr(row->detail, "; source: ");
 
         doc_item(doc, "%s", "");
-        write_case(doc, row->case_id, row->metric);
+        write_case(doc, alike.items[i].items[0]->key);
         doc_words(doc, ": %.*s", source ? (int)(source - row->detail) : INT_MAX, row->detail);
         if (alike.items[i].count > 1)
             doc_words(doc, " (and %zu more like it)", alike.items[i].count - 1);
@@ -85,14 +87,11 @@ static void write_defects(struct document *doc, struct report *report, struct re
         else
             counts[number]++;
     }
-    for (size_t i = 0; counts && i < defects.count && i <= EXAMPLES_MOST; i++) {
-        doc_finding(doc, TONE_KNOWN, "known");
-        if (i < EXAMPLES_MOST)
-            doc_line(doc, "%s. It shows in %zu result%s.", defects.strings[i], counts[i], plural(counts[i]));
-        else
-            doc_line(doc, "%zu more, under Conformance.", defects.count - i);
-        doc_close(doc);
-    }
+    for (size_t i = 0; counts && i < defects.count && i <= EXAMPLES_MOST; i++)
+        write_finding(doc, TONE_KNOWN, "known",
+                      i < EXAMPLES_MOST ? report_format(report, "%s. It shows in %zu result%s.", defects.strings[i],
+                                                        counts[i], plural(counts[i]))
+                                        : report_format(report, "%zu more, under Conformance.", defects.count - i));
     names_free(&defects);
 }
 

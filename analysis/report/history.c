@@ -17,7 +17,7 @@ static struct event event_at(const struct series *series, const struct move *fir
     struct event event = {first, first, false, true};
 
     for (; event.end < series->moves + series->move_count && event.end->first == first->first &&
-           event.end->span == first->span;
+           event.end->span == first->span && event.end->gradual == first->gradual;
          event.end++) {
         event.worse |= event.end->worse;
         event.only_facts &= event.end->sort == MOVE_FACT;
@@ -39,7 +39,7 @@ static void write_move(struct document *doc, const struct move *move)
     doc_item(doc, "%s: ", move->title);
     if (move->sort == MOVE_ANSWERS) {
         doc_words(doc, "%zu row%s", move->key_count, move->key_count > 1 ? "s, such as " : ", ");
-        write_case(doc, key->case_id, key->metric);
+        write_case(doc, key);
         doc_words(doc, " (%s → %s)", move->old, move->new);
         return;
     }
@@ -48,7 +48,7 @@ static void write_move(struct document *doc, const struct move *move)
     if (move->key_count > 1)
         doc_words(doc, "%zu cells", move->key_count);
     else
-        write_case(doc, key->case_id, key->metric);
+        write_case(doc, key);
     if (!move->worse)
         doc_words(doc, ", which is better");
 }
@@ -178,11 +178,9 @@ void write_history_findings(struct document *doc, struct report *report)
             count += write_events(doc, report, history, true);
         }
     }
-    doc_finding(doc, TONE_NEUTRAL, "steady");
     if (!count)
-        doc_line(doc, "No figure moved beyond its noise, and no answer or fact changed.");
-    doc_close(doc);
-    doc_finding(doc, TONE_DOUBT, "unreadable");
+        write_finding(doc, TONE_NEUTRAL, "steady", "No figure moved beyond its noise, and no answer or fact changed.");
+    doc_finding(doc, TONE_DOUBT, "left out");
     FOR_EACH (const struct packed_run, run, report->input->set.runs, report->input->set.run_count)
         if (run->damage)
             doc_item(doc, "%s", run->damage);
@@ -206,7 +204,7 @@ static void write_verdict_table(struct document *doc, struct report *report, con
         const struct night *night = &history->series.nights[i];
 
         doc_cell(doc, "%s", label_of(report, history, i));
-        doc_cell_as(doc, tone_of_conclusion(night->conclusion), "%s", conclusion_names[night->conclusion]);
+        doc_cell_as(doc, tone_of_conclusion(night->conclusion), "%s", conclusion_headings[night->conclusion]);
         doc_cell(doc, "%zu", night->failures);
         doc_cell(doc, "%s", history->runs[i].date);
         doc_cell(doc, "%s", night->cause);
@@ -227,7 +225,7 @@ void write_nights(struct document *doc, struct report *report)
             continue;
         if (compare_judge_pair(&decision, &report->input->set, report->input->runs->run, subject->packed,
                                report->options, &error) == 0) {
-            doc_fold(doc, false, "%s (%s)", subject->label, conclusion_names[decision.conclusion]);
+            doc_fold(doc, false, "%s (%s)", subject->label, conclusion_headings[decision.conclusion]);
             write_summary(doc, &decision, report->room);
             write_comparison_evidence(doc, &decision, report->room);
             write_vendor_blocks(doc, &decision, report->room);

@@ -17,7 +17,7 @@ static bool differs_from_unhinted(const struct subject *subject, struct results 
     const struct result *control = FIND(line, UNHINTED);
 
     for (size_t i = 0; i < speedups.count; i++)
-        if (same_string(speedups.items[i]->row->case_id, rate->row->case_id))
+        if (speedups.items[i]->key->case_start == rate->key->case_start)
             return speedup_effect(speedups.items[i], subject->margin);
     return control && bandwidth_effect(rate, control);
 }
@@ -162,7 +162,7 @@ void write_allocation_tables(struct document *doc, const struct subject *subject
 
 static bool has_no_place(const struct result *result)
 {
-    return result->row->status == STATUS_PASS && entry_has_figure(result->entry) &&
+    return result->row->status == STATUS_PASS && entry_has_figure(result->entry) && !result_is_unfit(result) &&
            !IS(result, BANDWIDTH_GROUP, BANDWIDTH_METRIC, SPEEDUP_METRIC) &&
            !IS(result, LATENCY_GROUP, CHASE_TOPIC, CLASSIFY_TOPIC, LATENCY_METRIC) &&
            !IS(result, PERSISTENCE_GROUP, BANDWIDTH_METRIC, SPEEDUP_METRIC, RESIDENT_METRIC) &&

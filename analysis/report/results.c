@@ -22,13 +22,17 @@ static bool fits_a_plot(const struct result *result, const struct metric *metric
            same_string(row->unit, metric->unit) && !(row->low < metric->least || row->high > metric->most);
 }
 
-static label trust_in(const struct result *result)
+static label trust_in(const struct result *result, const struct packed_run *run)
 {
     const struct row *row = result->row;
     const struct metric *metric = metric_named(row->metric);
 
     if (row->status != STATUS_PASS || !entry_has_figure(result->entry) || !metric || !fits_a_plot(result, metric))
         return NO(TRUST);
+    /* A kernel that outran physics left work undone, so its speed-up is no truer than its bandwidth. */
+    for (size_t key = result->key->case_start; key < result->key->case_end; key++)
+        if (run_entry(run, key) && run_entry(run, key)->marks & MARK_IMPOSSIBLE)
+            return NO(TRUST);
     if (result->entry->marks & MARKS_OF_DISTURBANCE || list_contains(row->flags, ' ', "capped"))
         return DOUBTFUL;
     return row->low <= row->value && row->value <= row->high ? SOUND : DOUBTFUL;
@@ -48,6 +52,7 @@ static int by_size(const void *left, const void *right)
 
 struct results results_of(struct report *report, const struct run *rows, const struct packed_run *run)
 {
+    const struct run_set *set = &report->input->set;
     struct result *array = report_allocate(report, rows->row_count, sizeof *array);
     struct results results = results_with_room(report, rows->row_count);
 
@@ -55,19 +60,25 @@ struct results results_of(struct report *report, const struct run *rows, const s
         return results;
     FOR_EACH (const struct row, row, rows->rows, rows->row_count) {
         struct result *result = &array[results.count];
+        size_t key = run_set_find(set, row->case_id, row->metric);
+        const struct entry *entry = run_entry(run, key);
 
-        if (row->row_class == CLASS_FACT || !filter_passes(report->options->filter, row->case_id))
+        if (row->row_class == CLASS_FACT || !entry)
             continue;
-        *result = (struct result){row, run_entry(run, run_set_find(&report->input->set, row->case_id, row->metric)),
-                                  .known = &report->labels};
-        report->failed |= !labels_of_row(&report->labels, row, result->labels);
-        if (report->failed || !result->entry)
-            continue;
-        result->labels[AXIS_TRUST] = trust_in(result);
+        *result = (struct result){row, &set->keys[key], entry, .known = &report->labels};
+        if ((report->failed |= !labels_of_row(&report->labels, row, result->labels)))
+            break;
+        result->labels[AXIS_TRUST] = trust_in(result, run);
         results.items[results.count++] = result;
     }
     qsort(array, results.count, sizeof *array, by_size);
     return results;
+}
+
+bool result_is_unfit(const struct result *result)
+{
+    return result->row->status == STATUS_PASS && result->entry->figure.rounds && IS(result, NO(TRUST)) &&
+           metric_named(result->row->metric) && !(result->entry->marks & (MARK_EMULATED | MARK_IMPOSSIBLE));
 }
 
 const char *value_on(const struct result *result, enum axis axis)

@@ -13,7 +13,8 @@ struct report;
 
 struct result {
     const struct row *row;
-    const struct entry *entry; /* what the judge makes of it */
+    const struct row_key *key; /* these two are what the judge makes of it */
+    const struct entry *entry;
     const struct names *known;
     label labels[AXIS_COUNT];
 };
@@ -51,6 +52,10 @@ struct results results_with_room(struct report *report, size_t count);
 /* The result's value on an axis, as in the file and in words. Both are "" if it has none. */
 const char *value_on(const struct result *result, enum axis axis);
 const char *words_on(const struct result *result, enum axis axis);
+
+/* Whether it is a figure of a known metric that is left out for its unit, its size or an impossible figure of its case.
+ */
+bool result_is_unfit(const struct result *result);
 
 bool result_is(const struct result *result, const label *wanted);
 struct results results_where(struct results results, const label *wanted);

@@ -58,7 +58,8 @@ void write_pointers(struct document *doc, struct report *report)
 
     doc_table(doc, "Pointer|cudaPointerGetAttributes|cuPointerGetAttribute|cuPointerGetAttributes|libmemlens");
     for (size_t turn = 0; turn < 2 * report->count; turn++) {
-        struct results asked = WHERE(report->subjects[turn % report->count].all, CLASSIFY_GROUP, POINTER_TOPIC);
+        struct results asked = WHERE(report->subjects[turn < report->count ? turn : turn - report->count].all,
+                                     CLASSIFY_GROUP, POINTER_TOPIC);
 
         for (size_t i = 0; i < asked.count; i++) {
             const struct row *row = asked.items[i]->row;

@@ -94,11 +94,18 @@ void write_value(struct document *doc, const struct result *result)
     doc_words(doc, " (%s to %s)", number_words(row->low / scale).text, number_words(row->high / scale).text);
 }
 
-void write_case(struct document *doc, const char *case_id, const char *metric)
+void write_case(struct document *doc, const struct row_key *key)
 {
-    doc_words_as(doc, LOOK_CODE, "%s", case_id);
-    if (!starts_with(case_id, metric) && !same_string(metric, "result"))
-        doc_words(doc, " %s", metric);
+    doc_words_as(doc, LOOK_CODE, "%s", key->case_id);
+    if (!same_string(key->group, key->metric) && !key_is_whole_case(key))
+        doc_words(doc, " %s", key->metric);
+}
+
+void write_finding(struct document *doc, enum look tone, const char *badge, const char *words)
+{
+    doc_finding(doc, tone, badge);
+    doc_line(doc, "%s", words);
+    doc_close(doc);
 }
 
 enum look tone_of_status(enum status status)

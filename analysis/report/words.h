@@ -29,7 +29,10 @@ const char *hint_words(struct report *report, const struct result *result);
 
 /* These continue a line or cell: with the value in bold and its interval; with the id, and a metric that says more. */
 void write_value(struct document *doc, const struct result *result);
-void write_case(struct document *doc, const char *case_id, const char *metric);
+void write_case(struct document *doc, const struct row_key *key);
+
+/* A finding of one plain line. */
+void write_finding(struct document *doc, enum look tone, const char *badge, const char *words);
 
 enum look tone_of_status(enum status status);
 enum look tone_of_conclusion(enum conclusion conclusion);

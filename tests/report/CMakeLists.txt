@@ -1,7 +1,4 @@
 memlens_unit_test(document SOURCES document.c LIBRARIES memlens_document)
-foreach(topic figures files findings hostile runs slides transfers)
+foreach(topic cards figures files findings hostile runs series slides transfers)
     memlens_script_test(report.${topic} ${topic}.sh)
-endforeach()
-foreach(topic cards series)
-    memlens_script_test(report.${topic} ${topic}.sh $<TARGET_FILE:simulate>)
 endforeach()

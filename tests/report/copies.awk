@@ -1,6 +1,7 @@
 # Makes up a series or a fleet from one run, so that it has that run's cases: copies with other ids and a little noise.
-# Settings, by -v: folder, and nights or cards. Cards stand eight to a host. From night `step` on, and on every
-# `slow`th card, the cases that match `cases` lose the share `loss` of their speed.
+# Settings, by -v: folder, nights, cards (eight to a host) and seed. The cases that match `cases` lose the share `loss`
+# of their speed from night `step` on, on night `bad`, and on every `slow`th card; and `drift` more on each night.
+# With `driver`, the runs from night `step` on have that one.
 # A row that the run wrote has no comma before its last four columns, so those that matter here split at commas.
 BEGIN { FS = OFS = ","; CONVFMT = "%.6g"; split("31 28 31 30 31 30 31 31 30 31 30 31", days, " ") }
 { lines[NR] = $0 }
@@ -11,9 +12,9 @@ function date_of(night,    month) {
 }
 
 # Cells that depend on the host scatter more, and so they do here.
-function scale(lost,    factor, count, samples, i) {
-    factor = 1 + (rand() - 0.5) * ($19 ~ /noise=(link|cpu|driver)/ ? 0.06 : 0.002)
-    if (lost && $9 ~ cases) factor *= $22 == "lower" ? 1 / (1 - loss) : 1 - loss
+function scale(kept,    factor, count, samples, i) {
+    factor = 1 + (rand() - 0.5) * ($19 ~ /noise=(link|cpu|driver)/ && $19 !~ /from-gpu.*to-gpu/ ? 0.06 : 0.002)
+    if ($9 ~ cases) factor *= $22 == "lower" ? 1 / kept : kept
     $23 *= factor
     if ($24 != "") { $24 *= factor; $25 *= factor }
     count = split($26, samples, " ")
@@ -21,23 +22,25 @@ function scale(lost,    factor, count, samples, i) {
     $26 = samples[0]
 }
 
-function write_run(card, night, lost,    file, date, id, i) {
+function write_run(card, night,    kept, file, date, id, i) {
+    kept = ((step && night >= step || night == bad || slow && card % slow == 0) ? 1 - loss : 1) * (1 - drift) ^ (night - 1)
     file = folder "/" card "-" night ".csv"
     id = date = date_of(night)
     gsub(/-/, "", id)
     print lines[1] >file
     for (i = 2; i <= NR; i++) {
         $0 = lines[i]
-        $2 = id "T020000Z-" card; $3 = "node" int((card + 7) / 8); $6 = sprintf("GPU-%08d", card)
+        $2 = id "T020000Z-" card seed; $3 = "node" int((card + 7) / 8); $6 = sprintf("GPU-%08d", card)
+        if (driver && night >= step) $7 = driver
         if ($9 == "fact/started") $27 = date "T02:00:00Z"
-        if ($23 != "" && ($20 == "bandwidth" || $20 == "latency")) scale(lost)
+        if ($23 != "" && ($20 == "bandwidth" || $20 == "latency")) scale(kept)
         print >file
     }
     close(file)
 }
 
 END {
-    srand(1)
-    for (n = 1; n <= nights; n++) write_run(1, n, step && n >= step)
-    for (n = 1; n <= cards; n++) write_run(n, 1, slow && n % slow == 0)
+    srand(seed + 1)
+    for (card = 1; card <= (cards ? cards : 1); card++)
+        for (night = 1; night <= (nights ? nights : 1); night++) write_run(card, night)
 }

@@ -29,8 +29,8 @@ expect_equal "$(record one/speedup-grid.dat cell 2 3) $(record one/speedup-grid.
 expect_equal "$(record one/speedup-grid.dat cell 4 3) $(record one/speedup-grid.dat shade 4 3)" '1.01 1'
 expect_match one/speedup-grid.svg '\(maximum\) 20'
 # A loss of 20% in device memory is clear. A gain of 4% is within the noise of host memory.
-expect_match page.html 'device, 1 GiB</th><td>copy</td><td class=number>1800</td><td class="number differs">1440<'
-expect_match page.html 'pinned, 64 MiB</th><td>copy</td><td class=number>50.0</td><td class=number>52.0<'
+expect_match page.html 'device, 1 GiB</td><td>copy</td><td class=number>1800</td><td class=number><mark>1440<'
+expect_match page.html 'pinned, 64 MiB</td><td>copy</td><td class=number>50.0</td><td class=number>52.0<'
 # The speed-up and then the share that stayed, for each kind of memory and each spelling.
 expect_match one/memory-hints.dat $'^row\t.*\t2\t.*"pinned"'
 expect_equal "$(for x in 1 2; do record one/memory-hints.dat cell $x 2 && record one/memory-hints.dat shade $x 2; done | xargs)" \

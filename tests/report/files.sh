@@ -69,12 +69,18 @@ expect_match page.html '<table'
 need_gnuplot
 report run.csv --figures figures
 report run.csv --figures figures
-echo '# mine' >>figures/speedup.gp
-expect_exit 2 memlens report run.csv --figures figures
-expect_match err 'figures/speedup.gp exists'
-expect_match figures/speedup.gp '# mine'
-report run.csv --figures figures --force
-expect_no_match figures/speedup.gp '# mine'
+for file in speedup.gp speedup.dat speedup.svg layout/data.gp; do
+    echo '# mine' >>figures/$file
+    expect_exit 2 memlens report run.csv --figures figures --filter ^persistence
+    expect_match err "figures/$file exists"
+    expect_match figures/$file '# mine'
+    expect_exit 0 memlens report run.csv --figures figures --force --filter ^persistence
+    expect_no_match figures/$file '# mine'
+done
+# What an earlier report wrote is replaced, though the data differ.
+made_up -v scale=0.5 >slower.csv
+expect_exit 0 memlens report slower.csv --figures figures --filter ^bandwidth
+expect_equal "$(record figures/bandwidth.dat point $((1 << 30)) 0)" 900
 
 # One figure that cannot be drawn does not take the others of its process with it.
 mkdir choosy

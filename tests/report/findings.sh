@@ -40,19 +40,50 @@ expect_match words 'no unhinted kernel clearly lost'
 for flag in throttled shared-gpu; do
     change '$c["case"] ~ /mixed.*size=8MiB.set-aside=0.5max/' '$c["flags"] = "'$flag'"' <run.csv >flagged.csv
     report_words flagged.csv
-    expect_match words "^${flag}Rows with this flag: 2 of"
+    expect_match words "^${flag}In 2 of"
     expect_match words 'speed-up over no hint is 1\.16×'
 done
 
 change '$c["class"] == "measurement"' '$c["flags"] = "emulated"' <run.csv >emulated.csv
 made_up -v run=run2 -v scale=0.5 | change '$c["class"] == "measurement"' '$c["flags"] = "emulated"' >emulated2.csv
 report emulated.csv emulated2.csv
-expect_match words 'Timings under emulation mean nothing'
+expect_match words 'the timing is from an emulator'
 expect_no_match page.html '<svg|×|\b(1800|900|333)\b'
+
+# What compare calls impossible, and a figure in another unit, are in no finding, table or figure.
+spoil() { change '$c["case"] ~ /^bandwidth.*device.hint=none.size=1024MiB/' "$1" <run.csv >spoilt.csv; }
+spoil '$c["value"] = $c["low"] = $c["high"] = $c["samples"] = 7777'
+expect_exit 3 memlens compare run.csv spoilt.csv
+expect_match out 'impossible'
+for badge in impossible unusable; do
+    with_path nothing spoilt.csv --figures "$badge" 2>/dev/null || [ $? = 3 ]
+    report_words spoilt.csv
+    expect_match words "^${badge}In 1 of .* left out of this page"
+    expect_match words '^bandwidthIn device memory, copy over 256 MiB reaches 1800'
+    grep -v 'Health of' words >published # the verdict quotes what it refuses
+    cat "$badge"/*.dat >>published
+    expect_no_match published '\b7777\b'
+    spoil '$c["value"] = $c["low"] = $c["high"] = $c["samples"] = 7777; $c["unit"] = "MB/s"'
+done
+
+# Nor is the speed-up of a kernel that outran the memory.
+change '$c["case"] ~ /cost.*=max/ && $c["metric"] == "bandwidth"' \
+    '$c["value"] = $c["low"] = $c["high"] = $c["samples"] = 7777' <run.csv >outran.csv
+report_words outran.csv
+expect_match words '^set-aside.*from a set-aside of 15 MiB'
+expect_no_match words 'copy 60%'
+
+change 1 '$c["gpu"] = $c["gpu_uuid"] = ""' <run.csv >cpu.csv
+change 1 '$c["run"] = "run2"' <cpu.csv >cpu2.csv
+for arguments in cpu.csv 'cpu.csv cpu2.csv' 'cpu.csv cpu2.csv --as fleet' 'cpu.csv cpu2.csv --as series'; do
+    # shellcheck disable=SC2086 # several words
+    report_words $arguments
+    expect_match words '^(PASS|NO VERDICT).*No GPU was measured'
+done
 
 grep -v fact/complete run.csv >unfinished.csv
 report_words unfinished.csv
-expect_match words 'The run did not finish'
+expect_match words 'the run is unfinished'
 grep -v abi/ run.csv >cut.csv
 report_words cut.csv
 expect_match words 'the file was cut or edited'
@@ -61,7 +92,7 @@ expect_match words 'the file was cut or edited'
 change '$c["metric"] == "plural range"' '$c["status"] = "fail"; $c["detail"] = "got zero; source: the manual"' <run.csv |
     change '$c["case"] ~ /chase.size=4MiB/' '$c["status"] = "error"; $c["detail"] = "the worker crashed"' >failed.csv
 report_words failed.csv
-expect_equal "$(grep -A3 '^Findings$' words | tail -n 1)" \
+expect_equal "$(grep -A2 '^Findings$' words | tail -n 1)" \
     'fail1 result failed.classify/pointer/memory=device plural range: got zero'
 expect_match words '^FAILHealth of node.*classify/pointer'
 expect_match words '1 case ended in an error.*the worker crashed'

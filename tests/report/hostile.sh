@@ -46,7 +46,7 @@ expect_exit $drawn memlens report run.csv third.csv '<script>`mark`.csv' -o page
 expect_harmless "a third run"
 expect_match page.html '<td>&lt;script&gt;`mark`\.csv'
 expect_match figures/trend.dat 'Run 3: Model\?mark\?\?b id=x'
-expect_match page.html 'gpu: <span>NVIDIA Model → NVIDIA Model`mark`&lt;b'
+expect_match page.html 'gpu: NVIDIA Model → NVIDIA Model`mark`&lt;b'
 expect_exit $drawn memlens report '<script>`mark`.csv' -o page.html --figures figures
 expect_harmless "a lone run"
 expect_match page.html '<title>memlens: Model`mark`&lt;b id=x&gt;&amp;z;%n%s'

@@ -5,6 +5,12 @@
 # made_up [-v SETTING=VALUE...]
 made_up() { awk "$@" -f "$source_root/tests/report/made-up.awk"; }
 
+# copies FOLDER [SETTING=VALUE...]: nights or cards from the made-up run. Unless told otherwise, device memory loses.
+copies() {
+    mkdir "$1"
+    made_up -v run=run1 | awk -f "$source_root/tests/report/copies.awk" folder="$1" cases='^bandwidth.*memory=device.*=(256|1024)MiB' "${@:2}" -
+}
+
 # change CONDITION ACTION: edits a run on standard input with awk, in which $c["name"] is a column.
 change() {
     awk -F, -v OFS=, -v CONVFMT=%.12g "NR == 1 { for (i = 1; i <= NF; i++) c[\$i] = i } NR > 1 && ($1) { $2 } 1"
@@ -18,7 +24,11 @@ with_path() {
     PATH=$folder "${runner[@]}" "$MEMLENS" report "$@"
 }
 
-keep_words() { sed -e '/<svg/,/<\/svg>/d' -e 's/<\/t[dh]>/|/g' -e 's/<[^>]*>//g' page.html >words; }
+# A finding becomes one line.
+keep_words() {
+    sed -e '/<svg/,/<\/svg>/d' -e '/<div class=finding>/{:a;/<\/div><\/div>/!{N;ba};s/\n//g}' \
+        -e 's/<\/t[dh]>/|/g' -e 's/<[^>]*>//g' -e "s/&\(#39\|apos\);/'/g" page.html >words
+}
 
 # report ARGUMENT...: leaves the page in page.html, and its words, without figures or markup, in words.
 report() {

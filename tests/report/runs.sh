@@ -14,28 +14,28 @@ agree() {
     failing=$(grep -c '^ *FAIL [a-z]' out || true)
     report_words "$@"
     expect_match words "^${word}Run 2 against run 1"
-    expect_equal "$(sed -n 's/^Failing the gate: //p' words | grep . || echo 0)" "$failing"
+    expect_equal "$(grep -c '^FAIL [a-z]' words || true)" "$failing"
 }
 
 agree 0 PASS 1.csv 2.csv
 expect_match words '^Run 2: driver 500\.2\.2 \(1 known\)'
 expect_match words '^Model, cuda-13\.0\.88, 2 runs'
-expect_match words '^driver\|500\.1\.1\|500\.2\.2\|'
+expect_match words '^changed\|500\.1\.1\|500\.2\.2\|driver\|'
 agree 1 FAIL 1.csv 3.csv
-expect_match words '^regression\|bandwidth/copy/.*size=1024MiB.*\|1800\|1620 GB/s\|-10\.0%'
+expect_match words '^FAIL regression\|-10\.0% .*\|1800 GB/s\|1620 GB/s\|bandwidth/copy/.*size=1024MiB'
 agree 0 PASS 3.csv 1.csv
 agree 0 PASS 1.csv 3.csv --threshold 15
 agree 0 PASS 1.csv 3.csv --filter ^latency
 printf 'bandwidth/*,bandwidth,12%%,a slower clock\nspace/*,*,skip,gone\n' >accept.csv
 agree 0 PASS 1.csv 3.csv --accept accept.csv
 expect_match words 'accepted: a slower clock'
-expect_match words 'Line 2 of accept.csv was not used'
+expect_match words '^2\|space/\*\|\*\|gone\|'
 grep -v fact/complete 2.csv >unfinished.csv
 agree 3 'NO VERDICT' 1.csv unfinished.csv
 
 change '$c["metric"] == "singular"' '$c["text"] = "host"; $c["status"] = "fail"' <2.csv >answer.csv
 agree 1 FAIL 1.csv answer.csv
-expect_match words '^device\|device\|fail run 1: devicerun 2: host\|'
+expect_match words '^device\|device\|fail run 1: device; run 2: host\|'
 
 # The host is named only where nothing else tells two runs apart.
 change 1 '$c["host"] = "other"' <2.csv >moved.csv
@@ -52,13 +52,13 @@ expect_match words '^FAILRun 2 against run 1'
 
 report 1.csv 2.csv 3.csv
 expect_match words '^Run 2: driver 500\.2\.2\|PASS\|0\|'
-expect_match words '^Run 3: driver 500\.3\.3\|FAIL\|4\|'
+expect_match words '^Run 3: driver 500\.3\.3\|FAIL\|3\|'
 
 need_gnuplot
 report 1.csv 2.csv 3.csv --figures three
 expect_match three/trend.svg 'Run 3: driver 500\.3\.3'
 expect_match words '^recentFrom run 3, too recent to tell.*bandwidth of device memory.*: -10\.0% over 3 cells.*driver: 500\.1\.1 → 500\.3\.3'
-expect_equal "$(awk -F'\t' '$1 == "point" && $2 == 1 { print $4, $6 }' three/trend.dat | xargs)" '1 0 2 0 3 -10'
+expect_equal "$(awk -F'\t' '$1 == "point" && $2 == 1 { printf "%s %.3g\n", $4, $6 }' three/trend.dat | xargs)" '1 0 2 0 3 -10'
 expect_match three/trend.svg 'M70\.0+,[0-9.]+ L70\.0' # the axis leaves room for its numbers, whatever the key
 expect_match three/latency.svg 'Run 1: driver 500\.1\.1'
 rm three/speedup-grid-2.svg
@@ -76,6 +76,11 @@ expect_no_match eight/latency.svg 'Run '
 mv page.html folder.html
 report <(cat many/*.csv)
 expect_equal "$(grep -c '<svg' page.html)" "$(grep -c '<svg' folder.html)"
+report_words - < <(cat many/*.csv)
+expect_match words 'the page is about run 8 alone'
+expect_match words '^bandwidth.* reaches 1800 GB/s'
+report_words 1.csv - --filter ^bandwidth <3.csv
+expect_match words '^FAILRun 2 against run 1'
 report_words many
 mv words whole
 sed -n '1p;20,$p' many/8.csv >many/9.csv
@@ -85,8 +90,8 @@ cmp whole words
 
 # An upgrade opens with the decision and what differs, and plots new over old against the noise.
 report 1.csv 3.csv --figures upgrade
-expect_equal "$(grep -A3 '^Findings$' words | tail -n 1)" 'what differsdriver: 500.1.1 → 500.3.3'
+expect_match words '^FAILRun 2 against run 1.*driver 500.3.3 in place of 500.1.1'
 expect_equal "$(grep -m1 -o 'figure id="[^"]*' page.html)" 'figure id="figure-changes'
 expect_match upgrade/changes.dat $'^row\t0\t0\t0\t1\t.*"bandwidth of device memory"'
-expect_equal "$(awk -F'\t' '$1 == "dot" && $5 == 1 { print $3, $6 }' upgrade/changes.dat | uniq -c | xargs)" '5 0 1 3 2 0.9'
+expect_equal "$(awk -F'\t' '$1 == "dot" && $5 == 1 { printf "%s %.3g\n", $3, $6 }' upgrade/changes.dat | uniq -c | xargs)" '5 0 1 3 2 0.9'
 expect_match upgrade/changes.dat $'^band\t0\t0\t0\t1\t0\t0\\.98[0-9]*\t1\\.02\t'

@@ -16,8 +16,8 @@ expect_match words '^allocation \(5 results\): the time of allocating'
 expect_no_match words 'Other measurements|^GPU to GPU|every other GPU'
 
 # Every row has its place in words.
-expect_equal "$(grep -o 'class=sized>' page.html | wc -l)" "$(grep -cE ',(transfer|migration|allocation)/[^,]*,1,measurement,' run.csv)"
-expect_match words '^pinned to device, by cudaMemcpyAsync\|8 B: 6\.00 µs 1 MiB: 34\.1 GB/s 8 MiB: 35\.0 GB/s 64 MiB: 42\.0 GB/s'
+expect_equal "$(sed -n '/^Every transfer/,/^Conformance$/p' words | grep -oE '[0-9] (GB/s|µs|ms)[;|]' | wc -l)" "$(grep -cE ',(transfer|migration|allocation)/[^,]*,1,measurement,' run.csv)"
+expect_match words '^pinned to device, by cudaMemcpyAsync\|8 B: 6\.00 µs; 1 MiB: 34\.1 GB/s; 8 MiB: 35\.0 GB/s; 64 MiB: 42\.0 GB/s'
 expect_match words '^create a stream\|1\.90 µs'
 change '$c["case"] == "allocation/stream"' '$c["metric"] = "faults"' <run.csv >new.csv
 report_words new.csv
@@ -40,10 +40,9 @@ report_words leaky.csv
 expect_match words '^leaksMemory stays taken after these kinds are freed: device\. *Not known: pinned\.$'
 
 # A series dates a loss in these groups, and finds nothing else.
-mkdir nights
-awk -v folder=nights -v nights=20 -v step=12 -v loss=0.6 -v cases=^migration -f "$source_root/tests/report/copies.awk" run.csv
+copies nights nights=20 step=12 loss=0.6 cases=^migration
 report_words nights
-expect_match words '^lastingFrom 2026-01-12 .*staged copies and migration.*: -(5[89]|6[01])\..% over'
+expect_match words '^lastingFrom 2026-01-12 .*the driver.s work, memory=managed: -(5[89]|6[01])\..% over 4 cells'
 expect_equal "$(grep -cE '^(lasting|bad night|recent)' words)" 1
 
 # node HOST GPUS [-v SETTING=VALUE...]: a run on each GPU.
