@@ -13,12 +13,9 @@ static const struct {
     double used_up; /* the count that fails, or 0 */
     bool goes_by_rate;
 } limits[COUNTER_COUNT] = {
-    [COUNTER_ECC_CORRECTED] = {.goes_by_rate = true},
-    [COUNTER_LIFETIME_CORRECTED] = {.goes_by_rate = true},
-    [COUNTER_PCIE_REPLAYS] = {.goes_by_rate = true},
-    [COUNTER_ECC_UNCORRECTED] = {.used_up = 1},
-    [COUNTER_REMAPPED_ROWS] = {.used_up = 512},
-    [COUNTER_RETIRED_PAGES] = {.used_up = 63},
+    [COUNTER_ECC_CORRECTED] = {.goes_by_rate = true}, [COUNTER_LIFETIME_CORRECTED] = {.goes_by_rate = true},
+    [COUNTER_PCIE_REPLAYS] = {.goes_by_rate = true},  [COUNTER_ECC_UNCORRECTED] = {.used_up = 1},
+    [COUNTER_REMAPPED_ROWS] = {.used_up = 512},       [COUNTER_RETIRED_PAGES] = {.used_up = 63},
 };
 
 static double allowed_rise(const struct run_set *set, const struct packed_run *run, enum counter counter)

@@ -27,9 +27,10 @@ static bool is_uncompared(const struct difference *row)
 }
 
 /* What says nothing either way is only counted, unless everything was asked for. */
-static enum section section_of(const struct difference *row, size_t room)
+static enum section section_of(const struct card_verdict *card, const struct difference *row, size_t room)
 {
-    bool says_nothing = !row->topic && (is_uncompared(row) || row->change == CHANGE_INCONCLUSIVE);
+    bool says_nothing = !row->topic && (is_uncompared(row) || row->change == CHANGE_INCONCLUSIVE ||
+                                        (card->other_model && difference_has_figures(row)));
 
     if (row->change == CHANGE_NONE || (says_nothing && room != ROOM_ALL))
         return SECTION_NONE;
@@ -145,7 +146,7 @@ static void write_section(struct document *doc, const struct decision *decision,
 
     FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count)
         FOR_EACH (const struct difference, row, card->differences, card->difference_count)
-            if (section_of(row, room) == section && !(doc->failed |= !MAKE_ROOM(sightings, count)))
+            if (section_of(card, row, room) == section && !(doc->failed |= !MAKE_ROOM(sightings, count)))
                 sightings[count++] = (struct sighting){row, card};
     if (count)
         qsort(sightings, count, sizeof *sightings, by_sameness_worst_first);
@@ -256,8 +257,13 @@ static void write_coverage(struct document *doc, const struct decision *decision
 
 void write_comparison_evidence(struct document *doc, const struct decision *decision, size_t room)
 {
+    bool means_first = decision->card_count && decision->cards->other_model;
+
+    if (means_first)
+        write_means(doc, decision);
     write_sections(doc, decision, "verdict|change (interval)|old|new|what|hosts|~note", room);
-    write_means(doc, decision);
+    if (!means_first)
+        write_means(doc, decision);
     write_coverage(doc, decision);
 }
 

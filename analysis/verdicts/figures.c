@@ -8,6 +8,9 @@
 /* A loss that is not sure is a doubt if it looks so many times as large as one that would fail. */
 #define DOUBT_FACTOR 2
 
+/* A loss of more than so many times the gap between the two best rounds is too large to be more of the same. */
+#define GAPS_MOST 4
+
 /* The median of fewer cells says little of the host. */
 enum { HOST_SPEED_CELLS_LEAST = 12 };
 
@@ -136,9 +139,16 @@ static const char *excuse_for(const struct weighing *weighing, size_t number)
         return NULL;
     if (standing->marks & MARK_THROTTLED)
         return "the card was throttled";
-    return depends_on_host(key->bound) && standing->figure.rounds == 1 && !goes_by_control(weighing, key)
-               ? "one round cannot tell it from a busy host"
-               : NULL;
+    if (!depends_on_host(key->bound) || goes_by_control(weighing, key))
+        return NULL;
+    if (standing->figure.rounds == 1)
+        return "one round cannot tell it from a busy host";
+
+    /* A slow machine gives its best rounds alike. A neighbour that caught them all slowed each in its own way. */
+    double gap = standing->figure.best - standing->figure.level;
+    double loss = weighing->yardstick->norms[number].figure.least - standing->figure.best;
+
+    return loss > 0 && gap > fmax(limit_of(weighing, number), loss / GAPS_MOST) ? "its rounds disagree" : NULL;
 }
 
 void fail_figure(struct decision *decision, struct difference *difference, const char *topic)
@@ -196,7 +206,7 @@ static void doubt_wild_figures(const struct weighing *weighing, size_t first)
         const struct difference *difference = &verdict->differences[i];
         double allowed = fmax(LONE_CELL_FACTOR * difference->limit, verdict->decision->options.threshold);
 
-        if (isnan(difference->limit) || difference->accepted)
+        if (isnan(difference->limit) || difference->accepted || goes_by_control(weighing, difference->key))
             continue;
         judged[difference->key->bound]++;
         wild[difference->key->bound] +=

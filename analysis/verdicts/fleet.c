@@ -99,17 +99,28 @@ static void sum_up_figures(struct card_verdict *verdict)
     free(gains);
 }
 
-/* A thousand cards have millions of figures that are as expected. */
+/* A thousand cards have millions of figures that are as expected. One that its like condemn needs no second finding. */
 static void forget_expected_rows(struct card_verdict *verdict)
 {
+    const struct run_set *set = verdict->decision->set;
     struct difference *all = verdict->differences;
     size_t count = verdict->difference_count;
+    uint8_t *weights = calloc(set->key_count, sizeof *weights);
 
+    verdict->decision->failed |= !weights;
     verdict->differences = NULL;
     verdict->difference_count = 0;
-    FOR_EACH (const struct difference, row, all, count)
+    FOR_EACH (const struct difference, row, all, weights ? count : 0) {
+        uint8_t *weight = difference_has_figures(row) ? &weights[row->key - set->keys] : NULL;
+
+        if (weight && *weight && *weight >= row->weight)
+            continue;
         if (row->topic || row->key->fact || (row->accepted && row->change != CHANGE_NONE))
             add_difference(verdict, row);
+        if (weight)
+            *weight = row->weight;
+    }
+    free(weights);
     free(all);
 }
 

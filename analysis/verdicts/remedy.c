@@ -13,7 +13,7 @@ static const char *remedy_for_doubt(const struct difference *row)
         return row->status == STATUS_PASS ? "Measure again without MPS" : "Check that NVML works, as by nvidia-smi";
     if (row->status == STATUS_SKIP)
         return "Give it the memory or permission that it lacked, and measure again";
-    return difference_has_figures(row) ? "Measure again on an idle node, in rounds"
+    return difference_has_figures(row) ? "Measure again in rounds, with the GPU and its node to yourself"
                                        : "Measure again, and reset the GPU if it recurs";
 }
 
