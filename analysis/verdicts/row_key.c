@@ -37,7 +37,9 @@ static bool describe_measurement(struct row_key *key, const struct row *row, str
     /* A faster control lowers a speed-up, so its case is judged by its bandwidth. */
     key->gates = row->better != BETTER_NEITHER && metric != &metrics[METRIC_SPEEDUP] &&
                  !term_has_tag(&all_kernels, kernel, "unsteady");
-    key->uneven = two_way || term_has_tag(&all_kernels, kernel, "uneven");
+    /* How far memory is from a multiprocessor depends on which ones the maker has switched off. */
+    key->uneven = two_way || (metric == &metrics[METRIC_LATENCY] && !depends_on_host(traits.bound)) ||
+                  term_has_tag(&all_kernels, kernel, "uneven");
     key->plain = (!*row->hint || same_string(row->hint, "none")) && !*row->route && param_is(row, "cache", "warm") &&
                  param_is(row, "l1", "use") && param_is(row, "node", "near") && param_is(row, "from-node", "near") &&
                  param_is(row, "to-node", "near");
