@@ -1,13 +1,10 @@
-add_executable(simulate simulate.c)
-target_link_libraries(simulate PRIVATE memlens_verdicts)
-
-memlens_unit_test(inference SOURCES inference.c)
 memlens_unit_test(reader SOURCES reader.c)
-foreach(topic accept faults fleet folders formats hosts paths reading verdicts)
-    memlens_script_test(compare.${topic} ${topic}.sh $<TARGET_FILE:simulate>)
+foreach(topic accept blame faults fleet folders formats hosts reading verdicts)
+    memlens_script_test(compare.${topic} ${topic}.sh)
 endforeach()
-memlens_script_test(compare.tools tools.sh $<TARGET_FILE:simulate> $<TARGET_FILE:targets>)
+memlens_script_test(compare.tools tools.sh $<TARGET_FILE:targets>)
 
+memlens_simulated_test(compare.bursts bursts.sh $<TARGET_FILE:targets>)
 memlens_simulated_test(compare.gate gate.sh)
 memlens_script_test(compare.mpirun mpirun.sh)
 memlens_simulated_test(compare.slurm slurm.sh)

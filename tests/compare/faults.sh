@@ -1,153 +1,122 @@
-# Faults planted in a real run: compare and fleet pass no broken machine.
+# Faults planted in a real run: compare and fleet pass no broken machine, and agree with each other.
 # shellcheck shell=bash disable=SC2016 # awk programs hold dollars
-# shellcheck source=tests/compare/real.sh
-. "$(dirname "$0")/real.sh"
+# shellcheck source=tests/compare/runs.sh
+. "$(dirname "$0")/runs.sh"
 
-mkdir fleet
-for card in 1 2 3 4; do edit real0.csv "$(as_card $card)" >fleet/$card.csv; done
+cards whole1.csv fleet 3
 
-# both STATUS WORDS PROGRAM [OPTION...]: against the card's own earlier run, and among four others.
-both() {
-    edit real2.csv "$3" >new.csv
-    expect_exit "$1" memlens compare real0.csv new.csv "${@:4}"
+# after STATUS WORDS PROGRAM [OPTION...]: against the card's own earlier run.
+after() {
+    edit whole2.csv "$3" >new.csv
+    expect_exit "$1" memlens compare whole1.csv new.csv "${@:4}"
     expect_match out "$2"
+}
+
+# The same, and among three other cards.
+both() {
+    after "$@"
     expect_exit "$1" memlens fleet fleet new.csv "${@:4}"
     expect_match out "$2"
 }
 
 both 0 '^PASS' ''
-both 1 'drain +vm +0 +0000:00:06.0 +GPU-fe1e.* bandwidth over the link, registered memory: -[23]' \
-    'is("gpu/memory=registered/.* bandwidth") { scale(0.7) }'
+both 1 'drain +vm +0 +0000:.* GPU-.* card .*kernels over the link, memory=registered' "$(slower gpu/memory=registered/ 1.5)"
 for way in read write; do
-    both 1 "bandwidth over the link, bandwidth/$way: -[23]" "is(\"^bandwidth/$way/$link\") { scale(0.7) }"
+    both 1 "kernels over the link, bandwidth/$way" "$(slower "^bandwidth/$way/$link" 1.5)"
 done
-both 1 'bandwidth over the link: -[45]' "is(\"$link.* bandwidth\") { scale(0.5) }"
-both 1 'latency over the link' "is(\"$link.* latency\") { scale(2) }"
-both 1 'time of driver calls' 'is("^latency/classify/.*pageable") { scale(2) }'
-both 1 'CPU bandwidth' 'is("^bandwidth/.*agent=cpu") { scale(0.25) }'
-both 1 'in bandwidth/memset/.*pinned' 'is("^bandwidth/memset/agent=gpu/memory=pinned") { scale(0.4) }'
-both 0 '^PASS' 'is("^bandwidth/read/agent=cpu/memory=write-combined") { scale(0.25) }'
-both 1 'reads of write-combined' 'is("^bandwidth/read/agent=cpu/memory=write-combined") { scale(0.01) }'
-both 0 '^PASS' "is(\"^bandwidth/write/$link\") { scale(1.25) }"
-both 0 '^PASS' 'is("^bandwidth/gather/.*memory=device.*=(512MiB|2GiB|3000)") { scale(0.95) }'"$(as_card 9)"
+both 1 'bandwidth of kernels over the link.*: -9[34]' "$(slower "^bandwidth/.*$link" 16)"
+both 1 'latency of kernels over the link' "$(slower "^latency/.*$link" 2)"
+both 1 "latency of the driver's work, .*memory=pageable" "$(slower "$queries" 2.5)"
+both 1 'bandwidth of the CPU.*: -98' "$(slower '^bandwidth/copy/agent=cpu' 50)"
+both 1 'in bandwidth/memset/.*pinned' "$(slower ^bandwidth/memset/agent=gpu/memory=pinned 2.5)"
+both 0 '^PASS' "$(slower "^bandwidth/write/$link" 0.9)"
+both 0 '^PASS' "$(slower '^bandwidth/gather/.*memory=device' 1.05) $(as_card 9)"
 
-# Neighbours on the host make the samples of its memory scatter. What they may have caused has no verdict.
-busy='{ v = $c["value"]; set("samples", 0.94 * v " " 0.97 * v " " v " " 1.03 * v " " 1.06 * v) }'
-both 3 'host was busy, bandwidth over the link: -[34]' "is(\"$link.* bandwidth\") { scale(0.6) } is(\"$link.* bandwidth\") $busy"
-expect_exit 3 memlens compare new.csv real0.csv
-expect_match out "rerun .*OLD's host was busy"
-expect_exit 3 memlens health new.csv
-both 1 'drain .*bandwidth over the link' "is(\"$link.* bandwidth\") { scale(0.25) } is(\"$link.* bandwidth\") $busy"
-expect_exit 1 memlens health new.csv
-both 0 '^PASS' "is(\"$link.* bandwidth\") $busy"
-expect_exit 0 memlens compare new.csv real0.csv
-expect_match out "Note: OLD's host was busy"
+# What only the same card on the same host can show.
+after 1 'kernels over the link: -1[45]' "$(slower "^(bandwidth/.*$link|transfer/kernel/.*node=near)" 1.18)"
+after 1 'copies over the link.*: -2[45]' "$(slower '^transfer/memcpy/from=pinned/to=device/.*MiB' 1.33)"
+after 1 'copies over the link, transfer/2d' "$(slower ^transfer/2d/ 2)"
+after 1 'copies within the card: -(29|30)' "$(slower ^transfer/memcpy/from=device/to=device/size=256MiB 1.43)"
+after 1 'migration/cpu-faults' "$(slower ^migration/cpu-faults/ 1.6)"
+after 1 'in latency/classify/plural/agent=cpu/memory=device' "$(slower ^latency/classify/plural/agent=cpu/memory=device 1.7)"
+after 1 'in allocation/context' "$(slower ^allocation/context 2)"
 
-# Another thread on the same core puts a call's samples at two levels.
-calls='^latency/classify/.* latency'
-levels='{ v = $c["value"]; set("samples", 0.6 * v " " 0.6 * v " " v " " v " " v " " v " " v) }'
-both 3 'host was busy, time of driver calls' "is(\"$calls\") { scale(1.8) } is(\"$calls\") $levels"
-expect_exit 3 memlens compare new.csv real0.csv
-expect_match out "rerun .*OLD's host was busy, which can hide a loss in time of driver calls"
-both 1 'drain .*time of driver calls' "is(\"$calls\") { scale(3) } is(\"$calls\") $levels"
+# A host whose CPUs were slower for a whole run moves every call. That is no reason to blame the one that moved most.
+edit whole1.csv "$(slower '^(allocation|latency/classify)/' 1.1) $(slower ^allocation/free/memory=pinned/ 1.13)
+    { set(\"run\", \"later\") }" >new.csv
+expect_exit 0 memlens compare whole1.csv new.csv
+after 1 "node +latency of the driver's work: " "$(slower '^(allocation|latency/classify)/' 1.5)"
 
-# A read from L1 at the slower of its two speeds is no regression while its samples show the faster one too.
-in_l1='^bandwidth/read/agent=gpu/memory=device/hint=none/size=0.32L2 '
-edit real0.csv "is(\"$in_l1\") { scale(0.9) }" >new.csv
-expect_exit 1 memlens compare real0.csv new.csv
-edit real0.csv "is(\"$in_l1\") { scale(0.9); \$c[\"high\"] /= 0.9 }" >new.csv
-expect_exit 0 memlens compare real0.csv new.csv
-
-# A figure that is a mean over placements has narrower floors than one from a single place.
-full='^persistence/mixed/.*=device/hint=persisting/route=ptx/size=0.3L2/set-aside=0.5max/on=hot'
-for fault in "is(\"$full bandwidth\") { scale(0.92) }" "is(\"$full resident\") { scale(0.935) }"; do
-    edit real2.csv "$fault" >new.csv
-    expect_exit 1 memlens compare real0.csv new.csv
-    sed 's/ placements=[0-9]*//' real0.csv >one-place.csv
-    sed -i 's/ placements=[0-9]*//' new.csv
-    expect_exit 0 memlens compare one-place.csv new.csv
-done
+# A hinted cell on host memory goes by its control, which a busy host slows as well.
+after 0 '^PASS' "$(slower "^bandwidth/.*${link}hint=(persisting|streaming|normal)" 2)"
+after 1 'kernels over the link, with hints' "is(\"^bandwidth/.*${link}hint=(persisting|streaming|normal)\") { scale(0.7) }"
 
 # phased-copy is reported and never gates.
-both 0 '^PASS' 'is("^bandwidth/phased-copy/") { scale(0.7) }'
-expect_exit 0 memlens compare real0.csv new.csv
-expect_match out 'regression .*phased-copy.*never gates'
+after 0 'regression .*phased-copy.*never gates' "$(slower ^bandwidth/phased-copy/ 1.5)"
 
 # The day that a window reaches bulk loads.
-edit real2.csv 'is("^window/reaches/bulk-load takes") { set("text", "yes") }' >new.csv
-expect_exit 0 memlens compare real0.csv new.csv
-expect_match out 'no +yes +window/reaches/bulk-load'
-expect_exit 1 memlens compare real0.csv new.csv --strict
+after 0 'no +yes +window/reaches/bulk-load' 'is("^window/reaches/bulk-load takes") { set("text", "yes") }'
+expect_exit 1 memlens compare whole1.csv new.csv --strict
 
-# Facts, each of which an accept file can expect.
-while IFS='|' read -r name answer allow; do
-    both 1 "$name: $answer \\(expected" "$(fact "$name" "$answer")"
-    echo "fact/$name,value,${allow:-value=$answer},as ordered" >accept.csv
-    both 0 '^PASS' "$(fact "$name" "$answer")" --accept accept.csv
+# Figures that cannot be, and nothing left to judge.
+both 3 'where the link allows 63' "$(slower ^bandwidth/read/agent=gpu/memory=managed-host/hint=none 0.01)"
+both 3 'where the link allows 63' "$(slower ^transfer/memcpy/from=managed-host/to=device/size=16MiB 0.01)"
+both 3 'where the pin rate allows' "$(slower '^bandwidth/read/agent=gpu/memory=device/hint=none/size=2GiB ' 0.7)"
+both 3 '16L2.*where the pin rate allows' "is(\"$dram\") { sub(/2GiB/, \"16L2\", \$c[\"case\"]); scale(2) } $(fact version 9)"
+both 3 'out of range' 'is("^latency/chase/.*size=2GiB") { scale(0) }'
+both 3 'has no value' 'is("^bandwidth/copy/.*=2GiB") { set("value", ""); set("samples", "") }'
+both 3 'measured and not judged' '$c["class"] == "measurement" { set("revision", 99) }'
+both 3 'measured and not judged' "is(\"agent=gpu\") { next } $(fact version 9.0.0)"
+both 3 'kernels over the link was measured and not judged' "\$c[\"params\"] ~ /bound=link/ { next } $(fact version 9.0.0)"
+for run in 1 2; do
+    edit whole$run.csv "$(slower "^bandwidth/.*$link" 0.125) $(fact addressing_mode ATS)" >grace$run.csv
+done
+expect_exit 0 memlens compare grace1.csv grace2.csv
+after 1 'drain .*device memory' "$(slower "$device" 2) { set(\"gpu\", \"H200 SXM5\") }"
+
+# Under MPS a slow card may have had only a part of the GPU, and no command says otherwise.
+both 3 'MPS or MIG may grant only a part' "$(slower "$device" 2) $(fact mps yes) $(fact multiprocessors 66)"
+expect_no_match out '^  drain'
+expect_exit 3 memlens health new.csv
+
+# Facts, each of which an accept file can expect. A few rows are enough for these.
+mv first.csv whole1.csv
+mv second.csv whole2.csv
+cards whole1.csv fleet 3
+while IFS='|' read -r name value allow; do
+    both 1 "$name: $value \\(expected" "$(fact "$name" "$value")"
+    echo "fact/$name,value,${allow:-value=$value},as ordered" >accept.csv
+    both 0 '^PASS' "$(fact "$name" "$value")" --accept accept.csv
     expect_no_match out Unused
 done <<'END'
 ecc|no
 multiprocessors|130|2%
+gpu_memory_bytes|75000000000
+l2_bytes|50331648
 power_limit|500|value=450
 sm_clock|1410
 memory_clock|1593|fail
 throttle_reasons|hardware-slowdown
 END
-both 1 'pci_link: gen5 x8' "$(fact pci_link 'gen5 x8')"
 printf '%s\n' 'fact/pci_link,value,value=gen4 x16,an older host' '*node=near*,bandwidth,70%,the same' >accept.csv
-older="$(fact pci_link 'gen4 x16') is(\"(agent=gpu|^transfer).*node=near.* bandwidth\") { scale(0.5) }"
+older="$(fact pci_link 'gen4 x16') $(slower '(agent=gpu|^transfer).*node=near' 2)"
 both 1 'pci_link: gen4 x16' "$older"
 both 0 '^PASS' "$older" --accept accept.csv
 both 0 '^PASS' "$(fact power_limit 800) $(fact throttle_reasons power-cap)"
-both 1 'pcie_replays_change: 3' "$(fact pcie_replays_change 3)"
-edit real0.csv "$(fact gpu_count 8)" >eight.csv
-expect_exit 1 memlens compare eight.csv real2.csv
-for card in 1 2 3; do edit eight.csv "$(as_card $card)" >eight$card.csv; done
-expect_exit 1 memlens fleet eight?.csv real2.csv
-expect_match out 'drain +vm .*gpu_count: 1 \(expected 8\)'
-
-# Figures that cannot be, and nothing left to judge.
-both 3 'where the link allows 63' 'is("^bandwidth/read/agent=gpu/memory=managed-host/hint=none") { scale(80) }'
-both 3 'where the pin rate allows' "is(\"$device.*=2GiB\") { scale(1.3) }"
-both 3 'out of range' 'is("^latency/chase/.*size=2GiB") { scale(0) }'
-both 3 'has no value' 'is("^bandwidth/copy/.*=2GiB") { set("value", ""); set("samples", "") }'
-both 3 'can be compared' '$c["class"] == "measurement" { set("revision", 2) }'
-both 3 "the GPU's own memory can be compared" "is(\"agent=gpu\") { next } $(fact version 9.0.0)"
-both 3 'measurements over a link' "is(\"$link\") { next } $(fact version 9.0.0)"
-edit real2.csv "is(\"^bandwidth/.*$link\") { scale(8) } $(fact addressing_mode ATS)" >grace.csv
-expect_exit 0 memlens compare grace.csv grace.csv
-edit real2.csv "is(\"$device\") { scale(0.5) } { set(\"gpu\", \"H100 SXM5\") }" >respelled.csv
-expect_exit 1 memlens compare real0.csv respelled.csv
-
-# The stored runs: 595 is slower to answer, and the folder serves as a baseline for any card of its models.
-results=$source_root/results
-expect_exit 1 memlens compare "$results"/h100-{580.178.04,595.45.04}-cuda-13.0.csv
-expect_match out 'time of driver calls, pageable memory: \+10[0-9]'
-for file in "$results"/*.csv; do
-    edit "$file" "$(as_card 7)" >mine.csv
-    expect_exit 0 memlens compare "$results" "$file"
-    expect_exit 0 memlens compare "$results" mine.csv
-done
-edit mine.csv "is(\"$link.* bandwidth\") { scale(0.5) }" >halved.csv
-expect_exit 1 memlens compare "$results" halved.csv
-for card in '' "$(as_card 7)"; do
-    edit "$results/h100-595.45.04-cuda-13.0.csv" "{ set(\"run\", \"later\"); set(\"driver\", \"595.99\") } $card" >later.csv
-    expect_exit 0 memlens compare "$results" later.csv
-    expect_match out 'driver +cuda-13.2 +595.99'
-done
-expect_exit 3 memlens compare "$results"/h{2,1}00-580.178.04-cuda-13.0.csv
+both 1 'ecc_uncorrected_change' "$(fact ecc_uncorrected_change 1)"
+both 3 'facts can no longer be read' 'is("^fact/(ecc_|pcie_replays)") { set("value", ""); set("status", "skip") }'
+edit whole1.csv "$(fact gpu_count 8)" >eight.csv
+expect_exit 1 memlens compare eight.csv whole2.csv
+cards eight.csv eights 3
+expect_exit 1 memlens fleet eights whole2.csv
+expect_match out 'drain +vm .* node +gpu_count: 1 \(expected 8\)'
 
 # No real run has a second GPU, so copies of the registered cells stand for the peer's.
-for toolkit in 0 2; do
-    edit real$toolkit.csv 'is("^bandwidth/.*memory=peer") { next }
-        is("^bandwidth/.*gpu/memory=registered") { kept = $0; gsub(/registered/, "peer"); print; rows++; $0 = kept }' >peer.csv
-    mv peer.csv real$toolkit.csv
+for run in 1 2; do
+    edit whole$run.csv 'is("^bandwidth/.*gpu/memory=registered") {
+        kept = $0; gsub(/registered/, "peer"); sub(/bound=link/, "bound=peer"); print; rows++; $0 = kept }' >peer.csv
+    mv peer.csv whole$run.csv
 done
-for card in 1 2 3 4; do edit real0.csv "$(as_card $card)" >fleet/$card.csv; done
+cards whole1.csv fleet 3
 both 0 '^PASS' ''
-for way in '.*' read write; do
-    both 1 'to a peer.*: -[23]' "is(\"^bandwidth/$way/agent=gpu/memory=peer\") { scale(0.7) }"
-done
-edit real2.csv "is(\"^bandwidth/.*memory=peer\") { scale(0.5) } $(as_card 9)" >halved.csv
-expect_exit 1 memlens compare real0.csv halved.csv
-expect_match out 'to a peer.*: -[45]'
+both 1 'the links between GPUs.*: -5[45]' "$(slower memory=peer 2.2)"

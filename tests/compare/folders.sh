@@ -1,113 +1,101 @@
-# Folders: cards are paired, and one card's repeats are pooled.
-# shellcheck shell=bash source=tests/compare/runs.sh
+# Folders: cards are paired, and one card's repeats count as more rounds.
+# shellcheck shell=bash disable=SC2016 # awk programs hold dollars
+# shellcheck source=tests/compare/runs.sh
 . "$(dirname "$0")/runs.sh"
 
-simulate before cards=6
-simulate after cards=6 seed=2 slow=2 loss=0.1 driver=2.0 >/dev/null
-expect_exit 1 memlens compare before after
-expect_match out '^  driver +1\.0 +2\.0 +6 cards'
-expect_match out 'FAIL regression .* (node3 node6|node6 node3)$'
-expect_no_match out 'node[1245]'
+cards first.csv before 6
+cards second.csv after 6
+edit_all after changed "$new_driver FILENAME ~ /[36].csv/ && $(slower "$device" 1.1)"
+expect_exit 1 memlens compare before changed
+expect_match out '^  changed +580[0-9.]+ +590\.1 +driver +node.* and 1 more'
+expect_equal "$(drained)" 'node3 node6'
 
-simulate after cards=6 seed=2 driver=2.0
 expect_exit 0 memlens compare before after
 cat after/*.csv >together.csv
 expect_exit 0 memlens compare before together.csv
-expect_exit 0 memlens compare before/node1-1.csv after
+expect_exit 0 memlens compare before/1.csv after
 expect_match out 'Cards: 1 old, 6 new'
+expect_exit 3 memlens compare before before
+expect_match out 'both sides hold the same run'
 
-mv after/node2-1.csv spare.csv
+mv after/2.csv spare.csv
 expect_exit 1 memlens compare before after
-expect_match out 'drain +node2 +GPU-00000002.* missing from NEW'
-: >after/node2-1.csv
+expect_match out 'drain +node2 .* GPU-2 .* missing from NEW'
+: >after/2.csv
 expect_exit 3 memlens compare before after
 expect_match out 'fine: 5 of 7\. To rerun: 2'
-rm after/node2-1.csv
-echo 'card/GPU-00000002-*,*,missing,sent for repair' >accept.csv
+rm after/2.csv
+echo 'card/GPU-2,*,missing,sent for repair' >accept.csv
 expect_exit 0 memlens compare before after --accept accept.csv
-edit spare.csv '{ set("gpu_uuid", "GPU-replacement") }' >after/node2-1.csv
+edit spare.csv '{ set("gpu_uuid", "GPU-replacement") }' >after/2.csv
 expect_exit 0 memlens compare before after
-expect_match out 'replaced +node2 +GPU-replacement +it replaces GPU-00000002'
-edit spare.csv '{ set("gpu_uuid", "GPU-elsewhere"); set("host", "node99") }' >after/node2-1.csv
+expect_match out 'replaced +node2 .* GPU-replacement +it replaces GPU-2'
+edit spare.csv '{ set("gpu_uuid", "GPU-elsewhere"); set("host", "node99") }' >after/2.csv
 expect_exit 1 memlens compare before after
-cp spare.csv after/node2-1.csv
+cp spare.csv after/2.csv
 edit spare.csv '{ set("run", "x"); set("gpu_uuid", "GPU-x"); set("gpu", "Other model") }' >after/extra.csv
 expect_exit 3 memlens compare before after
 expect_match out 'not compared: OLD has no Other model'
-cp before/node1-1.csv after/extra.csv
+cp changed/1.csv after/extra.csv
+sed -i '2,$s/^1,/1,x/' after/extra.csv
 expect_exit 2 memlens compare before after
-expect_match err 'NEW holds GPU-00000001.* driver 1\.0 .* driver 2\.0'
+expect_match err 'NEW holds GPU-1 with driver 580.* driver 590\.1'
 mkdir empty
 expect_exit 2 memlens compare before empty
 
-# edit_all FROM TO PROGRAM
-edit_all() {
+# A host that wrote no file is missed, whatever else the sides hold.
+mkdir two one
+cp before/1.csv two
+edit before/2.csv '{ set("gpu", "Other model") }' >two/2.csv
+edit before/1.csv '{ set("run", "earlier"); set("driver", "570.1") }' >two/earlier.csv
+for card in '' '{ set("gpu_uuid", "GPU-new") }'; do
+    edit after/1.csv "$card" >one/1.csv
+    expect_exit 1 memlens compare two one
+    expect_equal "$(drained)" node2
+done
+
+# repeats FILE FOLDER COUNT
+repeats() {
     mkdir -p "$2"
-    for file in "$1"/*.csv; do edit "$file" "$3" >"$2/${file##*/}"; done
+    for ((run = 1; run <= $3; run++)); do edit "$1" "{ set(\"run\", \$c[\"run\"] $run) }" >"$2/$run.csv"; done
 }
-
-simulate old repeats=4 noise=0.3
-simulate new repeats=4 noise=0.3 seed=2
+repeats first.csv old 4
+repeats second.csv new 4
 expect_exit 0 memlens compare old new
-edit_all new slower 'is("agent=cpu") { scale(0.8) }'
-expect_exit 1 memlens compare old slower
-expect_match out 'FAIL regression .*agent=cpu'
-expect_exit 0 memlens compare old/node1-1.csv slower/node1-1.csv
 
-# A card that is known to wander is not failed for wandering, and a repeat that shared its GPU is left out.
-edit_all old wandering "is(\"$dram\") { scale(FILENAME ~ /[12].csv/ ? 1.1 : 0.95) }"
-edit_all new wandered "is(\"$dram\") { scale(0.95) }"
-expect_exit 0 memlens compare wandering wandered
-expect_exit 1 memlens compare old wandered
-edit_all new throttled 'FILENAME ~ /4.csv/ && is(" bandwidth$") { scale(0.5); set("flags", "throttled") }'
-expect_exit 1 memlens compare old throttled
-echo 'fact/throttle_reasons,value,value=throttled,a hot afternoon' >accept.csv
-expect_exit 3 memlens compare old throttled --accept accept.csv
-expect_match out 'in some runs only'
+# Runs of one round bear each other out.
+edit_all new slower "$one_round $(slower "$link" 1.5)"
+expect_exit 3 memlens compare old slower/1.csv
+expect_exit 1 memlens compare old slower
+
+# A repeat that was disturbed is left out, but throttling is a fault in itself.
 edit_all new shared 'FILENAME ~ /4.csv/ && is(" bandwidth$") { scale(0.5); set("flags", "shared-gpu") }'
 expect_exit 0 memlens compare old shared
-expect_match out 'inconclusive: 0\.'
+edit_all new throttled 'FILENAME ~ /4.csv/ && is(" bandwidth$") { scale(0.5); set("flags", "throttled") }'
+expect_exit 1 memlens compare old throttled
 
-# Other pages, as under another driver, move what depends on L2 alike in every repeat. These are the widest moves seen.
-hot='^persistence/kernel0/.* bandwidth'
-for side in old new; do
-    edit_all $side $side-full "is(\"$hot\") { set(\"hint\", \"persisting\"); set(\"set_aside\", 2^24) }"
-    edit_all $side $side-roomy "is(\"$hot\") { set(\"hint\", \"persisting\"); set(\"set_aside\", 2^25) }"
-done
-edit_all new-full moved "is(\"$hot\") { scale(0.9) } is(\"kernel0/.* resident\") { scale(0.925) }
-    is(\"^bandwidth/kernel0/.*device.*=16MiB\") { scale(0.943) }"
-expect_exit 0 memlens compare old-full moved
-expect_match out 'inconclusive: 3\.'
-expect_exit 0 memlens compare {old-full,moved}/node1-1.csv
-edit_all new-full broken "is(\"$hot\") { scale(0.8) }"
-expect_exit 1 memlens compare old-full broken
-edit_all new-roomy broken "is(\"$hot\") { scale(0.93) }"
-expect_exit 1 memlens compare old-roomy broken
-edit_all new-roomy moved "is(\"$hot\") { scale(0.956) }"
-expect_exit 0 memlens compare old-roomy moved
-edit_all new broken 'is("kernel0/.* resident") { scale(0.85) }'
-expect_exit 1 memlens compare old broken
-
-edit_all new flaky "FILENAME ~ /3.csv/ && is(\"$check\") { set(\"status\", \"fail\") }"
+edit_all new flaky "FILENAME ~ /3.csv/ && $(status "$check" fail)"
 expect_exit 1 memlens compare old flaky
-edit_all old varying "FILENAME ~ /3.csv/ && is(\"$answer\") { set(\"text\", \"4\") }"
+edit_all old varying "FILENAME ~ /3.csv/ && is(\"$answer\") { set(\"value\", 4) }"
 expect_exit 0 memlens compare varying new --strict
 expect_exit 1 memlens compare new varying --strict
 
-# A host that is known to be restless is held to the fixed limits.
-edit_all old restless 'is("agent=cpu|pinned") { scale(FILENAME ~ /[12].csv/ ? 1.3 : 0.7) }'
-expect_exit 0 memlens compare restless new
-edit_all new collapsed 'is("agent=cpu") { scale(0.25) }'
-expect_exit 1 memlens compare restless collapsed
-
-# A large loss in one run of eight is thinned out in the mean, and is no pass.
-simulate eight repeats=8 noise=0.3 seed=3
-simulate others cards=4 noise=0.3 seed=4
-for fault in 'is("gpu/memory=pinned") { scale(0.5) }' "is(\"$dram\") { scale(0.6) }"; do
-    cp -r eight flickering
-    edit eight/node1-5.csv "$fault" >flickering/node1-5.csv
-    expect_exit 3 memlens compare old flickering
-    expect_match out 'rerun .*in some runs only, bandwidth .*: -[45]'
-    expect_exit 3 memlens fleet flickering others/node[234]-1.csv --threshold 8
-    rm -r flickering
+# A large loss in some runs only is no pass.
+for fault in "$(slower "$link" 2.5)" "$(slower "$dram" 1.67)"; do
+    for runs in 3 '[23]' '[123]'; do
+        edit_all new flickering "FILENAME ~ /$runs.csv/ && $fault"
+        expect_exit 3 memlens compare old flickering
+        expect_match out 'the loss comes and goes: bandwidth .*: -[3-6]'
+    done
+    expect_exit 3 memlens fleet flickering before/[234].csv
 done
+
+# The reference runs serve as a baseline for any card of their models, by the nearest toolkit and driver.
+results=$source_root/results
+for file in "$results"/*.csv; do
+    edit "$file" "$(as_card 7)" >mine.csv
+    expect_exit 0 memlens compare "$results" mine.csv
+    expect_no_match out ' (driver|toolkit)$'
+done
+edit mine.csv "$(slower "$device" 1.2)" >slow.csv
+expect_exit 1 memlens compare "$results" slow.csv

@@ -1,14 +1,14 @@
 # json, junit and prometheus, through their real readers: a record for every card, and text that stays text.
-# shellcheck shell=bash source=tests/compare/real.sh
-. "$(dirname "$0")/real.sh"
+# shellcheck shell=bash source=tests/compare/runs.sh
+. "$(dirname "$0")/runs.sh"
 need jq promtool
 
 mkdir old new
 hostile='<b>&é\\\047 } 1 #'
 for card in 1 2 3 4; do
     named="$(as_card $card) $card == 2 { set(\"host\", \"\\\"\\\"\\\"$hostile\\\"\") }"
-    edit real0.csv "$named" >old/$card.csv
-    edit real2.csv "$card == 2 && is(\"$device\") { scale(0.5) } $named" >new/$card.csv
+    edit whole1.csv "$named" >old/$card.csv
+    edit whole2.csv "$card == 2 && is(\"$device\") { scale(0.5) } $named" >new/$card.csv
 done
 host=$'"<b>&é\\\' } 1 #'
 : >new/$'full\n\xFF"disk.csv'
@@ -35,10 +35,10 @@ for command in 'compare old new' 'fleet new' 'health new'; do
     grep -qF $'host="\\"<b>&é\\\\\' } 1 #"' out || fail "the host is not escaped"
     expect_equal "$(sed 's/ [^ ]*$//' out | sort | uniq -d)" ''
 done
-expect_match out '^memlens_card_pin_ratio.*GPU-2.* 0\.49'
+expect_match out '^memlens_card_pin_ratio.*GPU-2.* 0\.(48|49)'
 
 expect_exit 1 memlens health new --format markdown
 expect_match out '^\| FAIL \| "\\<b\\>\\&é'
-edit real0.csv '{ set("host", "=1+1") }' >formula.csv
+edit whole1.csv '{ set("host", "=1+1") }' >formula.csv
 expect_exit 0 memlens health formula.csv --format csv
-expect_match out "^'=1\\+1,0,.*,pass,reference,0\\.98"
+expect_match out "^'=1\\+1,0,.*,pass,reference,0\\.9[78]"

@@ -3,9 +3,12 @@
 # shellcheck source=tests/compare/runs.sh
 . "$(dirname "$0")/runs.sh"
 
-simulate a
-simulate b seed=2
-edit b/node1-1.csv "is(\"$dram\") { scale(0.9) } is(\"$check\") { set(\"status\", \"fail\"); set(\"detail\", \"9 µs\") }" >new.csv
+mkdir a
+mv first.csv a
+edit second.csv "is(\"$dram\") { scale(0.9) } is(\"$check\") { set(\"status\", \"fail\"); set(\"detail\", \"9 µs\") }" >edited.csv
+# The measurements come first, and a row with a detail last.
+{ head -n 1 edited.csv && grep ,measurement, edited.csv && grep -v '^schema\|,measurement,\|µs' edited.csv && grep µs edited.csv; } >new.csv
+last=$(wc -l <new.csv)
 expect_exit 1 memlens compare a new.csv --format csv --strict
 mv out expected
 
@@ -42,7 +45,7 @@ columns '{ for (i = 23; i <= 26; i++) { gsub(/\./, ",", $i); $i = "\"" $i "\"" }
 columns '{ kept = $1; $1 = $30; $30 = kept; $31 = NR == 1 ? "remarks" : "x" }' | same
 columns 'NR == 1 { $0 = toupper($0); gsub(/_/, " ") }' | same
 columns '{ for (i = 1; i <= NF; i++) $i = $i == "" ? "NA" : "\"" $i "\""; $0 = "\"" (NR > 1 ? NR : "") "\"," $0 }' | same
-columns 'NR > 1 { $1 = "1.0"; $10 = "1.0"; if ($17) $17 = sprintf("%.2E", $17) }' | same
+columns 'NR > 1 { $1 = "1.0"; $10 = $10 ".0"; if ($17) $17 = sprintf("%.9E", $17) }' | same
 sed 's/,/ , /g' new.csv | same
 sed 's/,$//' new.csv | same
 { printf 'sep=,\nNightly "results, by metric\n\n' && sed 's/$/\n\n,,,/' new.csv; } | same
@@ -53,8 +56,8 @@ cut -d, -f2- new.csv | refused "1: .*missing the column 'schema'"
 columns 'NR == 1 { $31 = "Value" }' | refused "1: .*two columns named 'value'"
 sed 9p new.csv | refused '10: duplicate row.* at saved.csv:9 '
 columns 'NR == 5 { $1 = 2 }' | refused '5: .*schema 2.*newer memlens'
-head -c -9 new.csv | refused '101: the row is cut off'
-head -c -2 new.csv | refused '101: the row is cut off'
+head -c -12 new.csv | refused "$last: the row is cut off"
+head -c -8 new.csv | refused "$last: the row is cut off"
 sed '7s/,.*//' new.csv | refused '7: the row is cut off'
 sed '7s/,[^,]*,[^,]*,[^,]*$//' new.csv | refused '7: the row is cut off'
 sed '7s/$/"open/' new.csv | refused '7: .*cut off inside quotes'
@@ -85,9 +88,9 @@ expect_exit 2 memlens compare a saved.csv
 expect_match err 'over the limit of 4 GiB'
 
 # Running out of memory is no fault of the input.
-if ((${#emulator[@]} == 0)) && (ulimit -v 40000 && memlens compare a a >/dev/null 2>&1); then
-    simulate large cells=100000
-    for command in 'compare large large' 'fleet large' 'health large' 'report large -o page.html'; do
+if ((${#emulator[@]} == 0)) && (ulimit -v 40000 && memlens compare a second.csv >/dev/null 2>&1); then
+    awk -F, -v OFS=, 'NR == 1 { print } NR == 2 { id = $9; for (i = 0; i < 200000; i++) { $9 = id i; print } }' new.csv >large.csv
+    for command in 'compare large.csv large.csv' 'fleet large.csv' 'health large.csv' 'report large.csv -o page.html'; do
         # shellcheck disable=SC2086 # the words of a command
         (ulimit -v 40000 && expect_exit 3 memlens $command)
         expect_match err 'out of memory'

@@ -1,24 +1,37 @@
-# The tools in tools/, on runs whose answers are known. Arguments: simulate, floors, targets.
+# The gate's targets on the stored runs, and the tools that measure them. Argument: the program `targets`.
 # shellcheck shell=bash source=tests/compare/runs.sh
 . "$(dirname "$0")/runs.sh"
 
-simulate five repeats=5 cells=200 noise=0.5
-expect_exit 0 built "$3" five
-expect_match out '20 of 20 ordered pairs'
-expect_match out '80 of 80 caught'
-expect_match out '^bandwidth on the gpu.* 20 of 20 faults caught'
+for folder in "$source_root"/tests/compare/runs/*/; do
+    for old in "$folder"*.csv.gz; do
+        expect_exit 0 memlens health "$old"
+        for new in "$folder"*.csv.gz; do
+            [ "$old" = "$new" ] || expect_exit 0 memlens compare "$old" "$new"
+        done
+    done
+done
 
-simulate wild repeats=5 cells=200 noise=10
-expect_exit 1 built "$3" wild
-expect_exit 0 built "$2" wild
-# These cells move by 1% on their own, 0.5% together and 0.9% by sampling.
-expect_match out '^dram-bandwidth +70 +0\.0(1[3-9]|2[0-4])'
-expect_match out '^link-bandwidth +itself +1\.[0-9]+ +1\.55'
-expect_exit 2 built "$2" wild/node1-[12].csv
+# Sound cards of one model on different hosts: those runs, and the reference runs of release 0.1.0.
+for run in "$source_root"/tests/compare/runs/*/1.csv.gz; do
+    expect_exit 0 memlens compare "$source_root/results" "$run"
+done
+edit "$source_root/results/h200-580.178.04-cuda-13.0.csv" "$(as_card 1)" >other.csv
+cards other.csv others 2
+expect_exit 0 memlens fleet others whole1.csv --filter 'agent=gpu/memory=(device|vmm)/|^persistence/cost'
+
+edit first.csv '{ set("run", "again") } is("^latency/chase/") { scale(1.001) }' >again.csv
+built "$1" first.csv again.csv >out || true
+expect_match out '^2 ordered pairs: 2 pass, 0 have no verdict, 0 fail$'
+expect_match out '^kernels over the link, a kind, 10% +4 +0 +0 +100\.0%$'
+edit again.csv "$(slower "$link" 1.1)" >slower.csv
+expect_exit 1 built "$1" first.csv slower.csv
+expect_match out '^2 ordered pairs: 1 pass, 0 have no verdict, 1 fail  MISSED'
+expect_match out '^link +0\.[0-9]+ +0\.09[0-9]$'
+expect_exit 2 built "$1" first.csv
 
 reference=$source_root/results/h100-580.178.04-cuda-13.0.csv
 expect_exit 0 "$source_root/tests/tools/classifier_speed.sh" "$reference"
 expect_match out '^pageable: [0-9.]+ ns against [0-9.]+ ns$'
 expect_exit 1 "$source_root/tests/tools/classifier_speed.sh" <(sed 's,/runtime/,/unused/,; s,/memlens/,/runtime/,; s,/unused/,/memlens/,' "$reference")
-expect_exit 1 "$source_root/tests/tools/classifier_speed.sh" wild/node1-1.csv
+expect_exit 1 "$source_root/tests/tools/classifier_speed.sh" <(grep -v latency/classify "$reference")
 expect_match out '^device: not measured$'

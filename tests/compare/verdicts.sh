@@ -3,144 +3,170 @@
 # shellcheck source=tests/compare/runs.sh
 . "$(dirname "$0")/runs.sh"
 
-simulate a
-simulate b seed=2 driver=2.0
-old=a/node1-1.csv
+old=first.csv
 
-# judge STATUS PROGRAM [OPTION...]: compares the old run with the new one as edited.
+# judge STATUS PROGRAM [OPTION...]: compares the old run with the second as edited.
 judge() {
-    edit b/node1-1.csv "$2" >new.csv
+    edit second.csv "$2" >new.csv
     expect_exit "$1" memlens compare "$old" new.csv "${@:3}"
 }
 
-judge 0 '' --strict
-expect_match out '^  driver +1\.0 +2\.0'
+judge 0 "$new_driver" --strict
+expect_match out '^  changed +580[0-9.]+ +590\.1 +driver'
 expect_match out '^PASS'
-expect_exit 0 memlens compare "$old" "$old" --strict
+expect_exit 3 memlens compare first.csv first.csv
+expect_match out 'both sides hold the same run'
 
 # Measurements
-judge 1 "is(\"$dram\") { scale(0.9) } is(\"^bandwidth/kernel2/.*2048\") { scale(0.8) }"
-expect_match out 'FAIL regression +-(9|10)\..*kernel1/'
-grep -m1 'FAIL regression' out >first
-expect_match first 'kernel2/'
+judge 1 "is(\"$dram\") { scale(0.9) } is(\"^bandwidth/read/.*2GiB \") { scale(0.8) }"
+expect_match out 'FAIL regression +-(9|10)\..*/copy/'
+grep -m1 'FAIL regression' out >worst
+expect_match worst '/read/'
 expect_match out '^FAIL: 2 findings'
 judge 0 "is(\"$dram\") { scale(0.9) }" --threshold 15%
 judge 0 "is(\"$dram\") { scale(0.9) }" --filter '^(latency|abi)/'
-judge 0 "is(\"$dram\") { scale(1.1) }"
+judge 0 "is(\"$dram\") { scale(1.08) }"
 expect_match out 'improvement +\+'
-judge 1 "is(\"$dram\") { scale(0) }"
+judge 1 "is(\"$dram\") { scale(0.001) }"
 judge 0 'is(" bandwidth$") { scale(0.99) }'
-judge 1 'is("^latency/kernel0/") { scale(1.1) }'
-judge 0 'is("^latency/kernel0/") { scale(0.9) }'
+judge 1 'is("^latency/chase/") { scale(1.1) }'
+judge 0 'is("^latency/chase/") { scale(0.9) }'
 judge 0 'is(" speedup$") { scale(0.3) }'
 expect_match out 'never gates'
-judge 1 'is("kernel0/.* resident$") { scale(0.5) }'
-expect_match out ' -4[45]\.[0-9] points'
-judge 1 'is("kernel0/.* resident$") { scale(0) }'
-expect_match out ' 0 share '
-judge 0 'is("agent=cpu") { scale(0.6) }'
-judge 1 'is("agent=cpu") { scale(0.4) }'
-expect_match out '^  FAIL regression .*agent=cpu.*with the cells like it'
-edit $old 'is("^latency/kernel0") { scale(4) }' >quadrupled.csv
-expect_exit 1 memlens compare "$old" quadrupled.csv
-expect_match out '^  latency +latency +\+100\.00%'
+judge 1 'is(" resident$") { scale(0) }'
+expect_match out ' points .* 0 share '
+edit first.csv "$(slower ^latency/chase/ 4) $(as_card 1)" >quadrupled.csv
+expect_exit 1 memlens compare first.csv quadrupled.csv
+expect_match out '^  device memory +latency +4\.000 times'
 
-# Noise and disturbance
-expect_exit 3 memlens compare "$old" <(edit "$old" "is(\" bandwidth\$\") { set(\"samples\", \"1000 2000 3000 4000 5000\") }")
-expect_match out 'too noisy to judge'
-judge 3 "is(\"$dram\") { scale(0.8); set(\"flags\", \"shared-gpu\") }"
-expect_match out '^  rerun .*NEW shared its GPU, bandwidth of device memory: -20'
+# Rounds. A neighbour slows some; only the machine slows all.
+rounds() { echo "is(\"$1\") && \$c[\"params\"] ~ /rounds=/ { v = \$c[\"value\"]; set(\"samples\", $2) }"; }
+judge 0 "$(rounds ' bandwidth$' 'v " " 0.4 * v " " v " " 0.4 * v " " v')"
+judge 3 "$(rounds "$link" '0.4 * v " " 0.4 * v " " v " " 0.4 * v " " 0.4 * v')"
+expect_match out 'the loss comes and goes: bandwidth of kernels over the link'
+judge 3 "$(rounds "$link" '0.4 * v " " 0.8 * v " " 0.5 * v " " 0.45 * v " " 0.6 * v')"
+expect_match out 'its rounds disagree: bandwidth of kernels over the link'
+judge 1 "$(rounds "$link" '0.4 * v " " 0.8 * v " " 0.8 * v " " 0.45 * v " " 0.6 * v')"
+edit first.csv "$(rounds "$link" 'v " " 1.2 * v " " v " " v " " v')" >lucky.csv
+old=lucky.csv judge 0 ''
+edit first.csv "$(rounds "$link" 'v " " 0.5 * v " " 0.5 * v " " v " " 0.5 * v')" >disturbed.csv
+old=disturbed.csv judge 1 "$(slower "$link" 1.15)"
+judge 3 "$(slower "$link" 2) $one_round"
+expect_match out 'rerun .*one round cannot tell it from a busy host'
+judge 1 "$(slower "$link" 2) $one_round $(fact pci_link 'gen5 x8')"
+expect_no_match out 'one round'
+edit first.csv "$one_round" >once.csv
+old=once.csv judge 0 ''
+old=once.csv judge 1 "$(slower "$link" 2)"
+
+# Disturbance
+judge 3 "is(\"$device\") { \$c[\"low\"] *= 0.5; \$c[\"high\"] *= 1.5 }"
+expect_match out 'too noisy to judge device memory'
+for flag in shared-gpu unlocked; do
+    judge 3 "is(\"$dram\") { scale(0.8); set(\"flags\", \"$flag\") }"
+    expect_match out '^  rerun .*the GPU was shared: bandwidth of device memory: -(19|20)'
+done
 judge 0 '{ set("flags", "shared-gpu") }'
-expect_match out '^  shared-gpu +no +yes'
+expect_match out ' no +yes +shared-gpu'
 for flag in throttled shared-gpu; do
-    edit $old "is(\" bandwidth\$\") { scale(0.8); set(\"flags\", \"$flag\") }" >disturbed.csv
-    expect_exit 3 memlens compare disturbed.csv "$old"
+    edit first.csv "is(\" bandwidth\$\") { scale(0.8); set(\"flags\", \"$flag\") }" >disturbed.csv
+    old=disturbed.csv judge 3 ''
+    expect_match out 'OLD was shared or throttled'
 done
 judge 1 "is(\"$dram\") { set(\"flags\", \"throttled\") }"
-expect_match out '^  throttle_reasons +not throttled +throttled +FAIL'
-cp new.csv throttled.csv
+expect_match out 'drain .*throttle_reasons: throttled \(expected not throttled\)'
+edit first.csv "is(\"$dram\") { set(\"flags\", \"throttled\") }" >throttled.csv
 old=throttled.csv judge 3 "is(\"$dram\") { scale(0.5); set(\"flags\", \"throttled\") }"
-judge 3 "is(\"$dram\") { scale(0.5); set(\"samples\", \"100 700 1500 3000 3000\") }"
-expect_match out 'the samples scatter'
-capped='set("samples", $c["value"]); set("flags", "capped")'
-judge 0 "is(\"$dram\") { scale(0.9); $capped }"
-judge 1 "is(\"$dram\") { scale(0.01); $capped }"
+judge 3 "is(\"$dram\") { scale(0.5); \$c[\"high\"] *= 2 }"
+expect_match out 'the loss comes and goes'
 judge 3 '$c["class"] == "measurement" { scale(0.01); set("flags", "emulated") }'
-expect_match out 'not comparable: 56 \(timed under emulation\)'
-expect_no_match out 'regression|Groups'
+expect_match out "not comparable: $(grep -c ',measurement,.*,pass,' new.csv) \\(timed under emulation\\)"
+expect_no_match out 'regression|Families'
 judge 0 "is(\"$dram\") { scale(0.001); set(\"unit\", \"TB/s\") }"
 expect_match out 'the unit differs'
 
 # Statuses
 for status in fail warn known skip; do
     judge 1 "is(\"$check\") { set(\"status\", \"$status\"); set(\"detail\", \"got 7\") }"
-    expect_match out "FAIL newly .* pass +$status +classify/pointer1 type +got 7"
-    expect_exit 0 memlens compare new.csv "$old"
+    expect_match out "FAIL newly .* pass +$status +classify/pointer/memory=vmm plural device +got 7"
+    expect_exit 0 memlens compare new.csv first.csv
     expect_match out "^  fixed +$status +pass"
-    expect_exit 0 memlens compare new.csv new.csv --strict
+    edit first.csv "$(status "$check" $status)" >before.csv
+    expect_exit "$([ $status = fail ] && echo 1 || echo 0)" memlens compare before.csv new.csv --strict
 done
-judge 3 "is(\"$check\") { set(\"status\", \"error\"); set(\"metric\", \"result\") }"
+judge 3 "is(\"^classify/\") { if (seen++) next; set(\"status\", \"error\"); set(\"metric\", \"result\") }"
 expect_no_match out missing
-judge 1 'is("^persistence/kernel0/") { if (seen++) next; set("metric", "result"); set("status", "skip") }'
+judge 1 'is("^persistence/.*=0.5max/on=hot ") && $c["hint"] == "persisting" {
+    if (seen++) next; set("metric", "result"); set("status", "skip") }'
 expect_match out '^FAIL: 1 finding$'
-expect_exit 0 memlens compare new.csv "$old"
+expect_exit 0 memlens compare new.csv first.csv
 expect_match out fixed
 expect_no_match out missing
-edit "$old" "is(\"$check\") { set(\"status\", \"known\") }" >known.csv
-old=known.csv judge 0 "is(\"$check\") { set(\"status\", \"warn\") }"
+edit first.csv "$(status "$check" known)" >known.csv
+old=known.csv judge 0 "$(status "$check" warn)"
 expect_match out 'newly warning'
-old=known.csv judge 1 "is(\"$check\") { set(\"status\", \"warn\") }" --strict
+old=known.csv judge 1 "$(status "$check" warn)" --strict
 for before in 'set("status", "'{skip,known,warn,error}'")' next 'set("revision", 2)'; do
-    edit "$old" "is(\"$check\") { $before }" >before.csv
-    old=before.csv judge 1 "is(\"$check\") { set(\"status\", \"fail\") }"
+    edit first.csv "is(\"$check\") { $before }" >before.csv
+    old=before.csv judge 1 "$(status "$check" fail)"
     expect_match out 'FAIL newly failing'
 done
+edit first.csv "$(status "$check" skip)" >before.csv
+old=before.csv judge 3 "is(\"$check\") { set(\"status\", \"skip\"); set(\"flags\", \"denied\") }"
+expect_match out 'no room or permission in classify'
 
 # Observations
-judge 0 "is(\"$answer\") { set(\"text\", \"4\") } { set(\"arch\", \"aarch64\") }"
-expect_match out '^  changed +8 +4 +abi/detail2'
-expect_match out '^  arch +x86_64 +aarch64'
-judge 1 "is(\"$answer\") { set(\"text\", \"4\") }" --strict
-judge 0 "is(\"$answer\") { set(\"text\", \"8.0\") }" --strict
+judge 0 "is(\"$answer\") { set(\"value\", 4) } { set(\"arch\", \"aarch64\") }"
+expect_match out '^  changed +8 +4 +abi/layout/c size_t size'
+expect_match out '^  changed +x86_64 +aarch64 +arch'
+judge 1 "is(\"$answer\") { set(\"value\", 4) }" --strict
+judge 0 "is(\"$answer\") { set(\"value\", \"\"); set(\"text\", \"8.0\") }" --strict
 
 # Rows that are missing, and runs that are not whole
 judge 1 "is(\"$check\") { next }"
 expect_match out 'FAIL missing'
-expect_exit 0 memlens compare new.csv "$old"
+expect_exit 0 memlens compare new.csv first.csv
 expect_match out 'only in NEW: 1'
-judge 0 "is(\"$check\") { next } is(\"^fact/selection\") { set(\"text\", \"--preset quick\") }"
+judge 0 "is(\"$check\") { next } $(fact selection preset=quick)"
 expect_match out 'only in OLD: 1 \(another selection\)'
-judge 0 "is(\"$check\") { next } is(\"^fact/version\") { set(\"text\", \"0.2.0\") }"
+judge 0 "is(\"$check\") { next } $(fact version 9.0.0)"
 judge 3 "is(\"$check\") || is(\"^fact/complete\") { next }"
 expect_match out unfinished
-expect_exit 3 memlens compare new.csv "$old"
-judge 1 "is(\"$check\") { set(\"status\", \"fail\") } is(\"^fact/complete\") { next }"
-grep -v pointer1, b/node1-1.csv >cut.csv
-expect_exit 3 memlens compare "$old" cut.csv
-expect_match out 'wrote 100 rows and 99 are here'
+expect_exit 3 memlens compare new.csv first.csv
+judge 1 "$(status "$check" fail) is(\"^fact/complete\") { next }"
+grep -v ',plural device,' second.csv >cut.csv
+expect_exit 3 memlens compare first.csv cut.csv
+expect_match out "wrote $(($(wc -l <second.csv) - 1)) rows and $(($(wc -l <cut.csv) - 1)) are here"
 
-# Nothing to hold against the driver
-judge 0 "is(\"$dram\") || is(\"$check\") { scale(0.5); set(\"status\", \"warn\"); set(\"revision\", 2) }"
-expect_match out 'not comparable: 2 .*revision'
-judge 3 '{ set("revision", 2) }'
-edit $old '$c["class"] != "fact" && !is(" speedup$") { next }' >ratios.csv
-expect_exit 3 memlens compare ratios.csv ratios.csv
+# How much was judged. A whole group that was not is a doubt, whatever the reason.
+judge 0 ''
+read -r judged measured < <(sed -nE 's/.*Rows judged: ([0-9]+) of ([0-9]+)\..*/\1 \2/p' out)
+expect_equal "$judged" "$measured"
+expect_equal "$measured" "$(grep -Evc '^schema|,fact,|,speedup,|,skip,' second.csv)"
+judge 0 "is(\"$dram\") { scale(0.5); set(\"revision\", 99) }"
+expect_match out 'not comparable: 1 .*revision'
+expect_match out "Rows judged: $((measured - 1)) of $measured\\."
+for gap in 'is("^persistence/") { set("revision", 99) }' "is(\"^persistence/\") { next } $(fact selection filter=x)" \
+    "is(\"^persistence/\") { next } $(fact version 9.0.0)"; do
+    judge 3 "$gap"
+    expect_match out 'rerun .*the group persistence was measured and not judged'
+    expect_exit 3 memlens compare new.csv first.csv
+    expect_exit 0 memlens compare first.csv new.csv --filter ^bandwidth/
+done
+judge 3 '{ set("revision", 99) }'
 judge 3 '' --filter no-such-case
-expect_match out 'nothing in common'
-judge 3 "is(\" bandwidth\$\") { scale(0.5) } is(\"$check\") { next } { set(\"gpu\", \"Simulated GPU MIG 1g\") }"
-expect_match out '^  regression .*another GPU model'
-judge 1 "is(\"$check\") { set(\"status\", \"fail\") } { set(\"gpu\", \"Other\") }"
+expect_match out 'nothing to judge'
 
 # Text stays text
 hostile="is(\"$check\") { set(\"status\", \"fail\"); set(\"detail\", \"=cmd|<b>*x*\\033[2J\") }"
 judge 1 "$hostile"
 expect_no_match out $'\033'
 judge 1 "$hostile" --format markdown
-expect_match out '^\| FAIL newly failing .*=cmd\\\|\\<b\\>\\\*x\\\*\?\\\[2J \|$'
+expect_match out '^\| \*\*FAIL newly failing.*=cmd\\\|\\<b\\>\\\*x\\\*\?\\\[2J \|$'
 judge 1 "$hostile" --format csv
-expect_match out "^node1,GPU-[-0-9]+,classify/pointer1,type,check,newly failing,yes,pass,fail,,,,,,,'=cmd"
+expect_match out "^vm,GPU-[-0-9a-f]+,classify/pointer/memory=vmm,plural device,check,newly failing,yes,pass,fail,,,,,,,'=cmd"
 expect_equal "$(awk -F, '{ print NF }' out | sort -u)" 17
-expect_equal "$(grep -c ',same,no,\|,inconclusive,no,' out)" 95
+expect_equal "$(grep -vc '^host,\|,fact,' out)" "$(grep -vc '^schema,\|,fact,' second.csv)"
 
 # Usage
 for arguments in '' "$old" "$old $old $old" "$old $old --threshold -1" "$old $old --threshold x" \

@@ -1,9 +1,10 @@
 /*
  * Tries the gate on runs of one unchanged card, and exits with 1 if it misses a target.
  *
- * usage: targets [--verbose] FILE|DIR...      --verbose names each planted loss that did not fail
+ * usage: targets [--verbose | --no-losses] FILE|DIR...
  *
  * Every ordered pair of runs is compared as it is, and again with each of the losses below planted in the second.
+ * --verbose names each planted loss that did not fail, and --no-losses plants none.
  */
 #include <math.h>
 #include <stdio.h>
@@ -62,6 +63,8 @@ static struct target {
     {"a CPU kernel, 35%", BOUND_CPU, METRIC_BANDWIDTH, 0.65, by_family, {0}},
 };
 
+static bool verbose, no_losses;
+
 static _Noreturn void give_up(const char *why)
 {
     fprintf(stderr, "targets: %s\n", why);
@@ -118,7 +121,7 @@ static enum conclusion plant(const struct run_set *set, const struct packed_run 
 }
 
 static void try_target(const struct run_set *set, const struct packed_run *old, const struct packed_run *new,
-                       struct target *target, bool verbose)
+                       struct target *target)
 {
     struct names planted = {0};
 
@@ -192,7 +195,7 @@ static bool print_results(const size_t *pairs, const double *needed)
 }
 
 static void try_pair(const struct run_set *set, const struct packed_run *old, const struct packed_run *new,
-                     size_t *pairs, double *needed, bool verbose)
+                     size_t *pairs, double *needed)
 {
     struct decision decision;
 
@@ -203,22 +206,26 @@ static void try_pair(const struct run_set *set, const struct packed_run *old, co
     for (enum bound bound = 0; bound < BOUND_COUNT; bound++)
         needed[bound] = fmax(needed[bound], floor_needed(decision.cards, bound));
     /* A pair that fails as it is would be counted as catching every loss. */
-    for (size_t i = 0; decision.conclusion != CONCLUSION_FINDING && i < COUNT_OF(targets); i++)
-        try_target(set, old, new, &targets[i], verbose);
+    for (size_t i = 0; !no_losses && decision.conclusion != CONCLUSION_FINDING && i < COUNT_OF(targets); i++)
+        try_target(set, old, new, &targets[i]);
     decision_free(&decision);
 }
 
 int main(int argc, char **argv)
 {
-    bool verbose = argc > 1 && same_string(argv[1], "--verbose");
     size_t pairs[CONCLUSION_FINDING + 1] = {0};
     double needed[BOUND_COUNT] = {0};
     struct run_set set = {0};
     struct error error;
 
-    if (argc < 2 + verbose)
-        give_up("usage: targets [--verbose] FILE|DIR...");
-    if (run_set_read(&set, (const char *const *)argv + 1 + verbose, (size_t)(argc - 1 - verbose), 0, &error) != 0 ||
+    verbose = same_string(argv[1], "--verbose");
+    no_losses = same_string(argv[1], "--no-losses");
+
+    int first = verbose || no_losses ? 2 : 1;
+
+    if (argc <= first)
+        give_up("usage: targets [--verbose | --no-losses] FILE|DIR...");
+    if (run_set_read(&set, (const char *const *)argv + first, (size_t)(argc - first), 0, &error) != 0 ||
         run_set_seal(&set, &error) != 0)
         give_up(error.message);
     if (set.run_count < 2)
@@ -226,7 +233,7 @@ int main(int argc, char **argv)
     FOR_EACH (const struct packed_run, old, set.runs, set.run_count)
         FOR_EACH (const struct packed_run, new, set.runs, set.run_count)
             if (old != new)
-                try_pair(&set, old, new, pairs, needed, verbose);
+                try_pair(&set, old, new, pairs, needed);
     run_set_free(&set);
     return print_results(pairs, needed) ? 0 : 1;
 }

@@ -1,44 +1,38 @@
 #!/usr/bin/env bash
-# Measures the time and memory of compare and fleet on simulated runs. Needs GNU time and 2 GB of scratch space.
-# usage: tests/tools/verdicts_speed.sh BUILD-FOLDER [CARDS]
+# Measures the time and memory of compare and fleet on copies of two real runs. Needs GNU time, and 4 MB of scratch
+# space for each card.
+# usage: tests/tools/verdicts_speed.sh PROGRAM [CARDS]
 set -euo pipefail
 
-build=$(cd "${1:?usage: $0 BUILD-FOLDER [CARDS]}" && pwd)
+program=$(realpath "${1:?usage: $0 PROGRAM [CARDS]}")
 cards=${2:-1000}
-simulate=$build/tests/compare/simulate
+runs=$(cd "$(dirname "$0")/../compare/runs/h200" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
-# measure LABEL TIMES ARGUMENT...: the mean time and the most memory of a memlens command, whose output is left in out.
+# measure LABEL ARGUMENT...
 measure() {
-    local label=$1 times=$2 start status=0 i
-    shift 2
-    start=$(date +%s%N)
-    for ((i = 0; i < times; i++)); do
-        command time -qo usage -f '%M %U %S' "$build/memlens" "$@" >out 2>err || status=$?
+    command time -qo usage -f '%U %S %M %x' "$program" "${@:2}" >/dev/null 2>&1 || true
+    awk -v label="$1" '{ printf "%-44s %7.2f s of CPU %6.0f MiB  exit %d\n", label, $1 + $2, $3 / 1024, $4 }' usage
+}
+
+# copies FILE FOLDER own|same: whether each is another card's, or a repeat.
+copies() {
+    mkdir "$2"
+    for ((card = 1; card <= cards; card++)); do
+        awk -F, -v OFS=, -v card=$card -v own="$3" \
+            'NR > 1 { $2 = $2 card; if (own == "own") { $3 = "node" card; $6 = $6 card } } { print }' "$1" >"$2/$card.csv"
     done
-    awk -v label="$label" -v ns=$((($(date +%s%N) - start) / times)) -v status=$status \
-        '{ printf "%-36s %8.3f s (CPU %.2f s) %6.0f MiB  exit %d\n", label, ns / 1e9, $2 + $3, $1 / 1024, status }' usage
 }
 
-# Says whether the hosts with a failing row in out, whose column $1 is `fails`, are the planted ones.
-score() {
-    awk -F, -v fails="$1" '$fails == "yes" { print $1 }' out | sort -u >named
-    echo "  named $(comm -12 planted named | wc -l) of $(wc -l <planted) planted cards and $(comm -13 planted named | wc -l) others"
-}
-
-for cells in 1200 12000 120000; do
-    "$simulate" old$cells cells=$cells
-    "$simulate" new$cells cells=$cells seed=2
-    measure "compare, $(($(wc -l <old$cells/node1-1.csv) - 1)) rows a side" $((cells > 12000 ? 3 : 20)) compare old$cells new$cells
-done
-
-"$simulate" before cards="$cards"
-"$simulate" after cards="$cards" seed=2 slow=5 | sort >planted
-echo "$cards cards: $(cat after/*.csv | wc -l) lines, $(du -sm after | cut -f1) MiB"
-measure "fleet" 1 fleet after --format csv
-score 7
-measure "compare of two fleets" 1 compare before after
-measure "compare of two fleets, as CSV" 1 compare before after --format csv
-score 7
+gzip -dc "$runs/1.csv.gz" >old.csv
+gzip -dc "$runs/2.csv.gz" >new.csv
+measure "compare, $(($(wc -l <old.csv) - 1)) rows a side" compare old.csv new.csv
+copies new.csv repeats same
+measure "compare, one run against $cards repeats" compare old.csv repeats
+rm -r repeats
+copies old.csv before own
+copies new.csv after own
+measure "fleet, $cards cards" fleet after
+measure "compare of two such fleets" compare before after
