@@ -52,8 +52,9 @@ bool key_learn_from(struct row_key *key, const struct row *row, struct names *st
     char group[64];
 
     /* What fits in one model's L2 need not in another's, and then the looser of the two bounds holds. */
-    if (key->has_passed && key->row_class == CLASS_MEASUREMENT && !depends_on_host(key->bound) &&
-        key->bound != BOUND_L2 && row->status == STATUS_PASS && row_traits(row).bound == BOUND_L2)
+    if (key->has_passed && key->row_class == CLASS_MEASUREMENT && key->bound != BOUND_L2 &&
+        row->status == STATUS_PASS && same_string(row_param(row, "bound").text, bound_rows[BOUND_L2].term.name) &&
+        !depends_on_host(key->bound))
         key->bound = BOUND_L2;
     if (key->has_passed)
         return true;

@@ -107,8 +107,10 @@ bool list_next(const char **cursor, char separator, char *item, size_t capacity)
         return false;
 
     const char *end = strchrnul(*cursor, separator);
+    size_t length = (size_t)(end - *cursor) < capacity ? (size_t)(end - *cursor) : capacity - 1;
 
-    snprintf(item, capacity, "%.*s", (int)(end - *cursor), *cursor);
+    memcpy(item, *cursor, length);
+    item[length] = '\0';
     *cursor = *end ? end + 1 : NULL;
     return true;
 }
