@@ -17,6 +17,8 @@ scratch=$(mktemp -d)
 trap clean_up EXIT
 cd "$scratch"
 read -ra emulator <<<"${MEMLENS_EMULATOR:-}"
+# shellcheck disable=SC2034 # for a pattern of the flags column, in which an emulator adds one
+emulated=${MEMLENS_EMULATOR:+ ?emulated ?}
 
 # Runs a program that this build made.
 built() { "${emulator[@]}" "$@"; }

@@ -9,7 +9,7 @@ limited --size 64KiB >out 2>err || skip "this build does not run in 400 MB of ad
 
 expect_exit 3 limited --size 64KiB,512MiB --junit run.xml
 expect_match out 'size=64KiB.*,GB/s,.*,pass,$'
-expect_match out 'size=512MiB.*,denied,skip,no room for 536870912 bytes of pageable memory'
+expect_match out "size=512MiB.*,denied$emulated,skip,no room for 536870912 bytes of pageable memory"
 expect_equal "$(count out denied)" 1
 expect_whole_run out
 expect_match err '^no verdict: cases skipped for want of room or permission \(1\), first .*size=512MiB'

@@ -37,7 +37,7 @@ expect_exit 0 built "$faulty" run --case abi/warns
 expect_match out ',abi/warns,1,expectation,.*,warn,'
 expect_exit 1 built "$faulty" run --case abi/warns --strict
 expect_exit 0 built "$faulty" run --case copy/partly
-expect_match out ',,huge,.*,,skip,this machine is too small for '
+expect_match out ",,huge,.*,$emulated,skip,this machine is too small for "
 
 printf '%s\n' 'abi/fails,sum,fail,arithmetic is hard' 'abi/first,*,warn,never happens' >accept.csv
 expect_exit 0 built "$faulty" run --case abi/fails --case abi/first --accept accept.csv

@@ -11,7 +11,7 @@ expect_exit 0 memlens "${cell[@]}"
 expect_no_match out unlocked
 MEMLENS_LOCK_DIR=missing expect_exit 3 memlens "${cell[@]}" --junit run.xml
 expect_match err 'set MEMLENS_LOCK_DIR to a local folder. missing/memlens-host.lock: No such file'
-expect_match out ',GB/s,.*,unlocked[a-z ]*,pass,$'
+expect_match out ",GB/s,.*,${emulated}unlocked[a-z ]*,pass,$"
 expect_whole_run out
 expect_match run.xml '<error message="[^"]*without its lock'
 

@@ -53,8 +53,9 @@ static void stay_home(struct trial *t)
     observe_text(t, "gpu", "own");
 }
 
+/* A measurement keeps its place, and checks that use another GPU go last. */
 static const struct check all[] = {
-    {.id = "classify/first-visit", .claim = "", .needs = NEEDS_SECOND_GPU, .run = visit},
+    {.id = "classify/first-visit", .claim = "", .strength = CLASS_MEASUREMENT, .needs = NEEDS_SECOND_GPU, .run = visit},
     {.id = "classify/skipped", .claim = "", .needs = NEEDS_POOLS, .run = stay_home},
     {.id = "classify/second-visit", .claim = "", .needs = NEEDS_SECOND_GPU, .run = visit},
     {.id = "classify/home", .claim = "", .needs = NEEDS_GPU, .run = stay_home},

@@ -6,4 +6,4 @@ MEMLENS=$1
 export MEMLENS_LOCK_DIR=$scratch
 
 expect_exit 0 memlens run
-expect_equal "$(xargs <events)" 'arrives:alone stays:alone leaves:alone home:together arrives:alone leaves:alone home:alone'
+expect_equal "$(xargs <events)" 'arrives:alone leaves:alone home:together home:alone arrives:alone stays:alone leaves:alone'

@@ -18,7 +18,7 @@ MEMLENS_REQUIRE_GPU=1 expect_exit 3 memlens run "${mixed[@]}"
 expect_match err 'a GPU is required|hides every GPU'
 expect_exit 3 memlens tune --hot 16MiB
 expect_exit 77 memlens run --agent cpu --memory pageable --size 1TiB
-expect_match out ',,skip,this machine is too small for 1099511627776 bytes of pageable memory'
+expect_match out ",$emulated,skip,this machine is too small for 1099511627776 bytes of pageable memory"
 expect_no_match out denied
 expect_exit 77 memlens run --agent cpu --memory pageable --node 999
 (($#)) || exit 0

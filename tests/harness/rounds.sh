@@ -13,12 +13,13 @@ round='STEADY MOODY'
 
 MOODY='130 110 150 120 140' expect_exit 0 run -o run.csv --benchmark-json run.json --junit run.xml --cdash run.cdash
 expect_equal "$(order)" "$round | a | $round | b | $round | c | $round | d | $round"
-expect_match run.csv ',name=MOODY noise=driver bound=driver family=latency/MOODY rounds=5,latency,ns,lower,130,110,150,130 110 150 120 140,,,pass,$'
+expect_match run.csv ",name=MOODY noise=driver bound=driver family=latency/MOODY rounds=5,latency,ns,lower,130,110,150,130 110 150 120 140,,$emulated,pass,$"
 expect_match err '^6 cases in .*: 6 pass \(2 measured\); no GPU was measured$'
 expect_whole_run run.csv
 expect_equal "$(grep -A 8 '"name": "latency/MOODY' run.json | sed -n 's/.*"real_time": \([0-9.]*\),/\1/p' | xargs)" \
     '130.0 110.0 150.0 120.0 140.0 130.0 130.0 15.8114 0.121626'
-expect_equal "$(count run.xml '<testcase .*latency/MOODY') $(count run.cdash 'latency/MOODY.*>130<')" '1 1'
+expect_equal "$(count run.xml '<testcase .*latency/MOODY') $(count run.cdash 'latency/MOODY.*>130<')" \
+    "1 $((!${#emulator[@]}))" # an emulated figure does not go to CDash
 
 expect_exit 0 run --preset quick
 expect_equal "$(order)" "$round | a b | $round | c d | $round"
@@ -35,15 +36,15 @@ expect_exit 2 run --rounds 2 --in-process
 
 # One bad round decides the cell, costs no other, and is not made again.
 MOODY='100 100throttled wrong 100' expect_exit 1 run
-expect_match out ',latency/MOODY,.*,result,,,,,,,,throttled,fail,wrong output$'
+expect_match out ",latency/MOODY,.*,result,,,,,,,,${emulated}throttled,fail,wrong output$"
 expect_equal "$(count log MOODY) $(count out ',latency/MOODY,') $(count out ',latency/STEADY,.* rounds=5,')" '3 1 1'
 STEADY='100 100 crash' MOODY='100 100shared-gpu 100' expect_exit 3 run --rounds 3
 expect_match out ',latency/STEADY,.*,error,.*signal 6'
-expect_match out ',latency/MOODY,.*,100 100 100,,shared-gpu,pass,$'
+expect_match out ",latency/MOODY,.*,100 100 100,,${emulated}shared-gpu,pass,$"
 
 # Most rounds must give a figure.
 MOODY='denied 110 120' expect_exit 0 run --rounds 3 --strict
-expect_match out ' rounds=2,latency,ns,lower,115,110,120,110 120,,denied,pass,1 of 3 rounds gave no figure: no room$'
+expect_match out " rounds=2,latency,ns,lower,115,110,120,110 120,,${emulated}denied,pass,1 of 3 rounds gave no figure: no room$"
 MOODY='100 denied' expect_exit 3 run --rounds 3 --strict
 expect_match out ',latency/MOODY,.*,skip,no room$'
 

@@ -2,6 +2,7 @@
 add_executable(targets targets.c)
 target_link_libraries(targets PRIVATE memlens_verdicts)
 add_executable(neighbour neighbour.c)
+target_compile_definitions(neighbour PRIVATE _GNU_SOURCE)
 target_link_libraries(neighbour PRIVATE Threads::Threads)
 if(NOT MEMLENS_HAVE_CUDA)
     return()
