@@ -146,8 +146,10 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device)
     if (described[device].closed || shared->fallen[device])
         return CUDA_ERROR_DEVICE_UNAVAILABLE;
     *context = &contexts[device];
-    if (!(*context)->retained++)
+    if (!(*context)->retained++) {
         spend(PACE_DRIVER, device, described[device].context_us * 1e-6);
+        shared_add_user(device);
+    }
     return CUDA_SUCCESS;
 }
 

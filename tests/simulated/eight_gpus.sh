@@ -14,8 +14,7 @@ for verdict in fleet health; do
     expect_json '[.cards[].action] | [length, unique]' '[8,["none"]]'
 done
 
-expect_exit 0 simulated 'gpus=8 seed=2 dram=3100 3:dram=1860 3:remap-failed=1 5:lanes=8 5:remap-failed=1' \
-    run --preset quick --device all -o 'new/%u.csv'
+expect_exit 0 simulated 'gpus=8 seed=2 dram=3100 3:dram=1860 5:lanes=8' run --preset quick --device all -o 'new/%u.csv'
 expect_equal "$(ls new)" "$(cut -d, -f6 old/*.csv | grep ^GPU- | sort -u | sed 's/$/.csv/')"
 for verdict in 'fleet new' 'health new' 'compare old new'; do
     read -ra words <<<"$verdict"

@@ -215,7 +215,7 @@ static int list_processes(device gpu, double running, double bytes, unsigned *co
 
 static int nvmlDeviceGetComputeRunningProcesses_v3(device gpu, unsigned *count, struct process *processes)
 {
-    double running = gpu->other_processes + (contexts[gpu - described].retained > 0);
+    double running = gpu->other_processes + shared_count_users((int)(gpu - described));
 
     return list_processes(gpu, running, gpu->taken_gib * GIB, count, processes);
 }

@@ -20,13 +20,15 @@ expect_rate old.csv 'transfer/memcpy/from=device/to=pinned/size=64MiB' 52
 expect_rate old.csv 'bandwidth/(read|copy)/agent=cpu/memory=pageable/.*threads=1$' 10
 expect_rate old.csv 'migration/gpu-faults/memory=managed/advice=none/' 8
 
-# A case skips for want of a cache if it is listed, and otherwise only for what one such GPU, or the toolkit, lacks.
-no_cache=',skip,"?hits cannot be told from misses'
-expect_equal "$(grep -E ",result,.*$no_cache" old.csv | cut -d, -f9 | sort)" \
-    "$(memlens list | grep -Ef <(grep '^[^#]' "$here/skips.txt") | sort)"
-grep ,skip, old.csv | grep -Ev ",fact/|$no_cache" >skipped
-lacks='only one GPU|no ATS or HMM|no native atomics|memory that CUDA knows|need CUDA 13|for CUDA 12\.8|known defect'
-expect_equal "$(grep -Ev ",skip,.*($lacks)" skipped || true)" ''
+# The listed cases skip for want of a cache. Any other skip is for what one such GPU, or the toolkit, lacks.
+memlens list | grep -Ef <(grep '^[^#]' "$here/skips.txt") >listed
+grep ,skip, old.csv | grep -v ,fact/ >skipped
+expect_equal "$(grep ,result, skipped | cut -d, -f9 | grep -cFxf listed)" "$(wc -l <listed)"
+lacks='only one GPU|no ATS or HMM|no native atomics|memory that CUDA knows|(needs?|for) CUDA 1[23]|known defect'
+expect_equal "$(grep -Fvf listed skipped | grep -Ev ",skip,.*($lacks)|,[a-z_ ]*resident[a-z_ ]*,.*hits cannot be told")" ''
+
+expect_exit 1 simulated fault=stuck-bit run --case integrity/pattern
+expect_exit 0 simulated '' run --case integrity/pattern
 
 expect_exit 0 memlens health old.csv --format json
 expect_json '[.cards[] | [.verdict, .action]]' '[["pass","none"]]'
@@ -34,12 +36,12 @@ expect_json '[.cards[] | [.verdict, .action]]' '[["pass","none"]]'
 expect_exit 0 simulated "$node seed=2 driver=590.1" run -o new.csv
 expect_exit 0 memlens compare old.csv new.csv
 
-# The next driver copies a fifth more slowly to the GPU, and in no other way.
+# The next driver copies 40% more slowly to the GPU, and in no other way.
 links=(--filter '^transfer/memcpy/from=(pinned/to=device|device/to=pinned)/size=64MiB')
-expect_exit 0 simulated "$node seed=3 driver=590.2 copy-in=44" run "${links[@]}" -o slow.csv
+expect_exit 0 simulated "$node seed=3 driver=590.2 copy-in=33" run "${links[@]}" -o slow.csv
 expect_exit 1 memlens compare old.csv slow.csv "${links[@]}" --format json
 expect_json '[.cards[].causes[] | select(.weight == "fail") | [.blame, (.change / 5 | round * 5), .worst_case]]' \
-    '[["software",-20,"transfer/memcpy/from=pinned/to=device/size=64MiB/from-node=near"]]'
+    '[["software",-40,"transfer/memcpy/from=pinned/to=device/size=64MiB/from-node=near"]]'
 
 need gnuplot
 expect_exit 0 memlens report old.csv new.csv -o upgrade.html

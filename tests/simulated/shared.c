@@ -1,6 +1,7 @@
 #include "shared.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -49,4 +50,32 @@ int shared_open(struct error *error)
     if (!inherited)
         *shared = (struct shared){.now = 1, .file_used = 2 * MIB};
     return 0;
+}
+
+static bool is_running(pid_t process)
+{
+    return process && kill(process, 0) == 0;
+}
+
+void shared_add_user(int gpu)
+{
+    pid_t *vacant = NULL;
+
+    FOR_EACH (pid_t, user, shared->users[gpu], USERS_MOST) {
+        if (*user == getpid())
+            return;
+        if (!is_running(*user))
+            vacant = user;
+    }
+    if (vacant)
+        *vacant = getpid();
+}
+
+int shared_count_users(int gpu)
+{
+    int count = 0;
+
+    FOR_EACH (const pid_t, user, shared->users[gpu], USERS_MOST)
+        count += is_running(*user);
+    return count;
 }

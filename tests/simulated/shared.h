@@ -5,13 +5,17 @@
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <sys/types.h>
 
 #include "description.h"
+
+enum { USERS_MOST = 8 };
 
 extern struct shared {
     double now; /* the clock of each process's first thread; the processes take turns */
     _Atomic uint64_t processes, file_used;
     bool measured[GPUS_MOST]; /* a run has begun there, so its counters have risen */
+    pid_t users[GPUS_MOST][USERS_MOST]; /* that have had a context there, and may have ended */
     bool fallen[GPUS_MOST];   /* off the bus */
 } * shared;
 
@@ -19,5 +23,9 @@ extern int shared_file;
 
 /* Opens the inherited file, or makes one. */
 int shared_open(struct error *error);
+
+/* This process has a context on the GPU until it ends. */
+void shared_add_user(int gpu);
+int shared_count_users(int gpu);
 
 #endif
