@@ -62,4 +62,4 @@ expect_no_match page.html 'Other measurements'
 sed "\|,$id,|s|,bandwidth,GB/s,|,<b>rate,GB/s,|" run.csv >other.csv
 expect_exit 0 memlens report other.csv -o other.html
 expect_match other.html '<h2>Other measurements'
-expect_match other.html '<td>&lt;b&gt;rate</td><td class=number>[0-9.e+]+ GB/s'
+expect_match other.html '<td>&lt;b&gt;rate</td><td class=number data-title="Value">[0-9.]+ GB/s'
