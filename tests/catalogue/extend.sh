@@ -53,6 +53,7 @@ id=bandwidth/mask/agent=cpu/memory=heap/hint=none/size=100001B/node=near/threads
 expect_match run.csv ",$id,.*,GB/s,.*,pass,"
 memlens compare run.csv run.csv --format csv >out || true
 expect_match out "$id,bandwidth,"
+need gnuplot
 expect_exit 0 memlens report run.csv -o page.html --figures figures
 expect_match figures/cpu-kernels.dat '"mask, '
 expect_match figures/cpu-memory.dat '"heap, '

@@ -13,6 +13,8 @@ endif()
 add_library(fake_driver SHARED fake_driver.c)
 target_include_directories(fake_driver SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(fake_driver PRIVATE memlens_kernel_headers)
+# Unlike RUNPATH, RPATH outranks the LD_LIBRARY_PATH by which a GPU container names the real driver.
+target_link_options(fake_driver INTERFACE LINKER:--disable-new-dtags)
 set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
                                              LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fake)
 foreach(test tuning plans census)
