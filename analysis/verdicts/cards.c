@@ -86,11 +86,11 @@ static void pool_answers(const struct card *card, size_t key, struct standing *s
     }
 }
 
-/* `levels` has room for three numbers a run. False if no run has such a figure. */
+/* `levels` has room for four numbers a run. False if no run has such a figure. */
 static bool pool_figures(const struct card *card, size_t key, unsigned unwanted, struct standing *standing,
                          double *levels)
 {
-    double *leasts = levels + card->run_count, *bests = leasts + card->run_count;
+    double *leasts = levels + card->run_count, *bests = leasts + card->run_count, *slows = bests + card->run_count;
     unsigned marks = 0, rounds = 0;
     size_t count = 0;
 
@@ -100,6 +100,7 @@ static bool pool_figures(const struct card *card, size_t key, unsigned unwanted,
         if (!entry_has_figure(entry) || entry->revision != standing->entry->revision || (entry->marks & unwanted))
             continue;
         levels[count] = entry->figure.level;
+        slows[count] = entry->figure.slow;
         leasts[count] = entry->figure.least;
         bests[count++] = entry->figure.best;
         marks |= entry->marks;
@@ -108,9 +109,9 @@ static bool pool_figures(const struct card *card, size_t key, unsigned unwanted,
     if (!count)
         return false;
     standing->marks = marks;
-    standing->figure =
-        (struct figure){(float)nth_best(leasts, count, count / 2), (float)nth_best(levels, count, count / 2),
-                        (float)nth_best(bests, count, best_sure_one(count)), rounds};
+    standing->figure = (struct figure){
+        (float)nth_best(slows, count, count / 2), (float)nth_best(leasts, count, count / 2),
+        (float)nth_best(levels, count, count / 2), (float)nth_best(bests, count, best_sure_one(count)), rounds};
     standing->lowest = (float)levels[0];
     return true;
 }
@@ -122,7 +123,7 @@ bool card_standing(const struct run_set *set, const struct card *card, size_t ke
     if (!standing->entry || set->keys[key].row_class != CLASS_MEASUREMENT)
         return true;
 
-    double for_one_run[3], *levels = card->run_count == 1 ? for_one_run : malloc(card->run_count * sizeof for_one_run);
+    double for_one_run[4], *levels = card->run_count == 1 ? for_one_run : malloc(card->run_count * sizeof for_one_run);
 
     if (!levels)
         return false;

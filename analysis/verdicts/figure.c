@@ -6,7 +6,7 @@
 #include "base/table/traits.h"
 #include "libmemlens/src/statistics.h"
 
-const struct figure no_figure = {NAN, NAN, NAN, 0};
+const struct figure no_figure = {NAN, NAN, NAN, NAN, 0};
 
 static double sign_of(struct scale scale)
 {
@@ -67,7 +67,8 @@ static struct figure figure_of_rounds(const struct row *row, struct scale scale,
 
     double level = nth_best(levels, count, typical_good_one(count));
 
-    return (struct figure){(float)fmax(levels[(count - 1) / 2], level - bound_rows[bound].drift / 2), (float)level,
+    return (struct figure){(float)levels[typical_good_one(count)],
+                           (float)fmax(levels[(count - 1) / 2], level - bound_rows[bound].drift / 2), (float)level,
                            (float)levels[count - 1], (unsigned)count};
 }
 
@@ -81,6 +82,7 @@ struct figure figure_of_row(const struct row *row, struct scale scale, enum boun
     double level = level_of(scale, row->value);
     double low = isnan(row->low) ? level : level_of(scale, row->low);
     double high = isnan(row->high) ? level : level_of(scale, row->high);
+    float least = (float)fmin(level, fmin(low, high));
 
-    return (struct figure){(float)fmin(level, fmin(low, high)), (float)level, (float)fmax(level, fmax(low, high)), 1};
+    return (struct figure){least, least, (float)level, (float)fmax(level, fmax(low, high)), 1};
 }

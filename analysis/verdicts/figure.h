@@ -22,12 +22,12 @@ double loss_of(struct scale scale, double gain);
 
 /*
  * A neighbour on the host only ever slows a round, so the better rounds say what the machine can do. In rounds, the
- * three are the median, the second best of five, since one round may be lucky, and the best. Otherwise they are the
- * row's value and the ends of its interval.
+ * four are the second slowest of five, the median, the second best, since one round may be lucky, and the best.
+ * Otherwise they are the row's value and the ends of its interval.
  */
 struct figure {
-    float least, level, best; /* NAN if there is no figure */
-    unsigned rounds;          /* in how many processes it was measured */
+    float slow, least, level, best; /* NAN if there is no figure */
+    unsigned rounds;                /* in how many processes it was measured */
 };
 
 extern const struct figure no_figure;

@@ -21,6 +21,7 @@ struct weighing {
     const struct yardstick *yardstick;
     float *sure, *seeming;
     const char **sure_topics, **seeming_topics;
+    bool *alone;
     bool has_rounds[BOUND_COUNT];
 };
 
@@ -144,11 +145,17 @@ static const char *excuse_for(const struct weighing *weighing, size_t number)
     if (standing->figure.rounds == 1)
         return "one round cannot tell it from a busy host";
 
-    /* A slow machine gives its best rounds alike. A neighbour that caught them all slowed each in its own way. */
-    double gap = standing->figure.best - standing->figure.level;
-    double loss = weighing->yardstick->norms[number].figure.least - standing->figure.best;
+    struct figure got = standing->figure, norm = weighing->yardstick->norms[number].figure;
+    double limit = limit_of(weighing, number);
 
-    return loss > 0 && gap > fmax(limit_of(weighing, number), loss / GAPS_MOST) ? "its rounds disagree" : NULL;
+    /* Some cells have a fast and a slow state. Among hundreds, one may draw the slow one in each of a few rounds. */
+    if (weighing->alone[number] && got.rounds <= norm.rounds && fabsf(norm.slow - got.best) < limit)
+        return "such slow rounds were seen before";
+
+    /* A slow machine gives its best rounds alike. A neighbour that caught them all slowed each in its own way. */
+    double gap = got.best - got.level, loss = norm.least - got.best;
+
+    return loss > 0 && gap > fmax(limit, loss / GAPS_MOST) ? "its rounds disagree" : NULL;
 }
 
 void fail_figure(struct decision *decision, struct difference *difference, const char *topic)
@@ -243,8 +250,8 @@ static void weigh_all(struct weighing *weighing)
     FOR_EACH (const struct family, family, decision->set->families.items, decision->set->families.count)
         if (!family->depth && term_has_tag(&all_bounds, decision->set->keys[*family->keys].bound, "node"))
             discount_host_speed(weighing, family);
-    families_find_losses(&decision->set->families, count, weighing->sure, weighing->sure_topics);
-    families_find_losses(&decision->set->families, count, weighing->seeming, weighing->seeming_topics);
+    families_find_losses(&decision->set->families, count, weighing->sure, weighing->sure_topics, weighing->alone);
+    families_find_losses(&decision->set->families, count, weighing->seeming, weighing->seeming_topics, NULL);
     doubt_wild_figures(weighing, first);
     for (size_t i = first; i < verdict->difference_count; i++)
         weigh(weighing, &verdict->differences[i]);
@@ -255,12 +262,14 @@ void judge_figures(struct card_verdict *verdict, const struct standing *standing
     size_t count = verdict->decision->set->key_count;
     float *excesses = calloc(2 * count, sizeof *excesses);
     const char **topics = calloc(2 * count, sizeof *topics);
+    bool *alone = calloc(count, sizeof *alone);
 
-    if (excesses && topics)
+    if (excesses && topics && alone)
         weigh_all(&(struct weighing){verdict, standings, yardstick, excesses, excesses + count, topics, topics + count,
-                                     .has_rounds = {false}});
+                                     alone, .has_rounds = {false}});
     else
         verdict->decision->failed = true;
     free(excesses);
     free(topics);
+    free(alone);
 }

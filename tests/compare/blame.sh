@@ -94,3 +94,9 @@ expect_match out '^  device memory +bandwidth +1\.4[0-9]+ times'
 expect_no_match out 'rerun|drain'
 edit second.csv "$(status "$check" fail) { set(\"gpu\", \"Other\"); set(\"gpu_uuid\", \"GPU-9\") }" >new.csv
 expect_exit 1 memlens compare first.csv new.csv
+
+# Two real drivers on one H100: the newer answers queries about pageable memory half as fast.
+expect_exit 1 memlens compare "$source_root"/tests/compare/drivers/{580,595}.csv.gz
+expect_match out "^  hold .* software +latency of the driver's work, memory=pageable: \+107\.6% over 5 cells$"
+expect_no_match out 'drain|FAIL .*memory=device'
+expect_exit 0 memlens compare "$source_root"/tests/compare/drivers/{595,580}.csv.gz

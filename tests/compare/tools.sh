@@ -10,6 +10,8 @@ for folder in "$source_root"/tests/compare/runs/*/; do
         done
     done
 done
+built "$1" --no-losses "$source_root"/tests/compare/runs/h100{,-loaded} >out
+expect_match out '^56 ordered pairs: 55 pass, 1 have no verdict, 0 fail$'
 
 # Sound cards of one model on different hosts: those runs, and the reference runs of release 0.1.0.
 for run in "$source_root"/tests/compare/runs/*/1.csv.gz; do

@@ -51,6 +51,14 @@ edit first.csv "$(rounds "$link" 'v " " 1.2 * v " " v " " v " " v')" >lucky.csv
 old=lucky.csv judge 0 ''
 edit first.csv "$(rounds "$link" 'v " " 0.5 * v " " 0.5 * v " " v " " 0.5 * v')" >disturbed.csv
 old=disturbed.csv judge 1 "$(slower "$link" 1.15)"
+# One cell that had a slow state before may have drawn it by chance. A family has not, nor a cell with more rounds.
+query='^latency/classify/plural/.*memory=pageable'
+edit first.csv "$(rounds "$queries" 'v " " 1.6 * v " " v " " 1.6 * v " " v')" >two-states.csv
+old=two-states.csv judge 3 "$(slower "$query" 1.6)"
+expect_match out 'rerun .*such slow rounds were seen before'
+old=two-states.csv judge 1 "$(slower "$query" 3)"
+old=two-states.csv judge 1 "$(slower "$queries" 1.6)"
+old=two-states.csv judge 1 "$(rounds "$query" 'v " " v " " v " " v " " v " " v " " v') $(slower "$query" 1.6)"
 judge 3 "$(slower "$link" 2) $one_round"
 expect_match out 'rerun .*one round cannot tell it from a busy host'
 judge 1 "$(slower "$link" 2) $one_round $(fact pci_link 'gen5 x8')"
