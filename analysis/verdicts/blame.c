@@ -23,7 +23,7 @@ float *typical_over_cards(struct card_verdict *const *cards, size_t count, doubl
                           float (*number_of)(const struct difference *difference))
 {
     const struct run_set *set = cards[0]->decision->set;
-    float *typical = malloc(set->key_count * sizeof *typical), *all = malloc(set->key_count * count * sizeof *all);
+    float *typical = malloc(set->key_count * sizeof *typical), *all = calloc(set->key_count * count, sizeof *all);
     size_t *counts = calloc(set->key_count, sizeof *counts);
     double *numbers = malloc(count * sizeof *numbers);
     bool fine = typical && all && counts && numbers;

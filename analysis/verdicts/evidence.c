@@ -46,7 +46,7 @@ static double severity(const struct difference *row)
 {
     if (!difference_has_figures(row))
         return row->status;
-    return (row->change == CHANGE_IMPROVEMENT ? 1 : -1) * (row->level - row->expected_level);
+    return (row->change == CHANGE_IMPROVEMENT ? 1.0 : -1.0) * (row->level - row->expected_level);
 }
 
 static int by_sameness(const struct difference *a, const struct difference *b)

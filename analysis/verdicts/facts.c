@@ -29,7 +29,7 @@ static double grade_yes(const char *answer)
 
 static double grade_throttling(const char *answer)
 {
-    return *answer ? same_string(answer, NOT_THROTTLED) : NAN;
+    return *answer ? (double)same_string(answer, NOT_THROTTLED) : NAN;
 }
 
 #define RESET "Reset the GPU, and return it if that does not help"

@@ -94,8 +94,10 @@ double slower_path_rate(const struct card_verdict *verdict, const struct standin
 
 static double reference_value(const struct model *model, const struct row_key *key, const struct standing *standing)
 {
-    const struct entry *usual =
-        model->reference ? run_entry(model->reference, run_set_find(model->set, key->case_id, key->metric)) : NULL;
+    if (!model->reference)
+        return NAN;
+
+    const struct entry *usual = run_entry(model->reference, run_set_find(model->set, key->case_id, key->metric));
 
     return entry_has_figure(usual) && usual->revision == standing->entry->revision
                ? value_at(key->scale, usual->figure.level)

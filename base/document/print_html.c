@@ -77,7 +77,7 @@ static void append_table(struct text *out, const struct node *table)
         text_append(out, "</th>");
     }
     text_append(out, "</tr></thead><tbody>\n");
-    for (const struct node *cell = table->first; cell; cell = cell->next, index = (index + 1) % count) {
+    for (const struct node *cell = table->first; cell && count; cell = cell->next, index = (index + 1) % count) {
         const struct column *column = &columns[index];
 
         text_append(out, index ? "" : "<tr>");

@@ -139,7 +139,8 @@ static void print_table(struct printer *printer, const struct node *table)
     layout.count = node_columns(table, layout.columns);
     for (size_t i = 0; i < layout.count; i++)
         layout.widths[i] = characters_in(layout.columns[i].title);
-    for (const struct node *cell = table->first; cell; cell = cell->next, index = (index + 1) % layout.count) {
+    for (const struct node *cell = table->first; cell && layout.count;
+         cell = cell->next, index = (index + 1) % layout.count) {
         text_clear(&words);
         append_words(&words, false, cell);
 
@@ -157,7 +158,8 @@ static void print_table(struct printer *printer, const struct node *table)
     for (size_t i = 0; printer->markdown && i < layout.count; i++)
         text_append(printer->out, !layout.columns[i].filled ? "" : layout.columns[i].of_numbers ? "|--:" : "|---");
     text_append(printer->out, printer->markdown ? "|\n" : "");
-    for (const struct node *cell = table->first; cell; cell = cell->next, index = (index + 1) % layout.count) {
+    for (const struct node *cell = table->first; cell && layout.count;
+         cell = cell->next, index = (index + 1) % layout.count) {
         text_clear(&words);
         append_words(&words, printer->markdown, cell);
         print_cell(printer, &layout, index, text_string(&words));

@@ -89,7 +89,7 @@ bool schedule_make(struct schedule *schedule, const struct cell_list *cells, con
     FOR_EACH (const struct cell, cell, cells->cells, cells->count) {
         if (stage_of(cell, machine, rounds) != STAGE_BETWEEN_ROUNDS)
             continue;
-        for (; begun < rounds && begun <= placed * (rounds - 1) / between; begun++)
+        for (; begun < rounds && begun * between <= placed * (rounds - 1); begun++)
             new_worker = add_round(schedule);
         schedule->steps[schedule->step_count++] = (struct step){cell, NULL, new_worker};
         new_worker = false;

@@ -91,9 +91,9 @@ void tally_sum_up(const struct tally *tally, struct outcome *outcome)
 {
     const struct sorted_rounds rounds = sort_rounds(tally);
     bool decided = tally_is_decided(tally), measured = !decided && 2 * rounds.count > tally->count;
-    const struct outcome *model = decided    ? &tally->rounds[tally->count - 1]
-                                  : measured ? rounds.measured[0]
-                                             : rounds.skipped;
+    const struct outcome *model = measured                     ? rounds.measured[0]
+                                  : !decided && rounds.skipped ? rounds.skipped
+                                                               : &tally->rounds[tally->count - 1];
     char flag[32];
 
     *outcome = (struct outcome){.conditions = model->conditions};

@@ -338,10 +338,10 @@ cudaError_t chase_launch(const struct chase_job *job, struct chase_result *resul
     struct work work = kernel_in(stream);
     const struct description *gpu = &described[current_gpu()];
     size_t bytes = job->ring ? job->lines * CHASE_LINE_BYTES : 0;
-    double cached = !job->ring                                ? (job->in_cluster ? CLUSTER_NS : SHARED_NS)
-                    : !job->warm || bytes > gpu->l2_mib * MIB ? 0
-                    : bytes > 128 * KIB || job->bypass_l1     ? L2_NS
-                                                              : L1_NS;
+    double cached = !job->ring                                        ? (job->in_cluster ? CLUSTER_NS : SHARED_NS)
+                    : !job->warm || (double)bytes > gpu->l2_mib * MIB ? 0
+                    : bytes > 128 * KIB || job->bypass_l1             ? L2_NS
+                                                                      : L1_NS;
     struct chase_work chase = {reach_result(&work, result, sizeof *result), {.last_line = job->first_line}};
 
     work_reach(&work, job->ring, bytes, READS);
@@ -374,5 +374,5 @@ cudaError_t distance_measure(const struct distance_job *job, struct distances *d
             (struct timed_line){(uint32_t)((faults ? FAULT_NS : nanoseconds) * cycles_a_nanosecond),
                                 (uint32_t)(nanoseconds * cycles_a_nanosecond)};
     }
-    return LAUNCH(&work, NULL, found);
+    return runtime_answer(work_submit(&work, NULL, job, 0));
 }

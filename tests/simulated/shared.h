@@ -14,9 +14,9 @@ enum { USERS_MOST = 8 };
 extern struct shared {
     double now; /* the clock of each process's first thread; the processes take turns */
     _Atomic uint64_t processes, file_used;
-    bool measured[GPUS_MOST]; /* a run has begun there, so its counters have risen */
+    bool measured[GPUS_MOST];           /* a run has begun there, so its counters have risen */
     pid_t users[GPUS_MOST][USERS_MOST]; /* that have had a context there, and may have ended */
-    bool fallen[GPUS_MOST];   /* off the bus */
+    bool fallen[GPUS_MOST];             /* off the bus */
 } * shared;
 
 extern int shared_file;

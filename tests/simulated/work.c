@@ -53,8 +53,12 @@ struct work kernel_in(CUstream stream)
     struct work work = work_in(stream);
 
     work.is_kernel = true;
-    work.window = work.stream->window;
-    work.result = entered ? entered : work.stream->gpu == current_gpu() ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+    if (entered)
+        work.result = entered;
+    else if (work.stream && work.stream->gpu != current_gpu())
+        work.result = CUDA_ERROR_INVALID_HANDLE;
+    else if (work.stream)
+        work.window = work.stream->window;
     return work;
 }
 
