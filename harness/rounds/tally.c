@@ -89,6 +89,9 @@ static void merge_rounds(const struct sorted_rounds *rounds, size_t made, struct
 
 void tally_sum_up(const struct tally *tally, struct outcome *outcome)
 {
+    if (!tally->rounds)
+        bug("%s has no round to sum up", tally->cell->id);
+
     const struct sorted_rounds rounds = sort_rounds(tally);
     bool decided = tally_is_decided(tally), measured = !decided && 2 * rounds.count > tally->count;
     const struct outcome *model = measured                     ? rounds.measured[0]
