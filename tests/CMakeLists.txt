@@ -42,7 +42,8 @@ function(memlens_simulated_test name)
     if(TARGET memlens-simulated AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
         memlens_script_test(${name} ${ARGN})
         set_tests_properties(${name} PROPERTIES LABELS "self;simulated"
-            ENVIRONMENT_MODIFICATION "CUDA_VISIBLE_DEVICES=unset:;MEMLENS_LOCK_DIR=unset:;MEMLENS_SIMULATE=unset:")
+            ENVIRONMENT_MODIFICATION
+            "CUDA_VISIBLE_DEVICES=unset:;MEMLENS_REQUIRE_GPU=unset:;MEMLENS_LOCK_DIR=unset:;MEMLENS_SIMULATE=unset:")
         set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT "MEMLENS_SIMULATED=$<TARGET_FILE:memlens-simulated>")
     endif()
 endfunction()
