@@ -3,6 +3,7 @@ add_library(memlens_cli OBJECT
     baseline.c
     compare.c
     complain.c
+    explain.c
     fleet.c
     health.c
     help.c
@@ -21,11 +22,13 @@ add_library(memlens_cli OBJECT
     print/hints_for_programs.c
     print/json.c
     print/junit.c
+    print/measurements.c
     print/prometheus.c
     print/tune.c
     progress.c
     report.c
     run.c
+    show.c
     tune.c
     worker.c
 )

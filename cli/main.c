@@ -8,8 +8,9 @@
 #include "cli/version.h"
 
 static const struct command *const commands[] = {
-    &run_command,    &list_command, &info_command,  &compare_command, &fleet_command, &health_command,
-    &report_command, &tune_command, &hints_command, &worker_command,  NULL,
+    &run_command,   &show_command,   &explain_command, &list_command, &info_command,  &compare_command,
+    &fleet_command, &health_command, &report_command,  &tune_command, &hints_command, &worker_command,
+    NULL,
 };
 
 static void print_help(FILE *out)
@@ -26,6 +27,7 @@ static void print_help(FILE *out)
           "  memlens run -o old.csv               measure, before a driver upgrade\n"
           "  memlens run -o new.csv               and after it\n"
           "  memlens compare old.csv new.csv      did anything get worse?\n"
+          "  memlens show new.csv                 the run in one screen\n"
           "  memlens report new.csv -o new.html   figures and findings\n"
           "  memlens hints my_program             did my hints survive the compiler?\n\n"
           "`memlens COMMAND --help` lists a command's options; `memlens --version` names this build.\n\n"

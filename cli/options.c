@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +39,7 @@ static const struct {
     {{"strict", no_argument, NULL, 's'}, OPTIONS_RUN},
     {{"in-process", no_argument, NULL, 'i'}, OPTIONS_RUN},
     {{"claims", no_argument, NULL, 'C'}, OPTIONS_LIST},
+    {{"format", required_argument, NULL, 'P'}, OPTIONS_SHOW},
 };
 
 int parse_device(const char *text, struct gpu_choice *choice)
@@ -132,6 +134,8 @@ static int apply(int code, unsigned sets, struct run_options *options)
     case 'O':
         options->shapes_verdict = true;
         return judging_take_option(&options->judging, code == 'T' ? 't' : 'f', NULL);
+    case 'P':
+        return parse_format(optarg, &options->judging.format);
     case 'g':
         options->require_gpu = true;
         break;
@@ -148,6 +152,7 @@ static int apply(int code, unsigned sets, struct run_options *options)
         options->claims = true;
         break;
     default:
+        options->names_preset |= code == 'p';
         if (code < FIRST_WRITER_CODE || code >= FIRST_AXIS_CODE)
             return apply_selection(code, &options->selection);
         options->outputs[code - FIRST_WRITER_CODE] = optarg;
@@ -189,7 +194,9 @@ int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *
         if (status != EXIT_FINE)
             return status;
     }
-    if (optind < argc)
+    options->judging.paths = (const char *const *)argv + optind;
+    options->judging.path_count = (size_t)(argc - optind);
+    if (optind < argc && !(sets & OPTIONS_SHOW))
         return complain(EXIT_USAGE, "%s takes no argument such as '%s'; see `memlens %s --help`", argv[0], argv[optind],
                         argv[0]);
     if (options->shapes_verdict && !options->baseline)
@@ -197,6 +204,13 @@ int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *
     if (options->in_process && options->rounds > 1)
         return complain(EXIT_USAGE, "--in-process makes one round, since each of several needs a process of its own");
     return EXIT_FINE;
+}
+
+void append_case_command(struct text *command, const char *id)
+{
+    text_append_shell_word(command, program_invocation_name);
+    text_append(command, " run --case ");
+    text_append_shell_word(command, id);
 }
 
 int select_cases(const struct selection *selection, struct cell_list *cells)

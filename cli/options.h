@@ -1,4 +1,4 @@
-/* The options of `run`, `list` and `info`. */
+/* The options of `run`, `show`, `list` and `info`. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
@@ -13,10 +13,12 @@ struct run_options {
     bool all_devices;                  /* in turn, from that one on */
     const char *outputs[WRITER_COUNT]; /* the file for each format, or NULL */
     const char *accept, *host, *baseline;
-    struct judging judging; /* the threshold and format of the verdict against a baseline */
+    struct judging judging; /* the threshold and format of the verdict against a baseline; `show`'s format and paths */
     bool shapes_verdict;    /* one of those two was given */
     double timeout;
-    size_t rounds; /* 0 leaves it to the preset */
+    size_t rounds;     /* 0 leaves it to the preset */
+    bool names_preset; /* --preset was given */
+    bool summarised;   /* what `show` says of the run will follow it */
     bool force, require_gpu, strict, in_process, claims;
 };
 
@@ -24,7 +26,7 @@ struct run_options {
 enum { FEW_ROUNDS = 3 };
 
 /* Which options a command takes. */
-enum option_sets { OPTIONS_SELECTION = 1, OPTIONS_MACHINE = 2, OPTIONS_RUN = 4, OPTIONS_LIST = 8 };
+enum option_sets { OPTIONS_SELECTION = 1, OPTIONS_MACHINE = 2, OPTIONS_RUN = 4, OPTIONS_LIST = 8, OPTIONS_SHOW = 16 };
 
 /* Returns an exit status, after saying what is wrong. The caller frees options->selection either way. */
 int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *options);
@@ -41,6 +43,9 @@ int parse_device(const char *text, struct gpu_choice *choice);
 int parse_devices(const char *text, struct run_options *options);
 /* Takes the value of --timeout. Returns an exit status. */
 int parse_timeout(const char *text, struct run_options *options);
+
+/* Appends the command that runs just this case. */
+void append_case_command(struct text *command, const char *id);
 
 /* Returns an exit status: to select nothing at all is bad usage. The caller frees the list either way. */
 int select_cases(const struct selection *selection, struct cell_list *cells);

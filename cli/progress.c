@@ -1,6 +1,5 @@
 #include "cli/progress.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -91,14 +90,15 @@ void progress_row(struct progress *progress, const struct row *row, const char *
     if (accepted) {
         text_printf(&progress->notes, "accepted: %s [%s] %s: %s\n", row->case_id, row->metric,
                     status_names[row->status], accepted);
-    } else if (row->status == STATUS_KNOWN || (row->status == STATUS_PASS && *row->detail)) {
+    } else if ((row->status == STATUS_KNOWN && !progress->options->summarised) ||
+               (row->status == STATUS_PASS && *row->detail)) {
         text_printf(&progress->notes, "%s: %s [%s]: %s\n", row->status == STATUS_KNOWN ? "known" : "note", row->case_id,
                     row->metric, row->detail);
     } else if (row->status > STATUS_KNOWN) {
         clear_bar(progress);
         fprintf(stderr, "%s: %s [%s]: %s\n", status_names[row->status], row->case_id, row->metric, row->detail);
     }
-    if (row->status == STATUS_PASS)
+    if (row->status == STATUS_PASS && !progress->options->summarised)
         keep_headline(progress, row);
 }
 
@@ -106,9 +106,7 @@ static void print_rerun(const struct progress *progress, const struct cell *cell
 {
     struct text command = {0};
 
-    text_append_shell_word(&command, program_invocation_name);
-    text_append(&command, " run --case ");
-    text_append_shell_word(&command, cell->id);
+    append_case_command(&command, cell->id);
     if (progress->machine->gpu.ordinal)
         text_printf(&command, " --device %d", progress->machine->gpu.ordinal);
     clear_bar(progress);

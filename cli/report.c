@@ -140,7 +140,7 @@ static int write_report(const struct request *request, struct report *report, st
     return status;
 }
 
-static int report_on_input(const struct request *request, const struct input *input)
+static int report_on_input(const struct request *request, const struct report_input *input)
 {
     struct figures drawn[MEDIUM_COUNT] = {{0}};
     struct report report;
@@ -167,7 +167,7 @@ static int report_on_input(const struct request *request, const struct input *in
 static int report_on_files(const struct request *request)
 {
     const struct judging *judging = &request->judging;
-    struct input input;
+    struct report_input input;
     struct error error;
     int status = input_read(&input, judging->paths, judging->path_count, judging->options.filter, &error) == 0
                      ? report_on_input(request, &input)

@@ -1,8 +1,44 @@
 #include <stdio.h>
+#include <termios.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
 #include "cli/help.h"
 #include "cli/measuring.h"
+#include "cli/show.h"
+
+/* Open MPI gives each task a terminal too, to collect its output, but not as the one that controls it. */
+static bool would_flood_a_terminal(const struct run_options *options)
+{
+    for (size_t i = 0; i < WRITER_COUNT; i++)
+        if (same_string(options->outputs[i], "-"))
+            return false;
+    return !options->outputs[WRITER_CSV] && tcgetsid(STDOUT_FILENO) != -1;
+}
+
+/* The summary changes no exit status: the file is the result. With a baseline, the verdict stands in its place. */
+static int measure_for_a_person(struct measuring *measuring, int argc, char **argv)
+{
+    struct run_options *options = &measuring->options;
+    time_t now = time(NULL);
+    char started[32], path[64];
+
+    strftime(started, sizeof started, "%Y%m%d-%H%M%S", localtime_r(&now, &(struct tm){0}));
+    FORMAT_STRING(path, "memlens-%s-%d.csv", started, (int)getpid());
+    options->outputs[WRITER_CSV] = path;
+    options->summarised = !options->baseline;
+
+    int status = measure(measuring, argc, argv);
+
+    options->outputs[WRITER_CSV] = NULL;
+    options->names_preset = false;
+    if (options->summarised && access(path, F_OK) == 0) {
+        putchar('\n');
+        show_files(&(const char *){path}, 1, options);
+    }
+    return status;
+}
 
 static int run_suite(int argc, char **argv)
 {
@@ -14,7 +50,7 @@ static int run_suite(int argc, char **argv)
     if (status == EXIT_FINE && options->accept && accept_load(&measuring.accept, options->accept, &error) != 0)
         status = complain_about_input(&error);
     if (status == EXIT_FINE)
-        status = measure(&measuring, argc, argv);
+        status = (would_flood_a_terminal(options) ? measure_for_a_person : measure)(&measuring, argc, argv);
     measuring_free(&measuring);
     return status;
 }
@@ -35,8 +71,9 @@ const struct command run_command = {
     .name = "run",
     .summary = "run checks and benchmarks, and write CSV",
     .help = "Usage: memlens run [SELECTION] [OPTION...]\n\n"
-            "Runs the selected cases and writes one CSV row for each metric. Progress goes to stderr.\n\n"
-            "  -o, --output FILE  instead of stdout; %h is the host, %u the GPU's UUID, %r the task's rank\n"
+            "Runs the selected cases and writes one CSV row for each metric. Progress goes to stderr.\n"
+            "At a terminal the rows go to a new file in this folder, and what `show` says of them follows.\n\n"
+            "  -o, --output FILE  - is stdout; %h is the host, %u the GPU's UUID, %r the task's rank\n"
             "  --force            overwrite an existing file\n"
             "  --benchmark-json FILE\n"
             "                     also write the timings as Google Benchmark JSON\n"

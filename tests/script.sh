@@ -13,6 +13,10 @@ clean_up() {
     rm -rf "$scratch"
 }
 
+# Text is not wrapped unless a test asks for that, so that a pattern sees a whole sentence.
+shopt -u checkwinsize
+export COLUMNS=100000
+
 scratch=$(mktemp -d)
 trap clean_up EXIT
 cd "$scratch"

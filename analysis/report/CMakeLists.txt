@@ -1,5 +1,6 @@
 add_library(memlens_report STATIC
     answer.c
+    cells.c
     conformance.c
     curves.c
     effect.c
@@ -28,6 +29,7 @@ add_library(memlens_report STATIC
     listings.c
     matrix.c
     media.c
+    overview.c
     page.c
     question.c
     report.c

@@ -31,7 +31,7 @@ struct block {
  * One set-aside for a whole column: that with the most values of the axis, and of equals the largest. The usual one
  * needs only half as many, since at another a hint may seem to do nothing.
  */
-static struct results column_of(struct results all, const struct hint_column *column, enum axis axis)
+static struct results column_of(struct results all, const struct hint_column *column, enum label_axis axis)
 {
     struct groups set_asides = GROUP_BY(results_where(all, column->wanted), AXIS_SET_ASIDE);
     struct results chosen = {0};
@@ -51,7 +51,7 @@ static struct results column_of(struct results all, const struct hint_column *co
 }
 
 /* Of the first workload in `topics` that has figures for several values of the axis, or else for one. */
-static struct block block_of(struct results results, const char *title, enum axis axis, const label *topics)
+static struct block block_of(struct results results, const char *title, enum label_axis axis, const label *topics)
 {
     struct block block = {.title = title};
 
@@ -77,7 +77,7 @@ static double shade_of(const struct result *result, double margin)
 }
 
 /* Returns the number of the last column so far. */
-static size_t add_block(struct figure_data *data, const struct block *block, struct groups lines, enum axis axis,
+static size_t add_block(struct figure_data *data, const struct block *block, struct groups lines, enum label_axis axis,
                         size_t column)
 {
     struct report *report = data->report;
@@ -112,7 +112,7 @@ static size_t add_block(struct figure_data *data, const struct block *block, str
 }
 
 /* The values of the axis that the first `count` blocks have. */
-static struct groups lines_of(struct report *report, const struct block *blocks, size_t count, enum axis axis)
+static struct groups lines_of(struct report *report, const struct block *blocks, size_t count, enum label_axis axis)
 {
     size_t room = 0;
 
@@ -131,7 +131,7 @@ static struct groups lines_of(struct report *report, const struct block *blocks,
 }
 
 /* Names what the catalogue has and the figure lacks, and says why shares are missing. */
-static void note_gaps(struct figure_data *data, struct groups lines, enum axis axis, label size)
+static void note_gaps(struct figure_data *data, struct groups lines, enum label_axis axis, label size)
 {
     bool of_routes = axis == AXIS_ROUTE;
     const struct vocabulary *terms = of_routes ? &all_routes : &all_kinds;
@@ -154,7 +154,7 @@ static void note_gaps(struct figure_data *data, struct groups lines, enum axis a
 }
 
 /* `usual` fixes the axes that are not shown. */
-static void fill_effects(struct figure_data *data, enum axis axis, struct results figures, const label *usual)
+static void fill_effects(struct figure_data *data, enum label_axis axis, struct results figures, const label *usual)
 {
     struct results speedups = results_prefer(WHERE(figures, PERSISTENCE_GROUP, SPEEDUP_METRIC), usual);
     struct results shares = results_prefer(WHERE(figures, PERSISTENCE_GROUP, RESIDENT_METRIC), usual);

@@ -6,7 +6,7 @@
 static const char *with_conditions(struct report *report, const char *name, const struct result *result)
 {
     static const struct {
-        enum axis axis;
+        enum label_axis axis;
         const char *before, *after; /* a value that has no words of its own */
     } conditions[] = {
         {AXIS_L1, "L1 ", ""},           {AXIS_CACHE, "", " cache"}, {AXIS_NODE, "node ", ""},
@@ -86,7 +86,7 @@ void fill_cpu_bandwidth(struct figure_data *data)
     data_add_fact_rules(data, "x-rule", "cpu_cache_bytes", "last-level cache");
 }
 
-static const char *bar_name(struct report *report, const struct result *result, enum axis axis)
+static const char *bar_name(struct report *report, const struct result *result, enum label_axis axis)
 {
     const char *name = value_on(result, axis);
 
@@ -98,7 +98,7 @@ static const char *bar_name(struct report *report, const struct result *result, 
 }
 
 /* A bar for each value of the axis, at its largest size. */
-static void fill_bars(struct figure_data *data, enum axis axis, const label *wanted, const label *usual)
+static void fill_bars(struct figure_data *data, enum label_axis axis, const label *wanted, const label *usual)
 {
     struct names names = {0};
 

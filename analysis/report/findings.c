@@ -14,15 +14,14 @@ static void write_caution(struct document *doc, const struct subject *subject, s
         count += caution.mark ? (subject->all.items[i]->entry->marks & caution.mark) != 0
                               : result_is_unfit(subject->all.items[i]);
     if (count)
-        write_finding(doc, TONE_DOUBT, caution.name,
-                      report_format(subject->report, "In %zu of %zu rows, %s. %s", count, subject->all.count,
-                                    caution.words,
-                                    caution.mark & MARKS_OF_DISTURBANCE
-                                        ? "Figures mark them with *, and no finding rests on them."
-                                        : "They are left out of this page."));
+        write_finding(
+            doc, TONE_DOUBT, caution.name,
+            report_format(subject->report, "In %zu of %zu rows, %s. %s", count, subject->all.count, caution.words,
+                          caution.mark & MARKS_OF_DISTURBANCE ? "They are marked with *, and no finding rests on them."
+                                                              : "They are left out."));
 }
 
-static void write_cautions(struct document *doc, const struct subject *subject)
+void write_cautions(struct document *doc, const struct subject *subject)
 {
     static const struct disturbance no_figures[] = {
         {MARK_EMULATED, "emulated", "the timing is from an emulator and means nothing"},
@@ -67,7 +66,7 @@ static void write_trouble(struct document *doc, struct results all, enum status 
         unlisted -= alike.items[i].count;
     }
     if (unlisted)
-        doc_item(doc, "and %zu more, under Conformance", unlisted);
+        doc_item(doc, "and %zu more", unlisted);
     doc_close(doc);
 }
 
@@ -91,7 +90,7 @@ static void write_defects(struct document *doc, struct report *report, struct re
         write_finding(doc, TONE_KNOWN, "known",
                       i < EXAMPLES_MOST ? report_format(report, "%s. It shows in %zu result%s.", defects.strings[i],
                                                         counts[i], plural(counts[i]))
-                                        : report_format(report, "%zu more, under Conformance.", defects.count - i));
+                                        : report_format(report, "%zu more.", defects.count - i));
     names_free(&defects);
 }
 
@@ -135,14 +134,19 @@ const char *run_remark(const struct subject *subject)
     return report_join(report, remark, subject->packed->marks & MARKS_OF_NO_FIGURE ? "figures left out" : "");
 }
 
-void write_run_findings(struct document *doc, const struct subject *subject)
+void write_checks(struct document *doc, const struct subject *subject)
 {
-    write_cautions(doc, subject);
     write_trouble(doc, subject->all, STATUS_FAIL, "result failed.", "results failed.");
     write_trouble(doc, subject->all, STATUS_ERROR, "case ended in an error.", "cases ended in an error.");
     write_trouble(doc, subject->all, STATUS_WARN, "expectation was not met.", "expectations were not met.");
     write_defects(doc, subject->report, results_with(subject->all, STATUS_KNOWN));
     write_tally(doc, subject);
+}
+
+void write_run_findings(struct document *doc, const struct subject *subject)
+{
+    write_cautions(doc, subject);
+    write_checks(doc, subject);
     write_hint_findings(doc, subject);
     write_speed_findings(doc, subject);
     write_allocation_findings(doc, subject);

@@ -201,6 +201,27 @@ static void write_cost(struct document *doc, const struct subject *subject, stru
     doc_close(doc);
 }
 
+void write_best_hints(struct document *doc, const struct subject *subject)
+{
+    struct results speedups = FIRST_OF(WHERE(subject->figures, SOUND, PERSISTENCE_GROUP, SPEEDUP_METRIC, DEVICE_MEMORY,
+                                             ANY_HINT, MIXED_TOPIC, GATHER_TOPIC),
+                                       MIXED_TOPIC);
+    struct groups sizes = GROUP_BY(speedups, AXIS_SIZE);
+
+    if (!speedups.count)
+        return;
+    doc_heading(doc, "Best hint by the size of the hot set (%s)", words_on(speedups.items[0], AXIS_TOPIC));
+    doc_table(doc, ">hot set|>speed-up|>set-aside|~hint");
+    FOR_EACH (const struct results, size, sizes.items, sizes.count) {
+        const struct result *best = strongest(*size, EFFECT_GAIN, subject->margin);
+
+        doc_cell(doc, "%s", size_of(size->items[0]).text);
+        doc_cell(doc, best ? "%.2f×" : "", best ? best->row->value : 0);
+        doc_cell(doc, "%s", best && best->row->set_aside >= 0 ? size_words(best->row->set_aside).text : "");
+        doc_cell(doc, "%s", best ? hint_words(subject->report, best) : "none gains clearly");
+    }
+}
+
 void write_hint_findings(struct document *doc, const struct subject *subject)
 {
     struct results speedups = WHERE(subject->figures, SOUND, PERSISTENCE_GROUP, SPEEDUP_METRIC);

@@ -9,13 +9,13 @@
 #include "base/table/traits.h"
 
 /* A run's id starts with its time. */
-static bool is_newer(const struct input *input, size_t number, size_t than)
+static bool is_newer(const struct report_input *input, size_t number, size_t than)
 {
     return than == NO_NAME || strverscmp(input->set.runs[number].origin.run, input->set.runs[than].origin.run) >= 0;
 }
 
 /* Nearly every run is the newest for a moment, so the rows of the last one are fetched afterwards where they can be. */
-static void choose_newest(struct input *input, size_t number)
+static void choose_newest(struct report_input *input, size_t number)
 {
     struct kept_run *newest = input->kept;
     struct stat status;
@@ -38,7 +38,7 @@ static void choose_newest(struct input *input, size_t number)
 
 static int take_newest_row(void *context, const struct row *row, const struct row_place *place, struct error *error)
 {
-    struct input *input = context;
+    struct report_input *input = context;
     const struct packed_run *run = &input->set.runs[input->kept->number];
 
     (void)place;
@@ -55,7 +55,7 @@ static int pass_over_damage(void *context, const char *path, const char *cause, 
 }
 
 /* From the file in which it starts, unless it goes on in others. */
-static int fetch_newest(struct input *input, const char *const *paths, struct error *error)
+static int fetch_newest(struct report_input *input, const char *const *paths, struct error *error)
 {
     struct kept_run *newest = input->kept;
     const struct packed_run *run = &input->set.runs[newest->number];
@@ -71,7 +71,7 @@ static int fetch_newest(struct input *input, const char *const *paths, struct er
 }
 
 /* The count if the run has none yet. */
-static size_t place_of_copies(const struct input *input, size_t number)
+static size_t place_of_copies(const struct report_input *input, size_t number)
 {
     for (size_t i = input->gpu_copies.count; i-- > 0;)
         if (input->gpu_copy_runs[i] == number)
@@ -86,7 +86,7 @@ static bool is_gpu_copy(const struct row *row)
            same_string(row_param(row, "to").text, "device") && same_string(row_param(row, "method").text, "memcpy");
 }
 
-static bool keep_gpu_copy(struct input *input, const struct row *row, size_t number)
+static bool keep_gpu_copy(struct report_input *input, const struct row *row, size_t number)
 {
     size_t place = place_of_copies(input, number);
 
@@ -98,7 +98,7 @@ static bool keep_gpu_copy(struct input *input, const struct row *row, size_t num
 
 static void keep_row(void *listener, const struct row *row, size_t number)
 {
-    struct input *input = listener;
+    struct report_input *input = listener;
 
     if (number + 1 == input->set.run_count && input->set.runs[number].row_count == 1) {
         if (input->runs_heard < RUNS_SHOWN_MOST)
@@ -137,7 +137,7 @@ static int by_time(const void *left, const void *right)
 }
 
 /* Row order means nothing, so the runs of one file go by time however few they are. */
-static void put_in_order(struct input *input)
+static void put_in_order(struct report_input *input)
 {
     struct dated_run *runs = input->runs;
 
@@ -149,7 +149,7 @@ static void put_in_order(struct input *input)
     }
 }
 
-static int list_runs(struct input *input, const char *const *paths, struct error *error)
+static int list_runs(struct report_input *input, const char *const *paths, struct error *error)
 {
     const struct run_set *set = &input->set;
 
@@ -168,16 +168,31 @@ static int list_runs(struct input *input, const char *const *paths, struct error
     return 0;
 }
 
-int input_read(struct input *input, const char *const *paths, size_t path_count, const struct filter *filter,
+static void begin_input(struct report_input *input, size_t path_count, const struct filter *filter)
+{
+    *input = (struct report_input){
+        .set = {filter, keep_row, .listener = input}, .path_count = path_count, .all_folders = true};
+    for (size_t i = 0; i < RUNS_SHOWN_MOST; i++)
+        input->kept[i].number = NO_NAME;
+}
+
+int input_of_run(struct report_input *input, const struct run *run, struct error *error)
+{
+    begin_input(input, 1, NULL);
+    input->lent = run;
+    FOR_EACH (const struct row, row, run->rows, run->row_count)
+        if (!run_set_add_row(&input->set, row, run->path, SIDE_OLD))
+            return error_no_memory(error);
+    return run_set_seal(&input->set, error) == 0 ? list_runs(input, &run->path, error) : -1;
+}
+
+int input_read(struct report_input *input, const char *const *paths, size_t path_count, const struct filter *filter,
                struct error *error)
 {
     bool sides = path_count == 2;
     struct stat status;
 
-    *input =
-        (struct input){.set = {filter, keep_row, .listener = input}, .path_count = path_count, .all_folders = true};
-    for (size_t i = 0; i < RUNS_SHOWN_MOST; i++)
-        input->kept[i].number = NO_NAME;
+    begin_input(input, path_count, filter);
     for (size_t i = 0; i < path_count; i++) {
         bool found = stat(paths[i], &status) == 0;
 
@@ -194,7 +209,7 @@ int input_read(struct input *input, const char *const *paths, size_t path_count,
     return list_runs(input, paths, error);
 }
 
-void input_free(struct input *input)
+void input_free(struct report_input *input)
 {
     for (size_t i = 0; i < RUNS_SHOWN_MOST; i++)
         runs_free(&input->kept[i].rows);
@@ -204,15 +219,15 @@ void input_free(struct input *input)
     run_set_free(&input->set);
 }
 
-const struct run *input_rows(const struct input *input, const struct packed_run *run)
+const struct run *input_rows(const struct report_input *input, const struct packed_run *run)
 {
     for (size_t i = 0; i < RUNS_SHOWN_MOST; i++)
         if (input->kept[i].number == (size_t)(run - input->set.runs))
             return input->kept[i].rows.items;
-    return NULL;
+    return input->lent;
 }
 
-const struct run *input_gpu_copies(const struct input *input, const struct packed_run *run)
+const struct run *input_gpu_copies(const struct report_input *input, const struct packed_run *run)
 {
     size_t place = place_of_copies(input, (size_t)(run - input->set.runs));
 

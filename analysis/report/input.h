@@ -18,7 +18,7 @@ struct dated_run {
 };
 
 /* It must not move. */
-struct input {
+struct report_input {
     struct run_set set;     /* of two paths, the first's runs are SIDE_OLD and the second's SIDE_NEW */
     struct dated_run *runs; /* those that could be read: a few as they were given, and many by time */
     size_t run_count, path_count;
@@ -29,20 +29,23 @@ struct input {
         bool later;       /* its rows are read again at the end */
     } kept[RUNS_SHOWN_MOST];
     size_t runs_heard;
+    const struct run *lent; /* the one run of input_of_run */
     struct runs gpu_copies; /* of every run that has any, its copies from one GPU's memory to its own or another's */
     size_t *gpu_copy_runs;  /* the number of each in the set */
     bool failed;
 };
 
 /* A file that cannot be read is an error if it is named, and not if it lies in a folder. input_free is due. */
-int input_read(struct input *input, const char *const *paths, size_t path_count, const struct filter *filter,
+int input_read(struct report_input *input, const char *const *paths, size_t path_count, const struct filter *filter,
                struct error *error);
-void input_free(struct input *input);
+/* The same for one run that is in memory, and outlives the input. */
+int input_of_run(struct report_input *input, const struct run *run, struct error *error);
+void input_free(struct report_input *input);
 
 /* NULL if the run's rows were not kept. */
-const struct run *input_rows(const struct input *input, const struct packed_run *run);
+const struct run *input_rows(const struct report_input *input, const struct packed_run *run);
 
 /* NULL if the run has none. */
-const struct run *input_gpu_copies(const struct input *input, const struct packed_run *run);
+const struct run *input_gpu_copies(const struct report_input *input, const struct packed_run *run);
 
 #endif

@@ -20,7 +20,7 @@ static const struct {
 };
 
 static const struct declared {
-    enum axis axis;
+    enum label_axis axis;
     const char *value, *words;
 } declared[] = {
 #define LABEL(id, axis, value, words) {AXIS_##axis, value, words},
@@ -30,7 +30,7 @@ static const struct declared {
 enum { FIRST_NUMBER = NUMBER_OF_ABSENT + 1 };
 
 /* 0 when out of memory. */
-static label label_for(struct names *known, enum axis axis, const char *value)
+static label label_for(struct names *known, enum label_axis axis, const char *value)
 {
     if (!*value)
         return NUMBER_OF_ABSENT * AXIS_ROOM + axis;
@@ -58,7 +58,7 @@ static bool take_item(const char *item, const char *values[AXIS_COUNT])
 {
     size_t length = strcspn(item, "=");
 
-    for (enum axis axis = 0; item[length] && axis < AXIS_GROUP; axis++) {
+    for (enum label_axis axis = 0; item[length] && axis < AXIS_GROUP; axis++) {
         if (*item == *axes[axis].key && strncmp(item, axes[axis].key, length) == 0 && !axes[axis].key[length]) {
             values[axis] = item + length + 1;
             return true;
@@ -90,17 +90,35 @@ bool labels_of_row(struct names *known, const struct row *row, label labels[AXIS
     for (char *rest = params.data, *item; (item = strsep(&rest, " "));)
         take_item(item, values);
     values[AXIS_SUBJECT] = subject.data;
-    for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
+    for (enum label_axis axis = 0; axis < AXIS_COUNT; axis++)
         values[axis] = columns[axis] && *columns[axis] ? columns[axis] : values[axis];
 
     bool whole = !id.failed && !params.failed && !subject.failed && (known->count || declare(known));
 
-    for (enum axis axis = 0; whole && axis < AXIS_COUNT; axis++)
+    for (enum label_axis axis = 0; whole && axis < AXIS_COUNT; axis++)
         whole = (labels[axis] = label_for(known, axis, values[axis] ? values[axis] : "")) != 0;
     text_free(&id);
     text_free(&params);
     text_free(&subject);
     return whole;
+}
+
+const char *axis_key(enum label_axis axis)
+{
+    return axes[axis].key;
+}
+
+bool axis_is_chosen(enum label_axis axis)
+{
+    return axis != AXIS_FLOWS && axis != AXIS_FROM_GPU && axis != AXIS_TO_GPU;
+}
+
+const char *words_for_value(const char *key, const char *value)
+{
+    FOR_EACH (const struct declared, one, declared, COUNT_OF(declared))
+        if (one->words && same_string(axes[one->axis].key, key) && same_string(one->value, value))
+            return one->words + strspn(one->words, " ");
+    return "";
 }
 
 const char *label_value(const struct names *known, label which)
@@ -118,7 +136,7 @@ const char *label_words(label which)
 /* Memory goes from the nearest to the GPU. Sizes and set-asides have no rank, so that they go by their bytes. */
 size_t label_rank(const struct names *known, label which)
 {
-    enum axis axis = which % AXIS_ROOM;
+    enum label_axis axis = which % AXIS_ROOM;
     size_t number = which / AXIS_ROOM;
     const struct vocabulary *terms = axes[axis].terms;
 

@@ -6,7 +6,7 @@
 #include "base/table/row.h"
 
 /* Those before AXIS_METRIC tell one case from another, and order the lines of a sweep. */
-enum axis {
+enum label_axis {
     /* clang-format off */
     AXIS_KERNEL, AXIS_MEMORY, AXIS_FROM, AXIS_TO, AXIS_WAY, AXIS_METHOD, AXIS_CALL, AXIS_MOVE, AXIS_ADVICE, AXIS_HINT,
     AXIS_ROUTE, AXIS_AGENT, AXIS_SIZE, AXIS_SET_ASIDE, AXIS_ON, AXIS_PROPERTY, AXIS_SHARE, AXIS_NODE, AXIS_THREADS,
@@ -50,6 +50,15 @@ enum {
 
 /* Fills in every axis; the trust is absent. `known` numbers the values, and starts as {0}. False when out of memory. */
 bool labels_of_row(struct names *known, const struct row *row, label labels[AXIS_COUNT]);
+
+/* Its name in ids and params. */
+const char *axis_key(enum label_axis axis);
+
+/* Whether a case's id or options set it; the machine sets the others. */
+bool axis_is_chosen(enum label_axis axis);
+
+/* The words in labels.def for a value on the axis with that key, or "". */
+const char *words_for_value(const char *key, const char *value);
 
 /* As in the file, or "". */
 const char *label_value(const struct names *known, label which);

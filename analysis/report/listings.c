@@ -88,7 +88,8 @@ void write_bandwidths(struct document *doc, const struct subject *subject)
     doc_close(doc);
 }
 
-static void write_end(struct document *doc, const struct result *copy, enum axis kind, enum axis gpu, enum axis node)
+static void write_end(struct document *doc, const struct result *copy, enum label_axis kind, enum label_axis gpu,
+                      enum label_axis node)
 {
     doc_words(doc, "%s", value_on(copy, kind));
     if (!IS(copy, FROM_HOST) && !IS(copy, TO_HOST))
@@ -141,7 +142,7 @@ static void write_listing(struct document *doc, struct results figures, const ch
         }
     }
     if (FIND(figures, DOUBTFUL))
-        doc_line_as(doc, LOOK_QUIET, "* In doubt: the GPU was disturbed, or there were few repetitions.");
+        doc_line_as(doc, LOOK_QUIET, DOUBT_LEGEND);
     note_left_out(doc, lines.count);
     doc_close(doc);
 }

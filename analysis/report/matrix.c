@@ -7,7 +7,7 @@
 #include "libmemlens/src/statistics.h"
 
 /* MATRIX_GPUS_MOST if it has none that fits. */
-static size_t ordinal_of(const struct result *rate, enum axis axis)
+static size_t ordinal_of(const struct result *rate, enum label_axis axis)
 {
     char *end;
     unsigned long ordinal = strtoul(value_on(rate, axis), &end, 10);
@@ -137,7 +137,7 @@ static struct results copies_of(struct report *report, const struct packed_run *
 /* Each card counts with its last run. */
 void find_matrices(struct report *report)
 {
-    const struct input *input = report->input;
+    const struct report_input *input = report->input;
     struct names cards = {0};
 
     for (size_t i = input->run_count; i-- > 0;) {

@@ -101,7 +101,7 @@ static void write_each(struct document *doc, const struct report *report, const 
 
 static const char *extent_words(struct report *report)
 {
-    const struct input *input = report->input;
+    const struct report_input *input = report->input;
     const char *first = input->runs->date, *last = input->runs[input->run_count - 1].date;
 
     if (report->question == QUESTION_RUN)

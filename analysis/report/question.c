@@ -16,7 +16,7 @@ static const char *card_of(const struct dated_run *run)
 
 static struct census census_of(struct report *report)
 {
-    const struct input *input = report->input;
+    const struct report_input *input = report->input;
     struct names cards = {0}, dates = {0}, card_dates = {0};
 
     FOR_EACH (const struct dated_run, run, input->runs, input->run_count)
@@ -36,14 +36,14 @@ static bool has_histories(const struct census *census)
     return census->card_dates >= LASTING_NIGHTS * census->cards.count && 2 * census->card_dates > 3 * census->dates;
 }
 
-static bool have_same_fact(const struct input *input, const char *name)
+static bool have_same_fact(const struct report_input *input, const char *name)
 {
     return same_string(run_fact_words(&input->set, input->runs[0].run, name),
                        run_fact_words(&input->set, input->runs[1].run, name));
 }
 
 /* Two GPUs of one host that one command measured. A card that replaced another would have its place. */
-static bool are_neighbours(const struct input *input, const struct census *census)
+static bool are_neighbours(const struct report_input *input, const struct census *census)
 {
     return input->run_count == 2 && census->cards.count == 2 && !(input->path_count == 2 && input->all_folders) &&
            same_string(input->runs[0].run->origin.host, input->runs[1].run->origin.host) &&
@@ -51,7 +51,7 @@ static bool are_neighbours(const struct input *input, const struct census *censu
            !(have_same_fact(input, "device") && have_same_fact(input, "pci_address"));
 }
 
-static enum question question_of_runs(const struct input *input, const struct census *census)
+static enum question question_of_runs(const struct report_input *input, const struct census *census)
 {
     if (input->run_count < 3)
         return input->run_count == 1 ? QUESTION_RUN : QUESTION_UPGRADE;
@@ -63,7 +63,7 @@ static enum question question_of_runs(const struct input *input, const struct ce
 
 static int judge_upgrade(struct report *report, struct error *error)
 {
-    const struct input *input = report->input;
+    const struct report_input *input = report->input;
     const struct run_set *set = &input->set;
 
     if (input->path_count == 2)
@@ -76,7 +76,7 @@ static int judge_upgrade(struct report *report, struct error *error)
 /* `card` is NULL for a history of all the runs. */
 static int follow(struct report *report, const char *card, struct error *error)
 {
-    const struct input *input = report->input;
+    const struct report_input *input = report->input;
     struct history *history = &report->histories[report->history_count++];
     size_t count = 0;
 
@@ -132,7 +132,7 @@ static int judge_run(struct report *report, struct error *error)
 
 static int answer(struct report *report, const struct census *census, struct error *error)
 {
-    const struct input *input = report->input;
+    const struct report_input *input = report->input;
 
     if (report->question == QUESTION_UNTOLD && are_neighbours(input, census))
         report->question = QUESTION_FLEET;

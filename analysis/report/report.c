@@ -126,7 +126,7 @@ static void apply_trait(struct report *report, enum trait trait)
 
 static void find_in_common(struct report *report)
 {
-    const struct input *input = report->input;
+    const struct report_input *input = report->input;
 
     for (enum trait trait = 0; trait < TRAIT_ARCH; trait++) {
         const char *words = trait_words(report, input->runs->run, trait);
@@ -171,7 +171,7 @@ static void add_subject(struct report *report, const struct run *rows, const str
 /* Among many cards, no run stands for the rest. */
 static void choose_subjects(struct report *report)
 {
-    const struct input *input = report->input;
+    const struct report_input *input = report->input;
     bool of_many_cards = report->question == QUESTION_FLEET || report->history_count > 1 ||
                          (report->question == QUESTION_UPGRADE && input->run_count > 2);
 
@@ -185,7 +185,7 @@ static void choose_subjects(struct report *report)
             report_format(report, "Run %zu%s%s", subject->number, *subject->label ? ": " : "", subject->label);
 }
 
-int report_open(struct report *report, const struct input *input, enum question question,
+int report_open(struct report *report, const struct report_input *input, enum question question,
                 const struct verdict_options *options, size_t room, struct error *error)
 {
     *report = (struct report){input, options, question, room, .in_common = ""};

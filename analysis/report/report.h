@@ -41,7 +41,7 @@ struct history {
  * the end.
  */
 struct report {
-    const struct input *input;
+    const struct report_input *input;
     const struct verdict_options *options;
     enum question question;
     size_t room; /* for lists, as in summary.h */
@@ -64,7 +64,7 @@ struct report {
 };
 
 /* The input and options must outlive the report. report_close is due whatever this returns. */
-int report_open(struct report *report, const struct input *input, enum question question,
+int report_open(struct report *report, const struct report_input *input, enum question question,
                 const struct verdict_options *options, size_t room, struct error *error);
 void report_close(struct report *report);
 

@@ -81,12 +81,12 @@ bool result_is_unfit(const struct result *result)
            metric_named(result->row->metric) && !(result->entry->marks & (MARK_EMULATED | MARK_IMPOSSIBLE));
 }
 
-const char *value_on(const struct result *result, enum axis axis)
+const char *value_on(const struct result *result, enum label_axis axis)
 {
     return label_value(result->known, result->labels[axis]);
 }
 
-const char *words_on(const struct result *result, enum axis axis)
+const char *words_on(const struct result *result, enum label_axis axis)
 {
     const char *words = label_words(result->labels[axis]);
 
@@ -188,7 +188,7 @@ const struct result *results_last(struct results results)
     return results.count ? results.items[results.count - 1] : NULL;
 }
 
-static int compare_labels(const struct result *a, const struct result *b, const enum axis *axis)
+static int compare_labels(const struct result *a, const struct result *b, const enum label_axis *axis)
 {
     while (*axis != AXIS_COUNT && a->labels[*axis] == b->labels[*axis])
         axis++;
@@ -209,13 +209,13 @@ static int by_rank(const void *left, const void *right, void *axes)
     const struct result *a = ((const struct results *)left)->items[0], *b = ((const struct results *)right)->items[0];
     int order = 0;
 
-    for (const enum axis *axis = axes; !order && *axis != AXIS_COUNT; axis++)
+    for (const enum label_axis *axis = axes; !order && *axis != AXIS_COUNT; axis++)
         if (a->labels[*axis] != b->labels[*axis])
             order = ORDER(label_rank(a->known, a->labels[*axis]), label_rank(b->known, b->labels[*axis]));
     return order ? order : ORDER(a, b);
 }
 
-struct groups results_group(struct results results, const enum axis *axes)
+struct groups results_group(struct results results, const enum label_axis *axes)
 {
     const struct result **sorted = results_with_room(results.report, results.count).items;
     struct groups groups = {0};
@@ -239,17 +239,17 @@ struct groups results_group(struct results results, const enum axis *axes)
     return groups;
 }
 
-struct groups results_along(struct results results, enum axis axis)
+struct groups results_along(struct results results, enum label_axis axis)
 {
-    enum axis others[AXIS_METRIC];
+    enum label_axis others[AXIS_METRIC];
 
-    for (enum axis other = 0; other + 1 < AXIS_METRIC; other++)
+    for (enum label_axis other = 0; other + 1 < AXIS_METRIC; other++)
         others[other] = other + (other >= axis);
     others[AXIS_METRIC - 1] = AXIS_COUNT;
     return results_group(results, others);
 }
 
-struct groups results_sweeps(struct results results, enum axis axis)
+struct groups results_sweeps(struct results results, enum label_axis axis)
 {
     struct groups groups = results_along(results, axis);
     size_t longest = groups_largest(groups).count, kept = 0;

@@ -34,7 +34,7 @@ struct groups {
 typedef label query[6];
 
 #define QUERY(...) ((const label[]){__VA_ARGS__, 0})
-#define AXES(...) ((const enum axis[]){__VA_ARGS__, AXIS_COUNT})
+#define AXES(...) ((const enum label_axis[]){__VA_ARGS__, AXIS_COUNT})
 #define IS(result, ...) result_is(result, QUERY(__VA_ARGS__))
 #define WHERE(results, ...) results_where(results, QUERY(__VA_ARGS__))
 #define PREFER(results, ...) results_prefer(results, QUERY(__VA_ARGS__))
@@ -50,8 +50,8 @@ struct results results_of(struct report *report, const struct run *rows, const s
 struct results results_with_room(struct report *report, size_t count);
 
 /* The result's value on an axis, as in the file and in words. Both are "" if it has none. */
-const char *value_on(const struct result *result, enum axis axis);
-const char *words_on(const struct result *result, enum axis axis);
+const char *value_on(const struct result *result, enum label_axis axis);
+const char *words_on(const struct result *result, enum label_axis axis);
 
 /* Whether it is a figure of a known metric that is left out for its unit, its size or an impossible figure of its case.
  */
@@ -73,13 +73,13 @@ const struct result *results_find(struct results results, const label *wanted);
 const struct result *results_last(struct results results);
 
 /* Groups that agree on the axes, in the order of their labels on the first axis, then on the second, and so on. */
-struct groups results_group(struct results results, const enum axis *axes);
+struct groups results_group(struct results results, const enum label_axis *axes);
 
 /* Groups of cases that differ only on the axis. */
-struct groups results_along(struct results results, enum axis axis);
+struct groups results_along(struct results results, enum label_axis axis);
 
 /* The same without those that have under two points, or half those of the longest. */
-struct groups results_sweeps(struct results results, enum axis axis);
+struct groups results_sweeps(struct results results, enum label_axis axis);
 
 /* The group with the most results; of equals, the one with the largest arrays. Empty if there is none. */
 struct results groups_largest(struct groups groups);

@@ -1,4 +1,4 @@
-/* The parts of the page that are words and tables. Each adds to the document, or nothing if the runs have nothing. */
+/* What `report` and `show` say in words and tables. Each adds to the document, or nothing if the runs have nothing. */
 #ifndef REPORT_SECTIONS_H
 #define REPORT_SECTIONS_H
 
@@ -16,8 +16,10 @@ void write_matrix_finding(struct document *doc, struct report *report);
 void write_pointers(struct document *doc, struct report *report);
 void write_machines(struct document *doc, struct report *report);
 
-/* Of one run. The first includes the next three. */
+/* Of one run. The first includes the next five. */
 void write_run_findings(struct document *doc, const struct subject *subject);
+void write_cautions(struct document *doc, const struct subject *subject);
+void write_checks(struct document *doc, const struct subject *subject);
 void write_hint_findings(struct document *doc, const struct subject *subject);
 void write_speed_findings(struct document *doc, const struct subject *subject);
 void write_allocation_findings(struct document *doc, const struct subject *subject);
@@ -26,6 +28,13 @@ void write_transfer_table(struct document *doc, const struct subject *subject);
 void write_allocation_tables(struct document *doc, const struct subject *subject);
 void write_other_measurements(struct document *doc, const struct subject *subject);
 void write_conformance(struct document *doc, const struct subject *subject);
+
+/* For `show`. `chosen` has an element for each row of the run. The first two start with the heading. */
+void write_overview(struct document *doc, const struct subject *subject);
+void write_cells(struct document *doc, const struct subject *subject, const bool *chosen);
+void write_run_heading(struct document *doc, const struct subject *subject);
+void write_best_hints(struct document *doc, const struct subject *subject);
+struct results chosen_measurements(const struct subject *subject, const bool *chosen);
 
 /* What a reader must see even while the run's findings are folded, or "". */
 const char *run_remark(const struct subject *subject);

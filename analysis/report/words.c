@@ -1,6 +1,5 @@
 #include "analysis/report/words.h"
 
-#include <math.h>
 #include <string.h>
 
 const struct disturbance disturbances[DISTURBANCE_COUNT] = {
@@ -9,56 +8,14 @@ const struct disturbance disturbances[DISTURBANCE_COUNT] = {
     {MARK_PART, "part of a GPU", "the run had only a part of the GPU"},
 };
 
-int size_digits(double amount)
-{
-    return fmod(amount, 0.125) == 0 ? 5 : 4;
-}
-
-struct word size_words(double bytes)
-{
-    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
-    struct word word;
-    size_t unit = 0;
-
-    for (; bytes >= 1024 && unit + 1 < COUNT_OF(units); unit++)
-        bytes /= 1024;
-    FORMAT_STRING(word.text, "%.*g %s", size_digits(bytes), bytes, bytes == 0 ? "MiB" : units[unit]);
-    return word;
-}
-
-struct word number_words(double number)
-{
-    struct word word;
-    int decimals = number > 0 ? (int)fmin(8, fmax(0, 2 - floor(log10(number)))) : 0;
-
-    FORMAT_STRING(word.text, "%.*f", decimals, number);
-    return word;
-}
-
 struct word size_of(const struct result *result)
 {
     return size_words(result->row->bytes);
 }
 
-/* The unit that suits the row's value, and how many of the row's own it holds. */
-static struct unit {
-    const char *name;
-    double scale;
-} unit_for(const struct row *row)
-{
-    if (!same_string(row->unit, "ns") || row->value < 1e3)
-        return (struct unit){row->unit, 1};
-    return row->value < 1e6 ? (struct unit){"µs", 1e3} : (struct unit){"ms", 1e6};
-}
-
 struct word value_words(const struct result *result)
 {
-    const struct row *row = result->row;
-    struct unit unit = unit_for(row);
-    struct word word;
-
-    FORMAT_STRING(word.text, "%.64s %.16s", number_words(row->value / unit.scale).text, unit.name);
-    return word;
+    return amount_words(result->row->value, result->row->unit);
 }
 
 const char *route_words(const struct result *result)
@@ -88,7 +45,7 @@ const char *hint_words(struct report *report, const struct result *result)
 void write_value(struct document *doc, const struct result *result)
 {
     const struct row *row = result->row;
-    double scale = unit_for(row).scale;
+    double scale = unit_for(row->value, row->unit).scale;
 
     doc_words_as(doc, LOOK_STRONG, "%s", value_words(result).text);
     doc_words(doc, " (%s to %s)", number_words(row->low / scale).text, number_words(row->high / scale).text);

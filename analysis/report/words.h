@@ -1,24 +1,13 @@
-/* Numbers and results as people say them. */
+/* Results as people say them. */
 #ifndef REPORT_WORDS_H
 #define REPORT_WORDS_H
 
 #include "analysis/report/report.h"
+#include "base/document/numbers.h"
 
-struct word {
-    char text[96];
-};
+#define DOUBT_LEGEND "* In doubt: the GPU was disturbed, or there were few repetitions."
 
-/* "18.75 MiB" */
-struct word size_words(double bytes);
 struct word size_of(const struct result *result);
-
-/* Enough significant digits to give a set-aside such as 15.625 MiB exactly. */
-int size_digits(double amount);
-
-/* Three significant digits or all of the whole part, without an exponent: "4630", "51.4". */
-struct word number_words(double number);
-
-/* "6.64 µs", "43.1 GB/s" */
 struct word value_words(const struct result *result);
 
 /* How a programmer gives the hint: "cuda::annotated_ptr", "a window on the stream". */

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/document/numbers.h"
+
 const char *const conclusion_names[] = {
     [CONCLUSION_FINE] = "pass", [CONCLUSION_NO_VERDICT] = "no verdict", [CONCLUSION_FINDING] = "fail"};
 const char *const conclusion_headings[] = {
@@ -123,8 +125,9 @@ void describe_side(const struct difference *difference, bool expected, struct te
     const struct row_key *key = difference->key;
 
     if (difference_has_figures(difference))
-        text_printf(out, "%.5g %s", value_at(key->scale, expected ? difference->expected_level : difference->level),
-                    key->unit);
+        text_append(out, amount_words(value_at(key->scale, expected ? difference->expected_level : difference->level),
+                                      key->unit)
+                             .text);
     else
         text_append(out, expected ? difference->expected : difference->got);
 }

@@ -18,6 +18,6 @@ enum look {
     TONE_FAIL,
 };
 
-enum { DOC_COLUMNS_MOST = 16 };
+enum { DOC_COLUMNS_MOST = 40 };
 
 #endif

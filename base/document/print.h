@@ -4,6 +4,7 @@
 
 #include "base/document/document.h"
 
+/* Text is wrapped at line_width(), except for single words and what is verbatim. */
 void doc_to_text(const struct document *doc, struct text *out);
 void doc_to_markdown(const struct document *doc, struct text *out);
 

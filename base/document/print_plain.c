@@ -1,6 +1,7 @@
 /* Text for a terminal, and Markdown. They share their walk of the tree, and differ in their punctuation. */
 #include <string.h>
 
+#include "base/document/lines.h"
 #include "base/document/node.h"
 #include "base/document/print.h"
 #include "base/support/utf8.h"
@@ -8,6 +9,7 @@
 struct printer {
     struct text *out;
     bool markdown;
+    size_t width;
     const struct node *finding; /* whose label is still to be put before the next words */
 };
 
@@ -50,20 +52,25 @@ static void append_words(struct text *out, bool markdown, const struct node *nod
         append_run(out, markdown, words, out->length > start);
 }
 
-static void print_label(struct printer *printer, const char *after)
+static void append_label(struct printer *printer, struct text *out, const char *after)
 {
-    append_run(printer->out, printer->markdown, printer->finding, false);
-    text_append(printer->out, after);
+    append_run(out, printer->markdown, printer->finding, false);
+    text_append(out, after);
     printer->finding = NULL;
 }
 
 static void print_words(struct printer *printer, const char *before, const struct node *node)
 {
-    text_append(printer->out, before);
+    struct text words = {0};
+
     if (printer->finding)
-        print_label(printer, ": ");
-    append_words(printer->out, printer->markdown, node);
+        append_label(printer, &words, ": ");
+    append_words(&words, printer->markdown, node);
+    text_append(printer->out, before);
+    append_wrapped(printer->out, text_string(&words), strlen(before) + 2, printer->width);
     text_append(printer->out, "\n");
+    printer->out->failed |= words.failed;
+    text_free(&words);
 }
 
 static void print_heading(struct printer *printer, const char *marks, const struct node *node)
@@ -96,35 +103,56 @@ static void print_verbatim(struct printer *printer, const char *lines)
         text_append(out, i < fence ? "`" : "\n");
 }
 
-static size_t characters_in(const char *string)
-{
-    size_t count = 0;
-
-    for (; *string; string++)
-        count += ((unsigned char)*string & 0xC0) != 0x80;
-    return count;
-}
-
+/* A row that is too wide goes on below, and every row breaks at the same columns, so that titles stay above cells. */
 struct layout {
     struct column columns[DOC_COLUMNS_MOST];
-    size_t widths[DOC_COLUMNS_MOST], count;
-    size_t padding; /* owed before the next cell of the row that is not empty */
+    size_t widths[DOC_COLUMNS_MOST], starts[DOC_COLUMNS_MOST], lines[DOC_COLUMNS_MOST], count;
+    size_t line; /* of the row that is being printed */
 };
+
+enum { GAP = 2, BELOW_INDENT = 6, WRAPPED_LEAST = 40 };
+
+static void place_columns(struct layout *layout, size_t width)
+{
+    for (size_t i = 0, start = GAP, line = 0; i < layout->count; i++) {
+        if (layout->columns[i].filled && start > GAP && i + 1 < layout->count && start + layout->widths[i] > width) {
+            start = BELOW_INDENT;
+            line++;
+        }
+        layout->starts[i] = start;
+        layout->lines[i] = line;
+        start += layout->columns[i].filled ? layout->widths[i] + GAP : 0;
+    }
+}
+
+/* A cell that does not fit is wrapped in its column if that leaves it room, and otherwise goes below. */
+static void place_cell(struct printer *printer, struct layout *layout, size_t index, const char *cell)
+{
+    size_t length = characters_in(cell), word = longest_word_in(cell), column = current_column(printer->out);
+    size_t start = layout->starts[index], needed = word > WRAPPED_LEAST ? word : WRAPPED_LEAST;
+
+    if (layout->columns[index].of_numbers && length < layout->widths[index])
+        start += layout->widths[index] - length;
+    for (; layout->line < layout->lines[index]; layout->line++, column = 0)
+        text_append(printer->out, "\n");
+    start = start > column + GAP ? start : column + GAP;
+    if (start > BELOW_INDENT && start + (length < needed ? length : needed) > printer->width) {
+        text_append(printer->out, column ? "\n" : "");
+        start = BELOW_INDENT;
+        column = 0;
+    }
+    text_printf(printer->out, "%*s", (int)(start - column), "");
+    append_wrapped(printer->out, cell, start, printer->width);
+}
 
 static void print_cell(struct printer *printer, struct layout *layout, size_t index, const char *cell)
 {
-    size_t length = characters_in(cell), spare = layout->widths[index] > length ? layout->widths[index] - length : 0;
-    size_t before = layout->columns[index].of_numbers ? spare : 0;
-
     if (!index)
-        layout->padding = 2;
-    if (layout->columns[index].filled && printer->markdown) {
+        layout->line = 0;
+    if (layout->columns[index].filled && printer->markdown)
         text_printf(printer->out, "| %s ", cell);
-    } else if (layout->columns[index].filled) {
-        if (length)
-            text_printf(printer->out, "%*s%s", (int)(layout->padding + before), "", cell);
-        layout->padding = 2 + spare + (length ? 0 : layout->padding) - (length ? before : 0);
-    }
+    else if (layout->columns[index].filled && *cell)
+        place_cell(printer, layout, index, cell);
     if (index + 1 == layout->count)
         text_append(printer->out, printer->markdown ? "|\n" : "\n");
 }
@@ -149,6 +177,7 @@ static void print_table(struct printer *printer, const struct node *table)
         if (width > layout.widths[index])
             layout.widths[index] = width < PADDED_MOST ? width : PADDED_MOST;
     }
+    place_columns(&layout, printer->width);
     text_append(printer->out, printer->markdown ? "\n" : "");
     for (size_t i = 0; i < layout.count; i++) {
         text_clear(&words);
@@ -177,7 +206,7 @@ static void print_children(struct printer *printer, const struct node *part)
     for (const struct node *node = node_shown(part->first); node; node = node_shown(node->next)) {
         if (printer->finding && node->kind != NODE_LINE) {
             text_append(printer->out, line_start);
-            print_label(printer, ":\n");
+            append_label(printer, printer->out, ":\n");
         }
         switch (node->kind) {
         case NODE_TITLE:
@@ -219,7 +248,7 @@ static void print_plain(const struct document *doc, bool markdown, struct text *
 {
     out->failed |= doc->failed;
     if (doc->root && !doc->failed)
-        print_children(&(struct printer){.out = out, .markdown = markdown}, doc->root);
+        print_children(&(struct printer){out, markdown, .width = markdown ? SIZE_MAX : line_width()}, doc->root);
 }
 
 void doc_to_text(const struct document *doc, struct text *out)

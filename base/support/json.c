@@ -1,5 +1,6 @@
 #include "base/support/json.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/support/utf8.h"
@@ -40,6 +41,11 @@ json_t *json_taken_text(struct text *words)
 
     text_free(words);
     return value;
+}
+
+json_t *json_number_or_null(double number)
+{
+    return isfinite(number) ? json_real(number) : json_null();
 }
 
 json_t *json_appended(json_t *array, json_t *item)

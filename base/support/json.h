@@ -14,6 +14,9 @@ json_t *json_text_or_null(const char *string);
 /* The same, and frees the text. */
 json_t *json_taken_text(struct text *words);
 
+/* null for what is not finite. */
+json_t *json_number_or_null(double number);
+
 /* Appends the item and returns the array. A NULL for either gives NULL, so one check at the end is enough. */
 json_t *json_appended(json_t *array, json_t *item);
 

@@ -140,6 +140,11 @@ size_t names_add(struct names *names, const char *string)
     return names_add_pair(names, string, "");
 }
 
+size_t names_find(const struct names *names, const char *string)
+{
+    return names_find_pair(names, string, "");
+}
+
 const char *names_second(const struct names *names, size_t number)
 {
     return strchr(names->strings[number], '\0') + 1;

@@ -40,7 +40,8 @@ size_t names_add(struct names *names, const char *string);
 /* The same for two strings as one name. strings[number] is the first, and names_second gives the other. */
 size_t names_add_pair(struct names *names, const char *first, const char *second);
 const char *names_second(const struct names *names, size_t number);
-/* NO_NAME if the pair has not been added. */
+/* NO_NAME if the string or the pair has not been added. */
+size_t names_find(const struct names *names, const char *string);
 size_t names_find_pair(const struct names *names, const char *first, const char *second);
 /* The one copy of the string, or NULL when out of memory. */
 const char *names_keep(struct names *names, const char *string);

@@ -7,11 +7,6 @@
 #include "analysis/verdicts/remedy.h"
 #include "cli/print/verdicts.h"
 
-static json_t *number_or_null(double number)
-{
-    return isfinite(number) ? json_real(number) : json_null();
-}
-
 static const char *weight_name(enum conclusion weight)
 {
     return weight == CONCLUSION_FINE ? "remark" : conclusion_names[weight];
@@ -32,7 +27,7 @@ static json_t *cause_object(const struct card_verdict *card, const struct cause 
     return json_pack("{ss ss? so so sI so so sb so so}", "weight", weight_name(cause->weight), "blame",
                      blame_name(cause), "topic", json_text(cause->topic), "message", json_taken_text(&words), "rows",
                      (json_int_t)(cause->rows ? cause->row_count : 1), "change",
-                     number_or_null(worst ? 100 * change_of(worst->scale, cause->gain) : NAN), "worst_case",
+                     json_number_or_null(worst ? 100 * change_of(worst->scale, cause->gain) : NAN), "worst_case",
                      json_text_or_null(worst ? worst->case_id : NULL), "shared", cause->scope != SCOPE_CARD, "remedy",
                      json_text_or_null(cause->remedy), "command",
                      command.length || command.failed ? json_taken_text(&command) : json_null());
@@ -51,9 +46,10 @@ static json_t *card_object(const struct card_verdict *card)
                      json_text_or_null(origin->gpu_uuid), "gpu", json_text_or_null(origin->gpu), "driver",
                      json_text_or_null(origin->driver), "toolkit", json_text_or_null(origin->toolkit), "file",
                      json_text_or_null(card->card->runs->path), "verdict", conclusion_names[card->conclusion], "action",
-                     action_names[card->action], "limits", card->basis, "pin_share", number_or_null(card->pin_share),
-                     "link_share", number_or_null(card->link_share), "rows_measured", (json_int_t)card->rows_measured,
-                     "rows_judged", (json_int_t)card->rows_judged, "causes", causes);
+                     action_names[card->action], "limits", card->basis, "pin_share",
+                     json_number_or_null(card->pin_share), "link_share", json_number_or_null(card->link_share),
+                     "rows_measured", (json_int_t)card->rows_measured, "rows_judged", (json_int_t)card->rows_judged,
+                     "causes", causes);
 }
 
 static json_t *shared_object(const struct shared_cause *shared)
@@ -62,12 +58,12 @@ static json_t *shared_object(const struct shared_cause *shared)
     struct text words = {0};
 
     describe_shared(shared, &words);
-    return json_pack("{ss ss? so so so sI so so so so}", "weight", weight_name(cause->weight), "blame",
-                     blame_name(cause), "host",
-                     json_text_or_null(cause->scope == SCOPE_NODE ? shared->card->origin->host : NULL), "topic",
-                     json_text(cause->topic), "message", json_taken_text(&words), "cards", (json_int_t)shared->cards,
-                     "median", number_or_null(100 * shared->median), "least", number_or_null(100 * shared->least),
-                     "most", number_or_null(100 * shared->most), "remedy", json_text_or_null(cause->remedy));
+    return json_pack(
+        "{ss ss? so so so sI so so so so}", "weight", weight_name(cause->weight), "blame", blame_name(cause), "host",
+        json_text_or_null(cause->scope == SCOPE_NODE ? shared->card->origin->host : NULL), "topic",
+        json_text(cause->topic), "message", json_taken_text(&words), "cards", (json_int_t)shared->cards, "median",
+        json_number_or_null(100 * shared->median), "least", json_number_or_null(100 * shared->least), "most",
+        json_number_or_null(100 * shared->most), "remedy", json_text_or_null(cause->remedy));
 }
 
 static json_t *shared_objects(const struct decision *decision, enum scope scope)

@@ -115,10 +115,9 @@ static bool is_narrowed(const struct axis_lists *wanted)
     return false;
 }
 
-static bool has_fact(const struct selection *selection, const char *id)
+bool selection_narrows(const struct selection *selection)
 {
-    return !is_narrowed(&selection->wanted) && filter_passes(&selection->filter, id) &&
-           (!selection->cases.length || list_contains(selection->cases.data, ',', id));
+    return is_narrowed(&selection->wanted) || selection->cases.length || selection->filter.pattern;
 }
 
 /* `--hint none,streaming --route ptx` wants the unhinted cell too, though it has no route. */
@@ -135,6 +134,16 @@ static bool is_wanted(const struct cell *cell, const struct axis_lists *wanted)
             return false;
     }
     return true;
+}
+
+bool selection_has(const struct selection *selection, const char *id)
+{
+    struct cell cell;
+
+    return filter_passes(&selection->filter, id) &&
+           (!selection->cases.length || list_contains(selection->cases.data, ',', id)) &&
+           (!is_narrowed(&selection->wanted) ||
+            (cell_from_id(selection->suite, id, &cell) && is_wanted(&cell, &selection->wanted)));
 }
 
 /* Looks for the id from `first` on, where the cells of the same benchmark start. */
@@ -293,7 +302,7 @@ static void add_facts(const struct selection *selection, const char *facts, stru
     char id[CASE_ID_BYTES];
 
     while (list_next(&facts, ',', id, sizeof id))
-        if (has_fact(selection, id))
+        if (selection_has(selection, id))
             text_printf(&list->facts, "%s\n", id);
 }
 

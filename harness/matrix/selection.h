@@ -32,6 +32,10 @@ int selection_add_values(struct selection *selection, size_t axis_index, const c
 void selection_add_case(struct selection *selection, const char *id);
 void selection_free(struct selection *selection);
 
+/* Whether it has more than a preset; and whether a case or fact passes all of it but the preset. */
+bool selection_narrows(const struct selection *selection);
+bool selection_has(const struct selection *selection, const char *id);
+
 /* As options, spelled alike for selections that are alike. */
 void selection_describe(const struct selection *selection, struct text *out);
 

@@ -34,7 +34,7 @@ judge 0 'is("^latency/chase/") { scale(0.9) }'
 judge 0 'is(" speedup$") { scale(0.3) }'
 expect_match out 'never gates'
 judge 1 'is(" resident$") { scale(0) }'
-expect_match out ' points .* 0 share '
+expect_match out ' points .* 0% '
 edit first.csv "$(slower ^latency/chase/ 4) $(as_card 1)" >quadrupled.csv
 expect_exit 1 memlens compare first.csv quadrupled.csv
 expect_match out '^  device memory +latency +4\.000 times'

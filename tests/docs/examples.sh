@@ -43,6 +43,12 @@ for python in python3 /usr/bin/python3; do
     cp "${references[0]}" run.csv
     awk '/^```/ { inside = $0 == "```python"; next } inside' "$source_root/docs/results-format.md" | "$python" - >out
     expect_equal "$(tail -n +3 out | tr -s ' ' '\n' | grep -E '^[01]\.[0-9]{2}$' | sort -n | sed -n '1p;$p' | xargs)" '0.38 1.35'
+    awk '/^```/ { inside = $0 == "```python"; next } inside' "$source_root/docs/formats.md" >pivot.py
+    if memlens list --filter ^transfer/ >/dev/null 2>&1; then # a build without CUDA has no such axes
+        expect_exit 0 "$python" pivot.py
+        expect_equal "$(awk '$1 == "pinned" { print $3 }' out)" \
+            "$(grep -F ',transfer/memcpy/from=pinned/to=device/size=64MiB/from-node=near,' run.csv | awk -F, '{ printf "%.1f", $23 }')"
+    fi
     exit
 done
 skip "no Python has pandas"

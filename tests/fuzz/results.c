@@ -12,14 +12,29 @@
 #include "analysis/verdicts/health.h"
 #include "analysis/verdicts/remedy.h"
 #include "analysis/verdicts/summary.h"
+#include "cli/print/measurements.h"
 #include "cli/print/verdicts.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+static void show_subject(const struct subject *subject)
+{
+    bool *chosen = report_allocate(subject->report, subject->run->row_count, sizeof *chosen);
+
+    for (size_t i = 0; chosen && i < subject->run->row_count; i++)
+        chosen[i] = true;
+    for (enum output_format format = 0; chosen && format < FORMAT_COUNT; format++) {
+        struct showing showing = {format, .by_cell = format == FORMAT_TEXT};
+
+        show_run(&showing, subject, chosen);
+        show_end(&showing);
+    }
+}
+
 /* Everything but the drawing. */
 static void report_on_file(const char *path, enum question question, const struct judging *judging)
 {
-    struct input input;
+    struct report_input input;
     struct report report = {0};
     struct error error;
 
@@ -32,6 +47,8 @@ static void report_on_file(const char *path, enum question question, const struc
         if (strstr(text_string(&page), "<script"))
             abort();
         text_free(&page);
+        FOR_EACH (const struct subject, subject, report.subjects, report.count)
+            show_subject(subject);
         figures_free(&figures);
         figures_free(&slides);
     }

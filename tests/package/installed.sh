@@ -28,7 +28,7 @@ done
 cmp "$source_root/CHANGELOG.md" "$prefix/share/doc/memlens/CHANGELOG.md"
 
 expect_match "$prefix/share/man/man1/memlens.1" "^\.TH .*\"$(memlens --version | cut -d+ -f1)\""
-for command in run list info compare fleet health report; do
+for command in run show explain list info compare fleet health report; do
     expect_match "$prefix/share/man/man1/memlens.1" "^Usage: memlens $command"
 done
 if command -v groff >/dev/null; then

@@ -58,7 +58,7 @@ expect_match out 'impossible'
 for badge in impossible unusable; do
     with_path nothing spoilt.csv --figures "$badge" 2>/dev/null || [ $? = 3 ]
     report_words spoilt.csv
-    expect_match words "^${badge}In 1 of .* left out of this page"
+    expect_match words "^${badge}In 1 of .* are left out"
     expect_match words '^bandwidthIn device memory, copy over 256 MiB reaches 1800'
     grep -v 'Health of' words >published # the verdict quotes what it refuses
     cat "$badge"/*.dat >>published
