@@ -91,7 +91,9 @@ static int complain_about_figures(const struct request *request, const struct fi
     /* A page is of use without its figures, but a folder that was asked for is not. */
     if (!has_gnuplot)
         return complain(request->folder ? EXIT_NO_VERDICT : EXIT_FINE, "%s", NO_GNUPLOT_ADVICE);
-    if (request->folder && !drawn[request->medium].count)
+    if (drawn[request->medium].left_out)
+        complain(EXIT_FINE, "--all gives %zu more slides", drawn[request->medium].left_out);
+    if (request->folder && !drawn[MEDIUM_PAGE].count)
         complain(EXIT_FINE, "these runs have no measurements that a figure shows");
     for (const struct figures *figures = drawn; figures < drawn + MEDIUM_COUNT; figures++) {
         for (size_t i = 0; i < figures->count; i++) {
@@ -197,7 +199,7 @@ const struct command report_command = {
             "The figures need gnuplot. As an input, - is standard input.\n\n"
             "  -o, --output FILE  the page; - is standard output. An earlier report is replaced\n"
             "  --figures FOLDER   each figure as a file, with its data and its gnuplot script\n"
-            "  --figure-format F  svg (default), or png or pdf for slides: one panel a file, 16:9\n"
+            "  --figure-format F  svg (default), or png or pdf for a dozen slides, or with --all for every panel\n"
             "  --as QUESTION      upgrade, fleet or series, where the input could be either\n"
             "  --force            also replace files that were edited or are not a report's, but never results\n"
             "  --filter REGEX     only the cases whose id matches\n"

@@ -16,6 +16,7 @@ add_library(memlens_report STATIC
     fill_strips.c
     fill_transfers.c
     fill_trend.c
+    fill_verdict.c
     findings.c
     findings_allocation.c
     findings_hints.c

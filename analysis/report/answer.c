@@ -10,6 +10,26 @@ void open_verdict(struct document *doc, enum conclusion conclusion)
     doc_finding(doc, tone_of_conclusion(conclusion), conclusion_headings[conclusion]);
 }
 
+const char *report_title(struct report *report)
+{
+    const struct report_input *input = report->input;
+    const struct origin *old = &input->runs->run->origin, *new = &input->runs[input->run_count - 1].run->origin;
+    bool of_drivers = input->run_count == 2 && *old->driver && *new->driver && !same_string(old->driver, new->driver);
+    size_t cards = report->decision.card_count;
+
+    switch (report->question) {
+    case QUESTION_UPGRADE:
+        return of_drivers ? report_format(report, "Driver %s against %s", new->driver, old->driver)
+                          : "New runs against old ones";
+    case QUESTION_FLEET:
+        return report_format(report, "A fleet of %zu card%s", cards, plural(cards));
+    case QUESTION_SERIES:
+        return report_format(report, "What changed over %zu run%s", input->run_count, plural(input->run_count));
+    default:
+        return report_format(report, "Memory%s on %s", *new->gpu ? " and L2 hints" : "", new->host);
+    }
+}
+
 static void write_headline(struct document *doc, struct report *report)
 {
     const struct card_verdict *card = report->decision.cards;

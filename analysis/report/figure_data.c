@@ -11,6 +11,8 @@ enum { BARS_MOST = 40 };
 
 static size_t characters_for(const char *kind)
 {
+    if (list_contains("dot point statement", ' ', kind))
+        return 200;
     if (same_string(kind, "note") || same_string(kind, "machine"))
         return 125;
     if (same_string(kind, "key") || same_string(kind, "panel"))
@@ -42,7 +44,7 @@ static void append_harmless(struct text *out, const char *text, size_t most)
         if (is_harmless(bytes, length))
             text_append_bytes(out, bytes, length);
         else
-            text_append(out, *bytes == '\'' ? "’" : "?");
+            text_append(out, *bytes == '\'' ? "’" : *bytes == '%' ? " per cent" : "?");
         bytes += length ? length : 1;
     }
 }

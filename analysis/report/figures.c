@@ -5,7 +5,7 @@
 #include "analysis/report/matrix.h"
 
 static const struct figure_kind kinds[] = {
-#define FIGURE(name, chapter, scope, fill, caption) {name, CHAPTER_##chapter, FOR_##scope, fill, caption},
+#define FIGURE(name, chapter, rank, scope, fill, caption) {name, CHAPTER_##chapter, rank, FOR_##scope, fill, caption},
 #include "analysis/report/figures.def"
 };
 
@@ -56,6 +56,16 @@ struct figures figures_of(struct report *report)
             add_figure(&figures, kind, (struct figure_data){report, .subject = subject}, subject->number,
                        report->count > 1 ? subject->label : NULL);
     }
+    return figures;
+}
+
+struct figures opening_slide(struct report *report)
+{
+    struct figures figures = {0};
+
+    FOR_EACH (const struct figure_kind, kind, kinds, COUNT_OF(kinds))
+        if (kind->scope == FOR_SLIDES)
+            add_figure(&figures, kind, (struct figure_data){.report = report}, 0, NULL);
     return figures;
 }
 

@@ -16,11 +16,14 @@ enum chapter {
 };
 
 /* What a figure is drawn once for. A heat map cannot overlay runs, so each has its own. */
-enum drawn_for { FOR_REPORT, FOR_EACH_RUN, FOR_EACH_HISTORY, FOR_EACH_HOST };
+enum drawn_for { FOR_REPORT, FOR_EACH_RUN, FOR_EACH_HISTORY, FOR_EACH_HOST, FOR_SLIDES };
+
+enum figure_rank { LEADS, FOLLOWS };
 
 struct figure_kind {
     const char *name;
     enum chapter chapter;
+    enum figure_rank rank;
     enum drawn_for scope;
     void (*fill)(struct figure_data *data);
     const char *caption;
@@ -47,16 +50,18 @@ extern const struct medium_row {
 struct figures {
     enum medium medium;
     struct drawing *items;
-    size_t count;
+    size_t count, left_out;
 };
 
 /* The figures that the runs have data for, for the page and not yet drawn. */
 struct figures figures_of(struct report *report);
-/* The same for another medium: one for one on a phone, and otherwise a slide for each panel. */
+/* The one that only slides have. */
+struct figures opening_slide(struct report *report);
+/* For another medium: one for one on a phone, and otherwise a slide for each panel, as many as there is room for. */
 struct figures figures_for(struct report *report, const struct figures *figures, enum medium medium);
 void figures_free(struct figures *figures);
 
-#define FIGURE(name, chapter, scope, fill, caption) void fill(struct figure_data *data);
+#define FIGURE(name, chapter, rank, scope, fill, caption) void fill(struct figure_data *data);
 #include "analysis/report/figures.def"
 #undef FIGURE
 

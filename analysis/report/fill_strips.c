@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/report/figures.h"
+#include "analysis/verdicts/describe.h"
 
 /* From the plainest, which is drawn first. */
 enum outcome { OUTCOME_PLAIN, OUTCOME_BETTER, OUTCOME_DOUBTFUL, OUTCOME_FAILS, OUTCOME_COUNT };
@@ -15,6 +16,7 @@ enum { DOTS_MOST = 250, STRIPS_MOST = BOUND_COUNT * METRIC_COUNT };
 struct dot {
     enum outcome outcome;
     float gain, band; /* in levels; the latter is how far it may lose, or 0 */
+    const char *name;
 };
 
 struct strip {
@@ -28,7 +30,7 @@ struct strip {
 static struct dot dot_of(const struct difference *difference)
 {
     struct dot dot = {OUTCOME_PLAIN, difference->level - difference->expected_level,
-                      fmaxf((float)LONE_CELL_FACTOR * difference->limit, 0)};
+                      fmaxf((float)LONE_CELL_FACTOR * difference->limit, 0), difference->key->case_id};
 
     if (difference->weight == CONCLUSION_FINDING)
         dot.outcome = OUTCOME_FAILS;
@@ -82,7 +84,7 @@ static void draw_dots(struct figure_data *data, struct scale scale, double line,
 
         data_add(data,
                  (struct record){"dot", .style = styles[dot->outcome], .x = 2 * fmod(0.5 + 0.618034 * (double)i, 1) - 1,
-                                 .y = line, .value = value_at(scale, dot->gain)});
+                                 .y = line, .value = value_at(scale, dot->gain), .text = dot->name});
     }
 }
 
@@ -169,6 +171,11 @@ void fill_spread(struct figure_data *data)
         return;
     FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count) {
         struct strip slow[BOUND_COUNT] = {0};
+        struct text place = {0};
+
+        describe_place(card, &place);
+
+        const char *name = report_keep(data->report, &place);
 
         FOR_EACH (const struct difference, row, card->differences, card->difference_count)
             if (difference_has_figures(row) && !row->key->scale.in_points)
@@ -178,7 +185,8 @@ void fill_spread(struct figure_data *data)
 
             strips[bound].title = bound_rows[bound].term.help;
             if (card->like && !isnan(gain))
-                add_dot(data, &strips[bound], (struct dot){slow[bound].worst, gain, (float)bound_rows[bound].between});
+                add_dot(data, &strips[bound],
+                        (struct dot){slow[bound].worst, gain, (float)bound_rows[bound].between, name});
             free(slow[bound].dots);
         }
     }

@@ -65,7 +65,8 @@ static void add_points(struct trend *trend, size_t panel, const uint32_t *cells,
             continue;
         trend->data->figures++;
         data_add(trend->data, (struct record){"point", panel, 1, .x = x_of(trend, night),
-                                              .value = 100 * change_of(scale, median_in_place(scratch, known))});
+                                              .value = 100 * change_of(scale, median_in_place(scratch, known)),
+                                              .text = name_of(trend, night)});
     }
     free(levels);
 }

@@ -143,11 +143,26 @@ void write_checks(struct document *doc, const struct subject *subject)
     write_tally(doc, subject);
 }
 
+static bool is_trouble(const struct result *result)
+{
+    return result->row->status > STATUS_KNOWN;
+}
+
 void write_run_findings(struct document *doc, const struct subject *subject)
 {
+    bool has_trouble = !subject->whole || results_if(subject->all, is_trouble).count;
+
     write_cautions(doc, subject);
     write_checks(doc, subject);
-    write_hint_findings(doc, subject);
-    write_speed_findings(doc, subject);
+    /* What went wrong has the first screen to itself. */
+    if (has_trouble)
+        doc_fold(doc, false, "What the run measured");
+    write_hint_findings(doc, subject, true);
+    write_speed_findings(doc, subject, true);
+    if (!has_trouble)
+        doc_fold(doc, false, "More findings");
+    write_hint_findings(doc, subject, false);
+    write_speed_findings(doc, subject, false);
     write_allocation_findings(doc, subject);
+    doc_close(doc);
 }

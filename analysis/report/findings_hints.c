@@ -222,11 +222,14 @@ void write_best_hints(struct document *doc, const struct subject *subject)
     }
 }
 
-void write_hint_findings(struct document *doc, const struct subject *subject)
+void write_hint_findings(struct document *doc, const struct subject *subject, bool chief)
 {
     struct results speedups = WHERE(subject->figures, SOUND, PERSISTENCE_GROUP, SPEEDUP_METRIC);
 
-    write_hints(doc, subject, speedups);
+    if (chief) {
+        write_hints(doc, subject, speedups);
+        return;
+    }
     write_kinds(doc, subject, speedups);
     write_residency(doc, subject);
     write_cost(doc, subject, speedups);

@@ -127,14 +127,17 @@ static void write_transfers(struct document *doc, const struct subject *subject)
     doc_close(doc);
 }
 
-void write_speed_findings(struct document *doc, const struct subject *subject)
+void write_speed_findings(struct document *doc, const struct subject *subject, bool chief)
 {
     struct results plain = WHERE(subject->with_uniform, SOUND, BANDWIDTH_GROUP, BANDWIDTH_METRIC, GPU_AGENT, UNHINTED,
                                  NO(ROUTE), NO(SET_ASIDE), DEFAULT_ASIDE, WARM_CACHE, L1_USED);
 
-    write_device_memory(doc, subject, plain);
+    if (chief) {
+        write_device_memory(doc, subject, plain);
+        write_cpu(doc, subject);
+        return;
+    }
     write_compression(doc, subject, plain);
     write_latency(doc, subject);
-    write_cpu(doc, subject);
     write_transfers(doc, subject);
 }

@@ -140,6 +140,18 @@ static size_t write_events(struct document *doc, struct report *report, const st
     return count;
 }
 
+enum conclusion last_conclusion(const struct history *history)
+{
+    return history->count > 1 ? history->series.nights[history->count - 1].conclusion : CONCLUSION_NO_VERDICT;
+}
+
+const char *last_cause(const struct history *history)
+{
+    const char *cause = history->series.nights[history->count - 1].cause;
+
+    return history->count == 1 ? "it is the only run" : *cause ? cause : "nothing fails the gate";
+}
+
 /* Returns how many nights do not pass. */
 static size_t write_last_verdict(struct document *doc, struct report *report, const struct history *history)
 {
@@ -150,12 +162,9 @@ static size_t write_last_verdict(struct document *doc, struct report *report, co
         counts[night->conclusion] += night != history->series.nights && night != last;
         without_gpu += !*night->run->origin.gpu;
     }
-    open_verdict(doc, history->count > 1 ? last->conclusion : CONCLUSION_NO_VERDICT);
+    open_verdict(doc, last_conclusion(history));
     doc_line_as(doc, LOOK_STRONG, "%sRun %zu against run 1: ", whose(report, history), history->count);
-    doc_words(doc, "%s.",
-              history->count == 1 ? "it is the only run"
-              : *last->cause      ? last->cause
-                                  : "nothing fails the gate");
+    doc_words(doc, "%s.", last_cause(history));
     if (history->count > 2)
         doc_words(doc, " Of the runs between them, passing: %zu; failing: %zu; without a verdict: %zu.",
                   counts[CONCLUSION_FINE], counts[CONCLUSION_FINDING], counts[CONCLUSION_NO_VERDICT]);

@@ -63,7 +63,7 @@ void write_bandwidths(struct document *doc, const struct subject *subject)
 
     if (!rates.count)
         return;
-    doc_fold(doc, subject->report->count == 1, "Bandwidth by kind of memory and hint");
+    doc_fold(doc, false, "Bandwidth by kind of memory and hint");
     doc_line_as(
         doc, LOOK_QUIET,
         "GB/s, with the same hint on every array%s%s. An array larger than L2 cannot stay in it, so there this "

@@ -124,12 +124,12 @@ static int by_slowest_rate(const void *left, const void *right)
     return order ? order : strverscmp(a->host, b->host);
 }
 
-/* At the size that has the most. Among several runs, one that saw no other GPU adds nothing. */
+/* At the size that has the most. A run that saw no other GPU adds nothing. */
 static struct results copies_of(struct report *report, const struct packed_run *run)
 {
     const struct run *copies = input_gpu_copies(report->input, run);
 
-    if (!copies || (report->question != QUESTION_RUN && gpus_seen(report, run) == 1))
+    if (!copies || gpus_seen(report, run) == 1)
         return (struct results){0};
     return MOST_OF(WHERE(results_of(report, copies, run), BANDWIDTH_METRIC, SOUND, DOUBTFUL), AXIS_SIZE);
 }

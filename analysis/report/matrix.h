@@ -24,7 +24,7 @@ struct matrix {
     } pairs[COPY_COUNT];
 };
 
-/* Sets the report's matrices: those of hosts with several GPUs, or that of a lone run. */
+/* Sets the report's matrices, for the hosts that have several GPUs. */
 void find_matrices(struct report *report);
 
 /* Whether a sound rate between two GPUs is further from the median than a link moves between runs. */

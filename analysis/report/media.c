@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "analysis/report/figures.h"
+#include "analysis/verdicts/summary.h"
 
 const struct medium_row media[MEDIUM_COUNT] = {
     [MEDIUM_PAGE] = {"svg", ".svg", "<title>memlens</title>", "</svg>"},
@@ -12,6 +13,9 @@ const struct medium_row media[MEDIUM_COUNT] = {
 
 /* How many lines of text the rows of a slide may take. */
 enum { SLIDE_LINES = 12 };
+
+/* Without --all. */
+enum { SLIDES_MOST = 12 };
 
 /* One panel, or some rows, or with neither the whole figure. */
 struct excerpt {
@@ -90,7 +94,13 @@ static void add_slides(struct report *report, struct figures *slides, const stru
     if (count > 1 && count_kind(figure, "block"))
         count = count_kind(figure, "block");
     room = (rows + count - 1) / count;
-    for (size_t i = 0; i < count; i++)
+
+    /* A figure is whole or absent, except that the changes, which have the worst first, fill what room there is. */
+    size_t vacant = report->room == ROOM_ALL ? count : SLIDES_MOST - slides->count;
+    size_t taken = count <= vacant ? count : figure->kind->chapter == CHAPTER_CHANGES ? vacant : 0;
+
+    slides->left_out += count - taken;
+    for (size_t i = 0; i < taken; i++)
         add_part(report, slides, figure,
                  count > 1 ? report_format(report, "%s-part%zu", figure->name, i + 1) : figure->name,
                  (struct excerpt){panels ? i + 1 : 0, i * room, room});
@@ -100,11 +110,20 @@ struct figures figures_for(struct report *report, const struct figures *figures,
 {
     struct figures others = {.medium = medium};
 
-    FOR_EACH (const struct drawing, figure, figures->items, figures->count) {
-        if (medium == MEDIUM_PHONE)
+    if (medium == MEDIUM_PHONE) {
+        FOR_EACH (const struct drawing, figure, figures->items, figures->count)
             add_part(report, &others, figure, report_format(report, "phone-%s", figure->name), (struct excerpt){0});
-        else
-            add_slides(report, &others, figure);
+        return others;
     }
+
+    struct figures opening = opening_slide(report);
+
+    FOR_EACH (const struct drawing, figure, opening.items, opening.count)
+        add_slides(report, &others, figure);
+    figures_free(&opening);
+    for (enum figure_rank rank = LEADS; rank <= FOLLOWS; rank++)
+        FOR_EACH (const struct drawing, figure, figures->items, figures->count)
+            if (figure->kind->rank == rank)
+                add_slides(report, &others, figure);
     return others;
 }

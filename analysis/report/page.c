@@ -22,8 +22,7 @@ static void write_findings_of_runs(struct document *doc, struct report *report)
         if (report->count == 1)
             doc_line_as(doc, LOOK_QUIET, "From here on, the page is about run %zu alone: %s.", subject->number,
                         subject->machine);
-        doc_fold(doc, subject == &report->subjects[report->count - 1], *remark ? "%s (%s)" : "%s", subject->label,
-                 remark);
+        doc_fold(doc, false, *remark ? "%s (%s)" : "%s", subject->label, remark);
         write_run_findings(doc, subject);
         doc_close(doc);
     }
@@ -68,31 +67,43 @@ static void write_figure(struct document *doc, struct report *report, const stru
         doc_close(doc);
 }
 
-/* In an upgrade, the lines of the two runs mostly coincide, so they are folded away. */
-static void write_figures(struct document *doc, struct report *report, const struct figures *wide,
-                          const struct figures *narrow, enum chapter chapter)
+static void write_rank(struct document *doc, struct report *report, const struct figures *wide,
+                       const struct figures *narrow, enum chapter chapter, enum figure_rank rank)
 {
-    bool folded = report->question == QUESTION_UPGRADE && chapter != CHAPTER_CHANGES;
-
-    if (folded)
-        doc_fold(doc, false, "The figures of both runs");
     for (size_t i = 0; narrow->count == wide->count && i < wide->count; i++) {
         const struct drawing *figure = &wide->items[i];
 
-        if (figure->kind->chapter == chapter)
+        if (figure->kind->chapter == chapter && figure->kind->rank == rank)
             write_figure(doc, report, figure, &narrow->items[i], i == 0 || figure[-1].kind != figure->kind,
                          i + 1 == wide->count || figure[1].kind != figure->kind);
     }
-    if (folded)
-        doc_close(doc);
 }
 
-/* Of several runs each is folded, and the last is open. */
+/* A page of several runs is about what changed, so the figures of the runs themselves are folded away. */
+static void write_figures(struct document *doc, struct report *report, const struct figures *wide,
+                          const struct figures *narrow, enum chapter chapter)
+{
+    bool folded = report->question != QUESTION_RUN && chapter != CHAPTER_CHANGES, any_leads = false, has_lead = false;
+
+    FOR_EACH (const struct drawing, figure, wide->items, wide->count) {
+        any_leads |= figure->kind->rank == LEADS;
+        has_lead |= figure->kind->rank == LEADS && figure->kind->chapter == chapter;
+    }
+    if (folded)
+        doc_fold(doc, false, "Figures");
+    write_rank(doc, report, wide, narrow, chapter, LEADS);
+    if (!folded)
+        doc_fold(doc, !any_leads, has_lead ? "More figures" : "Figures");
+    write_rank(doc, report, wide, narrow, chapter, FOLLOWS);
+    doc_close(doc);
+}
+
+/* Of several runs each is folded. */
 static void write_each(struct document *doc, const struct report *report, const struct section *section)
 {
     for (size_t i = 0; section->write_each && i < report->count; i++) {
         if (report->count > 1)
-            doc_fold(doc, i + 1 == report->count, "%s", report->subjects[i].label);
+            doc_fold(doc, false, "%s", report->subjects[i].label);
         section->write_each(doc, &report->subjects[i]);
         if (report->count > 1)
             doc_close(doc);
@@ -119,7 +130,7 @@ void write_page(struct text *out, struct report *report, const struct figures *w
     const char *about = report_join(report, report->in_common, extent_words(report));
     struct document doc = {0};
 
-    doc_title(&doc, "memlens report");
+    doc_title(&doc, "%s", report_title(report));
     doc_line(&doc, "%s", about);
     if (report->options->filter)
         doc_line_as(&doc, LOOK_MARKED, "Only the cases that --filter chose are shown.");

@@ -7,6 +7,13 @@
 /* Opens a finding beside the word for the conclusion. */
 void open_verdict(struct document *doc, enum conclusion conclusion);
 
+/* What the page is about. */
+const char *report_title(struct report *report);
+
+/* Of a history's last run against its first. */
+enum conclusion last_conclusion(const struct history *history);
+const char *last_cause(const struct history *history);
+
 /* Of all the runs. */
 void write_answer(struct document *doc, struct report *report);
 void write_changes(struct document *doc, struct report *report);
@@ -20,8 +27,8 @@ void write_machines(struct document *doc, struct report *report);
 void write_run_findings(struct document *doc, const struct subject *subject);
 void write_cautions(struct document *doc, const struct subject *subject);
 void write_checks(struct document *doc, const struct subject *subject);
-void write_hint_findings(struct document *doc, const struct subject *subject);
-void write_speed_findings(struct document *doc, const struct subject *subject);
+void write_hint_findings(struct document *doc, const struct subject *subject, bool chief);
+void write_speed_findings(struct document *doc, const struct subject *subject, bool chief);
 void write_allocation_findings(struct document *doc, const struct subject *subject);
 void write_bandwidths(struct document *doc, const struct subject *subject);
 void write_transfer_table(struct document *doc, const struct subject *subject);

@@ -47,9 +47,7 @@ void fill_gpu_matrix(struct figure_data *data)
         if (matrix->has_rates[copy])
             line = add_block(data, copy, line);
     data_note(data, "cudaMemcpyAsync of %s.", size_words(matrix->bytes).text);
-    data_vital_note(data, matrix->gpu_count > 1
-                              ? "Coloured where a pair differs from the median pair by more than noise."
-                              : "Only one GPU was visible, so this is a copy within its own memory.");
+    data_vital_note(data, "Coloured where a pair differs from the median pair by more than noise.");
     if (matrix->left_out)
         data_vital_note(data, report_format(report,
                                             "Cards left out, whose runs had other GPU numbers, sizes or software: %zu.",

@@ -56,6 +56,7 @@ void write_pointers(struct document *doc, struct report *report)
     static const char *const queries[] = {"runtime", "singular", "plural", "memlens"};
     struct names cases = {0};
 
+    doc_fold(doc, false, "What each query says of each pointer");
     doc_table(doc, "Pointer|cudaPointerGetAttributes|cuPointerGetAttribute|cuPointerGetAttributes|libmemlens");
     for (size_t turn = 0; turn < 2 * report->count; turn++) {
         struct results asked = WHERE(report->subjects[turn < report->count ? turn : turn - report->count].all,
@@ -77,9 +78,8 @@ void write_pointers(struct document *doc, struct report *report)
         }
     }
     if (cases.count)
-        doc_line_as(
-            doc, LOOK_QUIET,
-            "What each query says a pointer is. A badge is for any field of that answer; Conformance names it.");
+        doc_line_as(doc, LOOK_QUIET, "A badge is for any field of that answer; Conformance names it.");
+    doc_close(doc);
     names_free(&cases);
 }
 
@@ -138,8 +138,10 @@ void write_machines(struct document *doc, struct report *report)
         doc_cell(doc, "%s", report_join(report, origin->host, origin->arch));
         doc_cell(doc, "%s", origin->run);
     }
+    doc_fold(doc, false, "Every fact");
     doc_table(doc, "Fact|Value");
     for (size_t i = 0; i < facts.count; i++)
         write_fact(doc, report, facts.strings[i]);
+    doc_close(doc);
     names_free(&facts);
 }

@@ -52,7 +52,8 @@ void doc_close(struct document *doc);
 
 /*
  * A drawing, which only HTML shows: SVG for a wide screen and for a phone. This alone is trusted as markup, and is not
- * copied, so it must outlive the document. `name` keeps its ids apart from those of other pictures.
+ * copied, so it must outlive the document. `name` keeps its ids apart from those of other pictures. Its text in the
+ * font "hover" becomes tooltips.
  */
 void doc_picture(struct document *doc, const char *name, const char *wide, const char *narrow);
 

@@ -4,6 +4,8 @@
 #include "base/document/print.h"
 #include "base/support/markup.h"
 
+#define HOVER_MARK "font-family=\"hover\""
+
 extern const unsigned char document_style_sheet[];
 
 static const struct {
@@ -92,8 +94,20 @@ static void append_table(struct text *out, const struct node *table)
     text_append(out, "</tbody></table></div>\n");
 }
 
-/* Puts the name before each id, so that ids stay unique in the page. Titles are dropped: they would show as tooltips.
- */
+/* `at` is inside the tag of a label's group. Returns the place after its text, which has become a tooltip. */
+static const char *append_tooltip(struct text *out, const char *copied, const char *at)
+{
+    const char *start = strstr(at, "<text>"), *end = start ? strstr(start, "</text>") : NULL;
+
+    if (!end)
+        return NULL;
+    text_append_bytes(out, copied, (size_t)(start - copied));
+    start += strlen("<text>");
+    text_printf(out, "<circle r=4 fill=transparent><title>%.*s</title></circle>", (int)(end - start), start);
+    return end + strlen("</text>");
+}
+
+/* Puts the name before each id, so that ids stay unique in the page. gnuplot's own titles would show as tooltips. */
 static void append_svg(struct text *out, const char *screen, const char *name, const char *svg)
 {
     static const char *const marks[] = {" id=\"", " id='", "href=\"#", "href='#", "url(#"};
@@ -102,12 +116,15 @@ static void append_svg(struct text *out, const char *screen, const char *name, c
     text_printf(out, "<div class=%s>", screen);
     while (at && *at) {
         const char *title_end = *at == '<' && starts_with(at, "<title>") ? strstr(at, "</title>") : NULL;
+        const char *tip_end = *at == 'f' && starts_with(at, HOVER_MARK) ? append_tooltip(out, copied, at) : NULL;
         size_t mark = 0;
 
         while (mark < COUNT_OF(marks) &&
                (*at != *marks[mark] || at[1] != marks[mark][1] || !starts_with(at, marks[mark])))
             mark++;
-        if (title_end) {
+        if (tip_end) {
+            copied = at = tip_end;
+        } else if (title_end) {
             text_append_bytes(out, copied, (size_t)(at - copied));
             copied = at = title_end + strlen("</title>");
         } else if (mark < COUNT_OF(marks)) {

@@ -50,6 +50,10 @@ medium = Kind[1] eq "medium" ? Text[1] : "svg"
 phone = medium eq "phone"; slide = medium eq "png" || medium eq "pdf"
 slide_height = 360
 
+# A label in this font is too small to see. The page shows it when the pointer is over its place.
+hover_font = "hover,0.01"
+has_hover = medium eq "svg"
+
 # In pixels. A figure's script may change these, and sets the words.
 width = phone ? 366 : slide ? 640 : 900
 edge = phone ? 2 : 16

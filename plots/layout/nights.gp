@@ -55,6 +55,9 @@ do for [p = 1:panels] {
             }
         }
     }
+    do for [r = 1:has_hover ? records : 0] {
+        if (Panel[r] == p && Kind[r] eq "point") { set label Text[r] at X[r], Value[r] front font hover_font }
+    }
     plot for [verdict = 0:2] data skip 1 \
             using (is("nights") && $6 == verdict ? ($7 + $8) / 2 : NaN):(bottom - 8 * pixel):(($8 - $7) / 2 + half_night): \
             ((verdict ? 5 : 3) * pixel):(int($3) + 10) with boxxyerror lc variable, \

@@ -41,6 +41,9 @@ do for [i = 1:labels] {
         }
     }
 }
+do for [r = 1:has_hover ? records : 0] {
+    if (Kind[r] eq "dot") { set label Text[r] at across(Y[r], Value[r]), Y[r] + middle + 0.7 * half * X[r] front font hover_font }
+}
 unset border; unset xtics
 set xrange [-1:1]
 plot data skip 1 using (is("dot") ? across($5, $6) : NaN):($5 + middle + 0.7 * half * $4):($3 > 0 ? 0.6 : 0.4):(int($3) + 10) \

@@ -32,6 +32,12 @@ do for [r = 1:named ? records : 0] {
             textcolor rgb (Style[r] <= 2 ? "white" : "black")
     }
 }
+do for [r = 1:has_hover && !named ? records : 0] {
+    if (Kind[r] eq "node") { node = Text[r] }
+    if (Kind[r] eq "tile") {
+        set label node . ", device " . Text[r] at left_of(Y[r]) + (X[r] - 0.5) * tile, top_of(Y[r]) front font hover_font
+    }
+}
 unset border; unset tics
 set margins at screen 0, at screen 1, at screen 0, at screen 1
 set xrange [0:width]; set yrange [height:0]

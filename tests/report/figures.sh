@@ -9,7 +9,7 @@ report run.csv --figures one
 expect_equal "$(cat err)" ''
 for script in "$source_root"/plots/*.gp; do
     name=$(basename "$script" .gp)
-    [[ ! $name =~ ^(trend|changes|cards|spread)$ ]] || continue # these are of several runs
+    [[ ! $name =~ ^(trend|changes|cards|spread|gpu-matrix|0-verdict)$ ]] || continue # of several runs or GPUs, or a slide
     cmp "$script" "one/$name.gp"
     expect_match "one/$name.svg" 'Model, driver 500\.1\.1, cuda-13\.0\.88'
     expect_match page.html "<figure id=\"figure-$name\">"
@@ -51,7 +51,7 @@ expect_equal "$(for x in 1 2 3 4; do record one/transfer-memory.dat cell $x 1; d
 expect_equal "$(record one/transfer-memory.dat shade 3 2) $(record one/transfer-memory.dat shade 3 3)" '0.1875 1'
 expect_match one/transfer-memory.dat $'^row\t.*\t3\t.*"pinned and pool, 64 MiB"'
 expect_equal "$(awk -F'\t' '$1 == "bar" { print $6 }' one/transfer-methods.dat | xargs)" '42 32 23 48 24 31'
-expect_equal "$(record one/gpu-matrix.dat cell 1 1)" 900
+[ ! -e one/gpu-matrix.dat ] || fail "one GPU has a figure of the copies between GPUs"
 expect_equal "$(record one/migration.dat shade 1 2) $(record one/migration.dat shade 2 2)" '0.25 1'
 expect_equal "$(record one/allocation.dat cell 2 2) $(record one/allocation.dat cell 3 1)" '5000000 39000'
 expect_match one/allocation.svg '>45\.0<'

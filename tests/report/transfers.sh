@@ -87,5 +87,5 @@ expect_match clash/gpu-matrix.svg 'Cards left out.*: 2'
 expect_equal "$(grep -c '^cell' clash/gpu-matrix.dat)" 8
 
 gnuplot -e 'set terminal pngcairo' 2>/dev/null || skip "gnuplot has no cairo terminals"
-expect_exit 0 memlens report big.csv --filter '^transfer/.*to=device' --figures slides --figure-format png
+expect_exit 0 memlens report big.csv --filter '^transfer/.*to=device' --figures slides --figure-format png --all
 expect_equal "$(grep -c '^row.* reads from"' slides/gpu-matrix-part2.dat) $(grep -c '^row' slides/gpu-matrix-part2.dat)" '8 8'
