@@ -14,12 +14,14 @@ static const char *const headline_kernels[HEADLINE_KERNELS] = {"read", "write", 
 void progress_begin(struct progress *progress, const struct run_options *options, const struct machine *machine,
                     size_t total, size_t steps, bool silent)
 {
+    bool rows_to_stdout = !options->outputs[WRITER_CSV] || same_string(options->outputs[WRITER_CSV], "-");
+
     *progress = (struct progress){
         .options = options,
         .machine = machine,
         /* Rows that go to the same terminal would run into the bar. */
-        .on_terminal = isatty(STDERR_FILENO) && !same_string(getenv("TERM"), "dumb") &&
-                       (options->outputs[WRITER_CSV] || !isatty(STDOUT_FILENO)),
+        .on_terminal =
+            isatty(STDERR_FILENO) && !same_string(getenv("TERM"), "dumb") && !(rows_to_stdout && isatty(STDOUT_FILENO)),
         .silent = silent,
         .steps = steps,
         .total = total,

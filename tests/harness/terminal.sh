@@ -20,7 +20,7 @@ saved=$(ls here)
 expect_match "here/$saved" ',fact/complete,'
 expect_match out "^results: $saved$"
 expect_match out '^  device memory, read +2 GiB +(299[0-9]|3000) +3352 +(89|90)%$'
-expect_no_match out '^schema,'
+expect_no_match out 'schema,run,'
 
 at_terminal 0 "$run $cell"
 expect_match out '^ +(299[0-9]|3000) GB/s$'
@@ -37,9 +37,11 @@ expect_equal "$(ls here)" ''
 # Without a controlling terminal, as for a task of Open MPI, someone is collecting the rows.
 for command in "$run $cell -o -" "$run $cell | cat" "setsid --wait $run $cell"; do
     at_terminal 0 "$command"
-    expect_match out '^schema,'
+    expect_match out 'schema,run,' # in a pipe, the progress bar may share its line
     expect_equal "$(ls here)" ''
 done
+at_terminal 0 "$run $cell -o -"
+expect_no_match out $'\033'
 at_terminal 0 "$run $cell -o mine.csv"
 expect_equal "$(ls here)" mine.csv
 expect_no_match out '^bandwidth,'
