@@ -73,7 +73,7 @@ static void write_note(struct document *doc, struct results cell)
     if (worst && worst->status != STATUS_PASS)
         doc_cell_as(doc, tone_of_status(worst->status), "%s: %s", status_names[worst->status], worst->detail);
     else
-        doc_cell(doc, worst ? "%s is left out" : "", worst ? worst->metric : "");
+        doc_cell(doc, "%s%s", worst ? worst->metric : "", worst ? " is left out" : "");
 }
 
 static void write_table(struct document *doc, struct results results)

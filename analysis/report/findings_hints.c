@@ -216,7 +216,7 @@ void write_best_hints(struct document *doc, const struct subject *subject)
         const struct result *best = strongest(*size, EFFECT_GAIN, subject->margin);
 
         doc_cell(doc, "%s", size_of(size->items[0]).text);
-        doc_cell(doc, best ? "%.2f×" : "", best ? best->row->value : 0);
+        doc_cell(doc, "%s", best ? value_words(best).text : "");
         doc_cell(doc, "%s", best && best->row->set_aside >= 0 ? size_words(best->row->set_aside).text : "");
         doc_cell(doc, "%s", best ? hint_words(subject->report, best) : "none gains clearly");
     }

@@ -50,7 +50,7 @@ static void write_ceiling(struct document *doc, const struct subject *subject, c
     doc_cell(doc, "%s", size_of(rate).text);
     doc_cell(doc, "%s%s", number_words(rate->row->value).text, words_on(rate, AXIS_TRUST));
     doc_cell(doc, "%s", limit > 0 ? number_words(limit).text : "");
-    doc_cell(doc, limit > 0 ? "%.0f%%" : "", 100 * rate->row->value / limit);
+    doc_cell(doc, "%s", limit > 0 ? report_format(subject->report, "%.0f%%", 100 * rate->row->value / limit) : "");
 }
 
 static void write_ceilings(struct document *doc, const struct subject *subject, struct results plain)
