@@ -1,8 +1,8 @@
 #include "cli/help.h"
 
 #include <stdio.h>
-#include <string.h>
 
+#include "base/document/lines.h"
 #include "harness/matrix/selection.h"
 #include "suite/suite.h"
 
@@ -10,15 +10,12 @@ enum { INDENT = 21, WIDTH = 100 };
 
 static void print_entry(const char *label, const char *words)
 {
-    int column = printf("  %-*s", INDENT - 3, label);
-    char word[64];
+    struct text entry = {0};
 
-    while (list_next(&words, ' ', word, sizeof word)) {
-        if (column + 1 + (int)strlen(word) > WIDTH)
-            column = printf("\n%*s", INDENT - 1, "") - 1;
-        column += printf(" %s", word);
-    }
-    putchar('\n');
+    text_printf(&entry, "  %-*s ", INDENT - 3, label);
+    append_wrapped(&entry, words, INDENT, WIDTH);
+    puts(text_string(&entry));
+    text_free(&entry);
 }
 
 void print_selection_help(void)

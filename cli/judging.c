@@ -130,10 +130,7 @@ static void complain_beside_csv(const struct decision *decision)
     FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count) {
         if (card->conclusion == CONCLUSION_FINE)
             continue;
-        text_printf(&words, "%s ", action_names[card->action]);
-        describe_place(card, &words);
-        text_append(&words, ": ");
-        describe_causes(card, CONCLUSION_NO_VERDICT, 3, &words);
+        describe_action(card, 3, &words);
         remark(&words);
     }
     text_free(&words);

@@ -49,26 +49,31 @@ static bool is_superseded(const struct runs *runs, const struct run *run)
     return false;
 }
 
+static void show_input(struct showing *showing, const struct choice *choice, const struct report_input *input)
+{
+    struct report report;
+
+    report_open_unjudged(&report, input);
+
+    const struct run *run = report.subjects->run;
+    bool *chosen = report_allocate(&report, run->row_count, sizeof *chosen);
+
+    for (size_t i = 0; chosen && i < run->row_count; i++)
+        chosen[i] = is_chosen(choice, &run->rows[i]);
+    if (chosen)
+        show_run(showing, report.subjects, chosen);
+    showing->failed |= !chosen;
+    report_close(&report);
+}
+
 static int show_one(struct showing *showing, const struct choice *choice, const struct run *run)
 {
     struct report_input input;
-    struct report report = {0};
     struct error error;
-    int status = EXIT_FINE;
+    int status = input_of_run(&input, run, &error) == 0 ? EXIT_FINE : complain_about_input(&error);
 
-    if (input_of_run(&input, run, &error) != 0 ||
-        report_open(&report, &input, QUESTION_RUN, &choice->options->judging.options, 0, &error) != 0) {
-        status = complain_about_input(&error);
-    } else {
-        bool *chosen = report_allocate(&report, run->row_count, sizeof *chosen);
-
-        for (size_t i = 0; chosen && i < run->row_count; i++)
-            chosen[i] = is_chosen(choice, &run->rows[i]);
-        if (chosen)
-            show_run(showing, report.subjects, chosen);
-        showing->failed |= !chosen;
-    }
-    report_close(&report);
+    if (status == EXIT_FINE)
+        show_input(showing, choice, &input);
     input_free(&input);
     return status;
 }

@@ -26,16 +26,16 @@ static enum conclusion state_decision(struct figure_data *data)
         add_statement(data, &words);
     }
     FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count) {
-        if (card->conclusion == CONCLUSION_FINE && data->report->question != QUESTION_RUN)
-            continue;
-        text_printf(&words, "%s ", card->conclusion == CONCLUSION_FINE ? "Health of" : action_names[card->action]);
-        describe_place(card, &words);
-        text_append(&words, ": ");
-        if (card->conclusion == CONCLUSION_FINE)
+        if (card->conclusion != CONCLUSION_FINE) {
+            describe_action(card, 1, &words);
+            add_statement(data, &words);
+        } else if (data->report->question == QUESTION_RUN) {
+            text_append(&words, "Health of ");
+            describe_place(card, &words);
+            text_append(&words, ": ");
             describe_readings(card, &words);
-        else
-            describe_causes(card, CONCLUSION_NO_VERDICT, 1, &words);
-        add_statement(data, &words);
+            add_statement(data, &words);
+        }
     }
     return decision->conclusion;
 }

@@ -157,12 +157,12 @@ void write_run_findings(struct document *doc, const struct subject *subject)
     /* What went wrong has the first screen to itself. */
     if (has_trouble)
         doc_fold(doc, false, "What the run measured");
-    write_hint_findings(doc, subject, true);
-    write_speed_findings(doc, subject, true);
+    write_chief_hint_findings(doc, subject);
+    write_chief_speed_findings(doc, subject);
     if (!has_trouble)
         doc_fold(doc, false, "More findings");
-    write_hint_findings(doc, subject, false);
-    write_speed_findings(doc, subject, false);
+    write_further_hint_findings(doc, subject);
+    write_further_speed_findings(doc, subject);
     write_allocation_findings(doc, subject);
     doc_close(doc);
 }

@@ -201,11 +201,15 @@ static void write_cost(struct document *doc, const struct subject *subject, stru
     doc_close(doc);
 }
 
+static struct results speedups_of(const struct subject *subject)
+{
+    return WHERE(subject->figures, SOUND, PERSISTENCE_GROUP, SPEEDUP_METRIC);
+}
+
 void write_best_hints(struct document *doc, const struct subject *subject)
 {
-    struct results speedups = FIRST_OF(WHERE(subject->figures, SOUND, PERSISTENCE_GROUP, SPEEDUP_METRIC, DEVICE_MEMORY,
-                                             ANY_HINT, MIXED_TOPIC, GATHER_TOPIC),
-                                       MIXED_TOPIC);
+    struct results speedups =
+        FIRST_OF(WHERE(speedups_of(subject), DEVICE_MEMORY, ANY_HINT, MIXED_TOPIC, GATHER_TOPIC), MIXED_TOPIC);
     struct groups sizes = GROUP_BY(speedups, AXIS_SIZE);
 
     if (!speedups.count)
@@ -222,14 +226,15 @@ void write_best_hints(struct document *doc, const struct subject *subject)
     }
 }
 
-void write_hint_findings(struct document *doc, const struct subject *subject, bool chief)
+void write_chief_hint_findings(struct document *doc, const struct subject *subject)
 {
-    struct results speedups = WHERE(subject->figures, SOUND, PERSISTENCE_GROUP, SPEEDUP_METRIC);
+    write_hints(doc, subject, speedups_of(subject));
+}
 
-    if (chief) {
-        write_hints(doc, subject, speedups);
-        return;
-    }
+void write_further_hint_findings(struct document *doc, const struct subject *subject)
+{
+    struct results speedups = speedups_of(subject);
+
     write_kinds(doc, subject, speedups);
     write_residency(doc, subject);
     write_cost(doc, subject, speedups);

@@ -127,17 +127,21 @@ static void write_transfers(struct document *doc, const struct subject *subject)
     doc_close(doc);
 }
 
-void write_speed_findings(struct document *doc, const struct subject *subject, bool chief)
+static struct results plain_rates(const struct subject *subject)
 {
-    struct results plain = WHERE(subject->with_uniform, SOUND, BANDWIDTH_GROUP, BANDWIDTH_METRIC, GPU_AGENT, UNHINTED,
-                                 NO(ROUTE), NO(SET_ASIDE), DEFAULT_ASIDE, WARM_CACHE, L1_USED);
+    return WHERE(subject->with_uniform, SOUND, BANDWIDTH_GROUP, BANDWIDTH_METRIC, GPU_AGENT, UNHINTED, NO(ROUTE),
+                 NO(SET_ASIDE), DEFAULT_ASIDE, WARM_CACHE, L1_USED);
+}
 
-    if (chief) {
-        write_device_memory(doc, subject, plain);
-        write_cpu(doc, subject);
-        return;
-    }
-    write_compression(doc, subject, plain);
+void write_chief_speed_findings(struct document *doc, const struct subject *subject)
+{
+    write_device_memory(doc, subject, plain_rates(subject));
+    write_cpu(doc, subject);
+}
+
+void write_further_speed_findings(struct document *doc, const struct subject *subject)
+{
+    write_compression(doc, subject, plain_rates(subject));
     write_latency(doc, subject);
     write_transfers(doc, subject);
 }

@@ -197,6 +197,12 @@ int report_open(struct report *report, const struct report_input *input, enum qu
     return 0;
 }
 
+void report_open_unjudged(struct report *report, const struct report_input *input)
+{
+    *report = (struct report){input, .question = QUESTION_RUN, .in_common = ""};
+    choose_subjects(report);
+}
+
 void report_close(struct report *report)
 {
     decision_free(&report->decision);

@@ -66,6 +66,8 @@ struct report {
 /* The input and options must outlive the report. report_close is due whatever this returns. */
 int report_open(struct report *report, const struct report_input *input, enum question question,
                 const struct verdict_options *options, size_t room, struct error *error);
+/* For the subject of a lone run, and nothing else: it has no options, decision or matrix. */
+void report_open_unjudged(struct report *report, const struct report_input *input);
 void report_close(struct report *report);
 
 /* The part of report_open that finds the question, if it is untold, and has it judged. */

@@ -23,12 +23,14 @@ void write_matrix_finding(struct document *doc, struct report *report);
 void write_pointers(struct document *doc, struct report *report);
 void write_machines(struct document *doc, struct report *report);
 
-/* Of one run. The first includes the next five. */
+/* Of one run. The first includes the next seven. */
 void write_run_findings(struct document *doc, const struct subject *subject);
 void write_cautions(struct document *doc, const struct subject *subject);
 void write_checks(struct document *doc, const struct subject *subject);
-void write_hint_findings(struct document *doc, const struct subject *subject, bool chief);
-void write_speed_findings(struct document *doc, const struct subject *subject, bool chief);
+void write_chief_hint_findings(struct document *doc, const struct subject *subject);
+void write_further_hint_findings(struct document *doc, const struct subject *subject);
+void write_chief_speed_findings(struct document *doc, const struct subject *subject);
+void write_further_speed_findings(struct document *doc, const struct subject *subject);
 void write_allocation_findings(struct document *doc, const struct subject *subject);
 void write_bandwidths(struct document *doc, const struct subject *subject);
 void write_transfer_table(struct document *doc, const struct subject *subject);

@@ -84,6 +84,14 @@ void describe_place(const struct card_verdict *verdict, struct text *out)
         text_printf(out, ", %s", verdict->pci_address);
 }
 
+void describe_action(const struct card_verdict *verdict, size_t most, struct text *out)
+{
+    text_printf(out, "%s ", action_names[verdict->action]);
+    describe_place(verdict, out);
+    text_append(out, ": ");
+    describe_causes(verdict, CONCLUSION_NO_VERDICT, most, out);
+}
+
 void describe_readings(const struct card_verdict *verdict, struct text *out)
 {
     if (!isnan(verdict->pin_share))

@@ -13,10 +13,7 @@ static void add_card(struct junit_suite *suite, const struct card_verdict *card,
         [CONCLUSION_FINE] = JUNIT_PASSED, [CONCLUSION_NO_VERDICT] = JUNIT_ERROR, [CONCLUSION_FINDING] = JUNIT_FAILURE};
     struct text message = {0}, lines = {0};
 
-    text_printf(&message, "%s ", action_names[card->action]);
-    describe_place(card, &message);
-    text_append(&message, ": ");
-    describe_causes(card, CONCLUSION_NO_VERDICT, 1, &message);
+    describe_action(card, 1, &message);
     for (size_t i = 0; i < card->cause_count; i++) {
         describe_cause(&card->causes[i], &lines);
         text_printf(&lines, *card->causes[i].remedy ? ". %s.\n" : "%s\n", card->causes[i].remedy);
