@@ -48,6 +48,28 @@ extern "C" __global__ void mark(const __grid_constant__ shape buffer, uint32_t p
 #endif
 }
 
+// Adds a hash of every sector's place and bytes to `total`. A view's gaps and what follows a run are not read.
+extern "C" __global__ void checksum(const __grid_constant__ shape buffer, unsigned long long *total)
+{
+    const uint64_t first = uint64_t{blockIdx.x} * CHECKSUM_THREADS + threadIdx.x;
+    const uint64_t stride = uint64_t{gridDim.x} * CHECKSUM_THREADS * SECTOR_BYTES;
+    unsigned long long sum = 0;
+
+    for (uint64_t offset = first * SECTOR_BYTES; offset < buffer.bytes; offset += stride) {
+        const auto *bytes = reinterpret_cast<const uint8_t *>(shape_address(&buffer, offset));
+        const uint64_t left = buffer.run - offset % whole_sectors(buffer.run);
+        uint32_t hash = 0;
+
+        for (uint32_t i = 0; i < SECTOR_BYTES && i < left; i++)
+            hash = scramble(hash, bytes[i]);
+        sum += scramble(hash, offset);
+    }
+    for (int distance = warpSize / 2; distance; distance /= 2)
+        sum += __shfl_down_sync(~0u, sum, distance);
+    if (threadIdx.x % warpSize == 0)
+        atomicAdd(total, sum);
+}
+
 // The store to shared memory cannot issue before the load returns, and the clock is read after it.
 static __device__ uint32_t timed_load(uint64_t address, volatile uint32_t *sink)
 {

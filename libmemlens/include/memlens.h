@@ -176,7 +176,13 @@ struct memlens_workload {
     int variants; /* how many kernel variants `step` can choose from; 0 means one. Variant 0 is today's code */
     struct memlens_candidate *ranking; /* optional: gets the candidates, fastest first */
     size_t ranking_capacity;
-    uint64_t reserved[4];
+    /*
+     * Set it if the step is meant to change the hot data, as a stencil does. Otherwise a change that `reset` does not
+     * undo ends the search with MEMLENS_INVALID_ARGUMENT, so that a training step is not run thousands of times.
+     */
+    int changes_hot;
+    double seconds; /* the search ends within this time of its first step; 0 means 10 */
+    uint64_t reserved[2];
 };
 
 enum memlens_advice {
@@ -185,7 +191,8 @@ enum memlens_advice {
     MEMLENS_ADVICE_TOO_LARGE = 2,
     MEMLENS_ADVICE_NO_EFFECT = 3, /* nothing that was tried made the buffer persist */
     MEMLENS_ADVICE_NO_GAIN = 4,   /* something did, or that could not be measured, but the step was not surely faster */
-    MEMLENS_ADVICE_UNAVAILABLE = 5 /* no control of the set-aside: MIG, MPS, or a GPU before sm_80 */
+    MEMLENS_ADVICE_UNAVAILABLE = 5, /* no control of the set-aside: MIG, MPS, or a GPU before sm_80 */
+    MEMLENS_ADVICE_OUT_OF_TIME = 6  /* `seconds` did not suffice to try every method and confirm a gain */
 };
 
 struct memlens_tuning {
@@ -202,8 +209,8 @@ struct memlens_tuning {
 
 /*
  * Searches the set-aside, the window and the variants against the state that it finds. Among ties variant 0 wins, and
- * then the smallest set-aside. It runs a thousand steps or more. Whatever happens, the set-aside and the stream's
- * window are afterwards as they were; L2 has been emptied.
+ * then the smallest set-aside. It runs up to thousands of steps, and refuses one whose work the stream does not wait
+ * for. Whatever happens, the set-aside and the stream's window are afterwards as they were; L2 has been emptied.
  */
 MEMLENS_API int memlens_tune(const struct memlens_workload *workload, struct memlens_tuning *tuning,
                              struct memlens_error *error);
@@ -221,7 +228,7 @@ MEMLENS_API int memlens_apply(const struct memlens_setting *setting, void *strea
 MEMLENS_API int memlens_restore(const struct memlens_undo *undo, struct memlens_error *error);
 
 /* Plans: tuning over several buffers, also for kernels and graphs that a stream's window does not reach. */
-enum { MEMLENS_AXES_MOST = 8 };
+enum { MEMLENS_AXES_MOST = 8, MEMLENS_STEPS_MOST = 16 };
 
 struct memlens_axis {
     size_t count;     /* 0 for no axis */
@@ -233,6 +240,12 @@ struct memlens_buffer {
     const void *base;
     size_t bytes;
     struct memlens_axis axes[MEMLENS_AXES_MOST];
+};
+
+/* One of several steps that a plan must serve, such as one model at two batch sizes. */
+struct memlens_step {
+    memlens_callback *run;
+    double weight; /* how often it runs, against the others; with 0 it only must not get slower */
 };
 
 struct CUgraph_st; /* cudaGraph_t and CUgraph point to this */
@@ -256,7 +269,12 @@ struct memlens_program {
      */
     struct CUgraph_st *const *graph;
     memlens_callback *instantiate;
-    uint64_t reserved[4];
+    /* Optional, in place of `step`. The plan shortens their weighted mean time, and slows none by over 1%. */
+    const struct memlens_step *steps;
+    int step_count;
+    int changes_hot;
+    double seconds;
+    uint64_t reserved[1];
 };
 
 enum memlens_method {
@@ -275,7 +293,9 @@ struct memlens_plan_summary {
     enum memlens_access window_reaches; /* whether a stream's window makes the step's own accesses persist */
     double scatter;                     /* the share by which two timings of the untouched step differed */
     const double *kept;                 /* for each buffer, the share that is to persist; lives as long as the plan */
-    uint64_t reserved[4];
+    const double *step_speedups;        /* for each step; lives as long as the plan */
+    double renew_seconds;               /* how often to call memlens_plan_renew; 0 if the plan was not seen to fade */
+    uint64_t reserved[2];
 };
 
 /*
@@ -285,6 +305,14 @@ struct memlens_plan_summary {
  */
 MEMLENS_API int memlens_plan_create(const struct memlens_program *program, struct memlens_plan **plan,
                                     struct memlens_plan_summary *summary, struct memlens_error *error);
+
+/*
+ * Makes a plan again without a search, from a summary that you have kept: its `method`, its `kept` and its setting,
+ * whose `window_base` is ignored. The GPU must be of the same model, and the buffers of the same sizes and in the same
+ * order. The program needs no step, and its `capture` is called once.
+ */
+MEMLENS_API int memlens_plan_load(const struct memlens_program *program, const struct memlens_plan_summary *saved,
+                                  struct memlens_plan **plan, struct memlens_error *error);
 
 /*
  * Puts the plan in force for work in `stream`, after waiting for it. All or nothing. The set-aside and the persisting

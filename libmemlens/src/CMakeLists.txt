@@ -14,8 +14,10 @@ target_sources(memlens_internal PRIVATE
     arguments.c
     census.c
     classify.c
+    confirm.c
     driver.c
     gpu_tools.c
+    guard.c
     l2.c
     node_windows.c
     plan.c
@@ -24,6 +26,8 @@ target_sources(memlens_internal PRIVATE
     steps.c
     timer.c
     tune.c
+    tuner.c
+    worth.c
 )
 target_include_directories(memlens_internal SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(memlens_internal PUBLIC memlens_embedded Threads::Threads ${CMAKE_DL_LIBS})

@@ -3,25 +3,32 @@
 #include <math.h>
 
 #define RESIDENT_SHARE 0.9
+#define HOST_PACED_SHARE 0.9
 /* The share of a displaced buffer that the probe may still find, and the least rise in a share that is no accident. */
 #define STRAY_SHARE 0.05
 #define LEAST_RISE 0.02
 
-struct confirmation confirmation_of(double seconds[CONFIRMATION_ROUNDS][ARMS])
+struct confirmation confirmation_of(double seconds[CONFIRMATION_ROUNDS][ARMS], size_t rounds)
 {
     double ratios[CONFIRMATION_ROUNDS], differences[CONFIRMATION_ROUNDS];
 
-    for (size_t i = 0; i < CONFIRMATION_ROUNDS; i++) {
+    for (size_t i = 0; i < rounds; i++) {
         ratios[i] = seconds[i][ARM_BASELINE] / seconds[i][ARM_WINNER];
         differences[i] = fabs(seconds[i][ARM_BASELINE] / seconds[i][ARM_TWIN] - 1);
     }
-    sort_numbers(differences, CONFIRMATION_ROUNDS);
-    return (struct confirmation){summarise(ratios, CONFIRMATION_ROUNDS), differences[CONFIRMATION_ROUNDS * 4 / 5 - 1]};
+    sort_numbers(differences, rounds);
+    return (struct confirmation){summarise(ratios, rounds), differences[(rounds * 4 - 1) / 5]};
 }
 
 bool worth_applying(const struct confirmation *confirmation)
 {
     return confirmation->speedup.low >= LEAST_SPEEDUP + confirmation->scatter;
+}
+
+/* With steady fading, the sum of what fades and what renewing costs is least where the two are equal. */
+double renewal_interval(double slowdown, double scatter, double watched, double cost)
+{
+    return slowdown > TIE + scatter ? fmin(watched, sqrt(2 * cost * watched / (slowdown - 1))) : 0;
 }
 
 /* Lines that persist already, by the kernel's own hints, hide what a method does. */
@@ -49,6 +56,15 @@ void advise(const struct search_space *space, const struct evidence *evidence, s
             "the set-aside cannot be controlled here (MIG, MPS, or a GPU before sm_80)");
     else if (evidence->resident >= RESIDENT_SHARE)
         say(tuning, MEMLENS_ADVICE_ALREADY_RESIDENT, "the hot data already stays in L2");
+    else if (evidence->host_share >= HOST_PACED_SHARE)
+        say(tuning, MEMLENS_ADVICE_NO_GAIN,
+            "the host sets the step's pace, by launching it no faster than the GPU runs it or by waiting for its "
+            "results, and that can hide a gain; make it a CUDA graph (in Python, capture=True)");
+    else if (evidence->out_of_time)
+        say(tuning, MEMLENS_ADVICE_OUT_OF_TIME,
+            "the search ran out of time; give it more `seconds`, enough for several hundred steps");
+    else if (evidence->slows_a_step)
+        say(tuning, MEMLENS_ADVICE_NO_GAIN, "what is faster on the whole may slow one of the steps by over 1%");
     else if (evidence->window == MEMLENS_ACCESS_NO && !space->marks)
         say(tuning, MEMLENS_ADVICE_NO_EFFECT,
             "a window does not reach the step's accesses to the hot data, as with bulk (TMA) loads, another stream, "

@@ -15,10 +15,17 @@ struct confirmation {
     double scatter; /* in four rounds of five, the baseline and its twin were within this share of each other */
 };
 
-struct confirmation confirmation_of(double seconds[CONFIRMATION_ROUNDS][ARMS]);
+/* Of 2 rounds or more. */
+struct confirmation confirmation_of(double seconds[CONFIRMATION_ROUNDS][ARMS], size_t rounds);
 
 /* Whether a speed-up is large and sure enough to act on. */
 bool worth_applying(const struct confirmation *confirmation);
+
+/*
+ * The best time between two renewals that take `cost` seconds each, for marks under which a step has become `slowdown`
+ * times as long in `watched` seconds. 0 if that is within the scatter.
+ */
+double renewal_interval(double slowdown, double scatter, double watched, double cost);
 
 /*
  * Whether a method made lines persist. The arguments are the shares of a buffer that outlast other traffic with the
@@ -30,6 +37,9 @@ struct evidence {
     struct confirmation confirmation;
     double resident;                   /* the hot set's share in L2 after an untouched step, or NAN */
     enum memlens_access window, marks; /* whether each made lines persist; unknown if it was not tried */
+    double host_share;                 /* of the steps' time, during which the host was still inside them */
+    bool slows_a_step;                 /* something was faster on the whole, but not for each of several steps */
+    bool out_of_time;                  /* a candidate was never timed, or the winner not confirmed */
 };
 
 /* Sets the advice and the reason. */

@@ -1,5 +1,6 @@
 #include "libmemlens/src/applier.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,9 +13,16 @@ static int blame_buffer(struct applier *applier, size_t index)
     char *failure = applier->tools.failure;
     size_t length = strlen(failure);
 
-    if (applier->hot.count > 1)
+    if (applier->hot.count > 1 && index != NO_BUFFER)
         snprintf(failure + length, sizeof applier->tools.failure - length, " (buffer %zu)", index);
     return MEMLENS_INVALID_ARGUMENT;
+}
+
+bool applier_refuse(struct applier *applier, const char *cause, size_t buffer)
+{
+    gpu_tools_fail(&applier->tools, "%s", cause);
+    applier->callers_fault = blame_buffer(applier, buffer);
+    return false;
 }
 
 int applier_check_buffers(struct applier *applier)
@@ -48,18 +56,20 @@ static int take_buffers(struct applier *applier, const struct memlens_program *p
 
 static const char *fault_in(const struct memlens_program *program)
 {
-    if (!program || !program->step)
-        return "`program` or its `step` is NULL";
+    if (!program)
+        return "`program` is NULL";
     if (!program->buffers || !program->buffer_count)
         return "there are no buffers";
     if (program->variants < 0 || program->variants > MEMLENS_VARIANTS_MOST)
         return "`variants` must be from 0 to MEMLENS_VARIANTS_MOST";
     if (!program->graph != !program->instantiate)
         return "`graph` and `instantiate` go together";
+    if (!(program->seconds >= 0))
+        return "`seconds` must be above 0";
     return NULL;
 }
 
-int applier_open(struct applier *applier, const struct memlens_program *program)
+int applier_attach(struct applier *applier, const struct memlens_program *program)
 {
     struct gpu_tools *tools = &applier->tools;
     const char *fault = fault_in(program);
@@ -71,12 +81,42 @@ int applier_open(struct applier *applier, const struct memlens_program *program)
     }
     applier->program = *program;
     applier->program.buffers = NULL;
+    applier->program.steps = NULL;
 
     int status = gpu_tools_attach(tools) ? check_stream(tools, program->stream) : MEMLENS_CUDA_FAILED;
 
-    if (status == MEMLENS_OK)
-        status = take_buffers(applier, program);
-    return status != MEMLENS_OK || gpu_tools_open(tools) ? status : MEMLENS_CUDA_FAILED;
+    return status == MEMLENS_OK ? take_buffers(applier, program) : status;
+}
+
+static bool take_steps(struct applier *applier, const struct memlens_program *program)
+{
+    const struct memlens_step only = {program->step, 1}, *steps = program->steps ? program->steps : &only;
+    int count = program->steps ? program->step_count : 1;
+    double total = 0;
+
+    if (program->step && program->steps)
+        return applier_refuse(applier, "give either `step` or `steps`", NO_BUFFER);
+    if (count < 1 || count > MEMLENS_STEPS_MOST)
+        return applier_refuse(applier, "there must be from 1 to 16 steps", NO_BUFFER);
+    for (int i = 0; i < count; i++) {
+        if (!steps[i].run)
+            return applier_refuse(applier, "a `step` is NULL", NO_BUFFER);
+        total += steps[i].weight >= 0 ? steps[i].weight : NAN;
+    }
+    if (!isnormal(total))
+        return applier_refuse(applier, "the steps' weights must be finite, not negative and not all 0", NO_BUFFER);
+    for (int i = 0; i < count; i++)
+        applier->steps[applier->step_count++] = (struct memlens_step){steps[i].run, steps[i].weight / total};
+    return true;
+}
+
+int applier_open(struct applier *applier, const struct memlens_program *program)
+{
+    int status = applier_attach(applier, program);
+
+    if (status != MEMLENS_OK || (take_steps(applier, program) && gpu_tools_open(&applier->tools)))
+        return status;
+    return applier_failure(applier);
 }
 
 void applier_close(struct applier *applier)
@@ -93,13 +133,13 @@ bool applier_call(struct applier *applier, memlens_callback *callback, const cha
 
     if (answer == 0)
         return true;
-    applier->callback_failed = true;
+    applier->callers_fault = MEMLENS_CALLBACK_FAILED;
     return gpu_tools_fail(&applier->tools, "the %s callback returned %d", name, answer);
 }
 
 int applier_failure(const struct applier *applier)
 {
-    return applier->callback_failed ? MEMLENS_CALLBACK_FAILED : MEMLENS_CUDA_FAILED;
+    return applier->callers_fault ? applier->callers_fault : MEMLENS_CUDA_FAILED;
 }
 
 /* Gives the graph and its executable the choice's windows, or the ones that they came with. */

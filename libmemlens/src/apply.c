@@ -48,7 +48,7 @@ bool policy_restore(struct gpu_tools *tools, const struct l2_policy *policy)
     return l2_release(tools) && idle && set;
 }
 
-static int check_setting(struct gpu_tools *tools, const struct memlens_setting *setting)
+int check_setting(struct gpu_tools *tools, const struct memlens_setting *setting)
 {
     if (setting->set_aside && !l2_has_set_aside(tools))
         gpu_tools_fail(tools, "the set-aside cannot be changed here (MIG, MPS, or a GPU before sm_80)");

@@ -11,6 +11,9 @@ struct l2_policy {
     CUaccessPolicyWindow window;
 };
 
+/* Whether this GPU takes the setting, as a memlens_status. */
+int check_setting(struct gpu_tools *tools, const struct memlens_setting *setting);
+
 struct l2_policy policy_of_setting(const struct memlens_setting *setting, CUstream stream);
 bool policy_get(struct gpu_tools *tools, CUstream stream, struct l2_policy *policy);
 bool policy_set(struct gpu_tools *tools, const struct l2_policy *policy);

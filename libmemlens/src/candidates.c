@@ -1,5 +1,6 @@
 #include "libmemlens/src/candidates.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "libmemlens/src/statistics.h"
@@ -16,7 +17,7 @@ struct listing {
 static void add(struct listing *listing, struct choice choice)
 {
     choice.setting.index = (int)listing->count;
-    listing->candidates[listing->count++] = (struct candidate){.choice = choice};
+    listing->candidates[listing->count++] = (struct candidate){.choice = choice, .seconds = INFINITY};
 }
 
 static void add_window(struct listing *listing, const void *base, size_t bytes, float hit_ratio, int misses_stream)
@@ -101,6 +102,7 @@ struct race {
     size_t count;
     candidate_timer *timer;
     void *context;
+    bool is_over;
 };
 
 static int by_time(const void *left, const void *right)
@@ -111,10 +113,14 @@ static int by_time(const void *left, const void *right)
                                     : a->choice.setting.index - b->choice.setting.index;
 }
 
-static bool time_again(const struct race *race, struct candidate *candidate)
+static bool time_again(struct race *race, struct candidate *candidate)
 {
-    double seconds = race->timer(race->context, &candidate->choice, candidate->sample_count);
+    double seconds =
+        race->is_over ? TIME_IS_UP : race->timer(race->context, &candidate->choice, candidate->sample_count);
 
+    race->is_over = seconds == TIME_IS_UP;
+    if (race->is_over)
+        return true;
     candidate->samples[candidate->sample_count++] = seconds;
     candidate->seconds = median_in_place(candidate->samples, candidate->sample_count);
     return seconds >= 0;
@@ -144,7 +150,7 @@ static bool is_simpler(const struct choice *a, const struct choice *b)
  * equal candidates would push out the simplest. So does the baseline, which the ranking is measured against, and so do
  * the fastest few with a kernel edit and without one, between which the user chooses.
  */
-static bool run_round(const struct race *race, size_t racers, size_t samples)
+static bool run_round(struct race *race, size_t racers, size_t samples)
 {
     double tie = race->candidates[0].seconds * TIE;
 
@@ -177,18 +183,18 @@ static bool has_unproven_leader(const struct race *race)
 const struct candidate *candidates_race(struct candidate *candidates, size_t count, candidate_timer *timer,
                                         void *context)
 {
-    const struct race race = {candidates, count, timer, context};
+    struct race race = {candidates, count, timer, context, .is_over = false};
 
     if (!run_round(&race, count, 1) || !run_round(&race, count / 4 + FINALISTS, 3))
         return NULL;
-    while (has_unproven_leader(&race))
+    while (!race.is_over && has_unproven_leader(&race))
         if (!run_round(&race, FINALISTS, FINAL_SAMPLES))
             return NULL;
 
     const struct candidate *winner = candidates;
 
     for (size_t i = 1; i < count && candidates[i].seconds <= candidates[0].seconds * TIE; i++)
-        if (is_simpler(&candidates[i].choice, &winner->choice))
+        if (candidates[i].sample_count && is_simpler(&candidates[i].choice, &winner->choice))
             winner = &candidates[i];
     return winner;
 }

@@ -60,12 +60,16 @@ static inline size_t widest_window(size_t announced)
 /* Lists the candidates, the baseline first, and returns how many there are. */
 size_t candidates_list(const struct search_space *space, struct candidate candidates[CANDIDATES_MOST]);
 
-/* The seconds of one step with a choice that has been timed `repetition` times; negative to end the search. */
+/*
+ * The seconds of one step with a choice that has been timed `repetition` times. Negative after a failure, and
+ * TIME_IS_UP to end the race as it stands.
+ */
+#define TIME_IS_UP 0.0
 typedef double candidate_timer(void *context, const struct choice *choice, size_t repetition);
 
 /*
- * Times every candidate once and the faster ones repeatedly, and sorts them, fastest first. Returns the winner, or NULL
- * if the timer ended the search.
+ * Times every candidate once and the faster ones repeatedly, and sorts them, fastest first and untimed last. Returns
+ * the winner, or NULL if the timer failed.
  */
 const struct candidate *candidates_race(struct candidate *candidates, size_t count, candidate_timer *timer,
                                         void *context);

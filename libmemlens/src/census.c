@@ -7,8 +7,6 @@
 #include "libmemlens/src/plan.h"
 #include "libmemlens/src/steps.h"
 
-enum { FILLING_STEPS = 3 };
-
 struct census {
     struct applier applier;
     struct steps steps;
@@ -33,19 +31,23 @@ static int count(struct census *census, struct memlens_share *shares)
     struct gpu_tools *tools = &census->applier.tools;
     struct memlens_error unclear = {""};
 
-    /* A new capture would lack an applied plan's node windows. The first step may compile or load something. */
-    if ((!census->plan && !APPLIER_CALL(&census->applier, capture, &census->setting)) ||
-        !steps_run(&census->steps, &census->setting, 1))
+    if (census->plan) /* a new capture would lack its node windows */
+        census->applier.program.capture = NULL;
+    if (!steps_begin(&census->steps, &census->setting))
         return applier_failure(&census->applier);
     for (size_t i = 0; i < hot->count; i++) {
-        if (!steps_read_residency(&census->steps, &hot->buffers[i], 1, fill, census, &shares[i]))
+        tools->failure[0] = '\0';
+        if (!steps_guard(&census->steps, &census->setting) ||
+            !steps_read_residency(&census->steps, &hot->buffers[i], 1, fill, census, &shares[i]))
             return applier_failure(&census->applier);
         if (isnan(shares[i].resident) && !unclear.message[0])
             snprintf(unclear.message, sizeof unclear.message, "%s (buffer %zu)", tools->failure, i);
     }
+    tools->failure[0] = '\0';
+    if (!steps_end(&census->steps, &census->setting))
+        return applier_failure(&census->applier);
     if (!unclear.message[0])
         return MEMLENS_OK;
-    tools->failure[0] = '\0';
     gpu_tools_fail(tools, "%s", unclear.message);
     return MEMLENS_UNCLEAR;
 }
@@ -72,7 +74,7 @@ int memlens_census(const struct memlens_program *program, struct memlens_share *
             memlens_plan_renew(census->plan, program->stream, NULL);
     }
     pass_on_failure(status, &census->applier.tools, error);
-    probe_close(&census->steps.probe);
+    steps_close(&census->steps);
     applier_close(&census->applier);
     free(census);
     return status;

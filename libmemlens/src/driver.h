@@ -13,6 +13,7 @@
     X(cuCtxPushCurrent)                                                                                                \
     X(cuCtxResetPersistingL2Cache)                                                                                     \
     X(cuCtxSetLimit)                                                                                                   \
+    X(cuCtxSynchronize)                                                                                                \
     X(cuDeviceGet)                                                                                                     \
     X(cuDeviceGetAttribute)                                                                                            \
     X(cuDeviceGetCount)                                                                                                \

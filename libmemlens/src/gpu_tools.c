@@ -75,7 +75,8 @@ bool gpu_tools_load(struct gpu_tools *tools)
            TOOLS_CALL(tools, cuModuleGetFunction, &tools->hold, tools->module, "hold") &&
            TOOLS_CALL(tools, cuModuleGetFunction, &tools->sweep, tools->module, "sweep") &&
            TOOLS_CALL(tools, cuModuleGetFunction, &tools->probe, tools->module, "probe") &&
-           TOOLS_CALL(tools, cuModuleGetFunction, &tools->mark, tools->module, "mark");
+           TOOLS_CALL(tools, cuModuleGetFunction, &tools->mark, tools->module, "mark") &&
+           TOOLS_CALL(tools, cuModuleGetFunction, &tools->checksum, tools->module, "checksum");
 }
 
 bool gpu_tools_open(struct gpu_tools *tools)
@@ -107,6 +108,11 @@ void gpu_tools_close(struct gpu_tools *tools)
     if (tools->module)
         tools->driver->cuModuleUnload(tools->module);
     *tools = (struct gpu_tools){0};
+}
+
+bool gpu_tools_wait(struct gpu_tools *tools)
+{
+    return gpu_tools_check(tools, "cuCtxSynchronize", tools->driver->cuCtxSynchronize());
 }
 
 bool gpu_tools_launch(struct gpu_tools *tools, CUfunction kernel, unsigned blocks, unsigned threads, CUstream stream,

@@ -12,7 +12,7 @@ struct gpu_tools {
     const struct driver *driver;
     CUcontext context;
     CUmodule module;
-    CUfunction hold, sweep, probe, mark;
+    CUfunction hold, sweep, probe, mark, checksum;
     CUevent start, stop;
     CUstream stream; /* private, so it never carries an access-policy window */
     CUdeviceptr scratch;
@@ -38,6 +38,9 @@ void gpu_tools_close(struct gpu_tools *tools);
 bool gpu_tools_fail(struct gpu_tools *tools, const char *format, ...) __attribute__((format(printf, 2, 3)));
 bool gpu_tools_check(struct gpu_tools *tools, const char *call, CUresult result);
 #define TOOLS_CALL(tools, name, ...) gpu_tools_check(tools, #name, (tools)->driver->name(__VA_ARGS__))
+
+/* Waits for all work in the context. */
+bool gpu_tools_wait(struct gpu_tools *tools);
 
 bool gpu_tools_launch(struct gpu_tools *tools, CUfunction kernel, unsigned blocks, unsigned threads, CUstream stream,
                       void **arguments);

@@ -1,4 +1,4 @@
-/* The public functions that search for a setting or a plan, and that apply, renew, undo and destroy a plan. */
+/* The public functions that search for a setting or a plan, and that load, apply, renew, undo and destroy a plan. */
 #include "libmemlens/src/plan.h"
 
 #include <pthread.h>
@@ -58,6 +58,21 @@ static void delist(struct memlens_plan *plan)
     pthread_mutex_unlock(&applied_lock);
 }
 
+/* Ends the making of a plan, which then holds nothing on the GPU. */
+static int hand_over(int status, struct memlens_plan *plan, struct memlens_plan **made, struct memlens_error *error)
+{
+    struct gpu_tools *tools = &plan->applier.tools;
+
+    plan->context = tools->context;
+    pass_on_failure(status, tools, error);
+    gpu_tools_close(tools);
+    if (status == MEMLENS_OK)
+        *made = plan;
+    else
+        memlens_plan_destroy(plan);
+    return status;
+}
+
 static int create(const struct tuning_task *task, struct memlens_plan **created, struct memlens_plan_summary *summary,
                   struct memlens_error *error)
 {
@@ -69,20 +84,13 @@ static int create(const struct tuning_task *task, struct memlens_plan **created,
     struct gpu_tools *tools = &plan->applier.tools;
     int status = applier_open(&plan->applier, task->program);
 
-    plan->context = tools->context;
-    if (status == MEMLENS_OK && plan_applied_in(plan->context)) {
+    if (status == MEMLENS_OK && plan_applied_in(tools->context)) {
         gpu_tools_fail(tools, ALREADY_APPLIED);
         status = MEMLENS_INVALID_ARGUMENT;
     }
     if (status == MEMLENS_OK)
-        status = tune(task, &plan->applier, &plan->choice, summary);
-    pass_on_failure(status, tools, error);
-    gpu_tools_close(tools);
-    if (status == MEMLENS_OK)
-        *created = plan;
-    else
-        memlens_plan_destroy(plan);
-    return status;
+        status = tune(task, plan, summary);
+    return hand_over(status, plan, created, error);
 }
 
 int memlens_plan_create(const struct memlens_program *program, struct memlens_plan **plan,
@@ -96,6 +104,51 @@ int memlens_plan_create(const struct memlens_program *program, struct memlens_pl
     return create(&(struct tuning_task){program, .every_method = true}, plan, summary ? summary : &unwanted, error);
 }
 
+static bool take_saved(struct memlens_plan *plan, const struct memlens_plan_summary *saved)
+{
+    struct applier *applier = &plan->applier;
+    struct choice *choice = &plan->choice;
+
+    *choice = (struct choice){saved->tuning.setting, .method = saved->method};
+    if ((unsigned)choice->method > MEMLENS_METHOD_MARKS)
+        return applier_refuse(applier, "the plan's method is unknown", NO_BUFFER);
+    if (choice->method != MEMLENS_METHOD_WINDOW)
+        choice->setting.window_bytes = 0;
+    applier->callers_fault = choice->method ? check_setting(&applier->tools, &choice->setting) : MEMLENS_OK;
+    if (applier->callers_fault)
+        return false;
+    if (!hot_set_take_shares(&applier->hot, saved->kept, choice))
+        return applier_refuse(applier,
+                              choice->method == MEMLENS_METHOD_WINDOW
+                                  ? "the buffers do not lie as they did under the plan's window; tune again"
+                                  : "the plan's method cannot keep these shares of the buffers",
+                              NO_BUFFER);
+    if (!APPLIER_CALL(applier, capture, &(struct memlens_setting){0}))
+        return false;
+    return choice->method != MEMLENS_METHOD_NODE_WINDOWS || (applier->program.graph && *applier->program.graph) ||
+           applier_refuse(applier, "the plan gives windows to a graph's nodes, so it needs the `graph`", NO_BUFFER);
+}
+
+int memlens_plan_load(const struct memlens_program *program, const struct memlens_plan_summary *saved,
+                      struct memlens_plan **plan, struct memlens_error *error)
+{
+    if (plan)
+        *plan = NULL;
+    if (!plan || !saved || !saved->kept)
+        return pass_on_cause(MEMLENS_INVALID_ARGUMENT, "`saved`, its `kept` or `plan` is NULL", error);
+
+    struct memlens_plan *loaded = calloc(1, sizeof *loaded);
+
+    if (!loaded)
+        return pass_on_cause(MEMLENS_OUT_OF_MEMORY, "out of host memory", error);
+
+    int status = applier_attach(&loaded->applier, program);
+
+    if (status == MEMLENS_OK && !take_saved(loaded, saved))
+        status = applier_failure(&loaded->applier);
+    return hand_over(status, loaded, plan, error);
+}
+
 int tune_over_copies(const struct memlens_workload *workload, hot_mover *move, struct memlens_tuning *tuning,
                      struct memlens_error *error)
 {
@@ -103,8 +156,15 @@ int tune_over_copies(const struct memlens_workload *workload, hot_mover *move, s
         return pass_on_cause(MEMLENS_INVALID_ARGUMENT, "`workload`, its `step` or `tuning` is NULL", error);
 
     const struct memlens_buffer hot = {workload->hot, .bytes = workload->hot_bytes};
-    const struct memlens_program program = {
-        &hot, 1, workload->stream, workload->step, workload->reset, workload->user, .variants = workload->variants};
+    const struct memlens_program program = {&hot,
+                                            1,
+                                            workload->stream,
+                                            workload->step,
+                                            workload->reset,
+                                            workload->user,
+                                            workload->variants,
+                                            .changes_hot = workload->changes_hot,
+                                            workload->seconds};
     const struct tuning_task task = {&program, false, move, workload->ranking, workload->ranking_capacity};
     struct memlens_plan_summary summary;
     struct memlens_plan *plan = NULL;
@@ -173,7 +233,7 @@ static int run_in_own_context(struct memlens_plan *plan, plan_action *action, CU
     CUcontext popped;
 
     tools->failure[0] = '\0';
-    plan->applier.callback_failed = false;
+    plan->applier.callers_fault = MEMLENS_OK;
 
     bool entered = gpu_tools_check(tools, "cuCtxPushCurrent", driver->cuCtxPushCurrent(plan->context));
     int status = pass_on_failure(entered ? action(plan, stream) : MEMLENS_CUDA_FAILED, tools, error);

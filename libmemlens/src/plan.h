@@ -7,6 +7,7 @@
 struct memlens_plan {
     struct applier applier; /* its tools are open only while the plan is applied */
     struct choice choice;
+    double step_speedups[MEMLENS_STEPS_MOST];
     CUcontext context;
     struct memlens_plan *next_applied;
 };

@@ -4,7 +4,7 @@
 
 #include "libmemlens/src/statistics.h"
 
-enum { HOLD_NS = 60000, OVERHEAD_SAMPLES = 15 };
+enum { OVERHEAD_SAMPLES = 15 };
 
 static bool hold(struct gpu_tools *tools, CUstream stream, uint64_t duration_ns)
 {
@@ -15,7 +15,7 @@ static bool hold(struct gpu_tools *tools, CUstream stream, uint64_t duration_ns)
 
 bool timer_start(struct gpu_tools *tools, CUstream stream)
 {
-    return hold(tools, stream, HOLD_NS) && TOOLS_CALL(tools, cuEventRecord, tools->start, stream);
+    return hold(tools, stream, TIMER_HOLD_NS) && TOOLS_CALL(tools, cuEventRecord, tools->start, stream);
 }
 
 bool timer_stop(struct gpu_tools *tools, CUstream stream, double *seconds)

@@ -2,7 +2,7 @@
 #ifndef LIB_TUNE_H
 #define LIB_TUNE_H
 
-#include "libmemlens/src/applier.h"
+#include "libmemlens/src/plan.h"
 
 /* Makes the following steps use a copy of the hot buffer, and returns that copy. Repetition 0 gets the original. */
 typedef const void *hot_mover(void *user, size_t repetition);
@@ -15,9 +15,8 @@ struct tuning_task {
     size_t ranking_capacity;
 };
 
-/* With an applier that is open for the task's program. Returns a memlens_status, and leaves no choice in force. */
-int tune(const struct tuning_task *task, struct applier *applier, struct choice *advised,
-         struct memlens_plan_summary *summary);
+/* Fills in a plan whose applier is open for the task's program. Returns a memlens_status; no choice stays in force. */
+int tune(const struct tuning_task *task, struct memlens_plan *plan, struct memlens_plan_summary *summary);
 
 /*
  * memlens_tune for advice that another program will follow, whose hot buffer has other pages. Each candidate is timed

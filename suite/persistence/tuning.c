@@ -1,5 +1,7 @@
 #include "suite/persistence/tuning.h"
 
+#include <math.h>
+
 #include "libmemlens/src/tune.h"
 #include "suite/persistence/experiment.h"
 
@@ -54,6 +56,7 @@ void run_tuning(struct trial *t)
         .variants = machine_lacks(t->machine, NEEDS_CACHE_HINTS) ? 1 : VARIANT_COUNT,
         .ranking = answer->ranking,
         .ranking_capacity = CANDIDATES_MOST,
+        .seconds = INFINITY, /* the command ranks every candidate */
     };
 
     answer->hot_bytes = experiment->hot_bytes;

@@ -17,8 +17,8 @@ target_link_libraries(fake_driver PRIVATE memlens_kernel_headers)
 target_link_options(fake_driver INTERFACE LINKER:--disable-new-dtags)
 set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
                                              LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fake)
-foreach(test tuning plans census)
-    memlens_unit_test(${test} SOURCES ${test}.c LIBRARIES fake_driver)
+foreach(test tuning plans census models)
+    memlens_unit_test(${test} SOURCES ${test}.c fake_clock.c LIBRARIES fake_driver)
 endforeach()
 memlens_fake_test(mig SOURCES mig.c ../machines/described.c LIBRARIES fake_driver)
 

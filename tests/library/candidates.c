@@ -151,7 +151,7 @@ static struct confirmation confirmed(double speedup, double scatter)
         seconds[round][ARM_WINNER] = 1 / speedup;
         seconds[round][ARM_TWIN] = round % 3 ? 1 : 1 + scatter;
     }
-    return confirmation_of(seconds);
+    return confirmation_of(seconds, CONFIRMATION_ROUNDS);
 }
 
 static void a_gain_must_stand_clear_of_the_scatter(void **state)

@@ -119,6 +119,12 @@ static void launch(const char *kernel, unsigned blocks, void **arguments)
         fake_traffic((size_t)blocks * SWEEP_BLOCK_BYTES);
     if (strcmp(kernel, "probe") == 0)
         probe(arguments[0], *(struct probe_record **)arguments[1]);
+    if (strcmp(kernel, "checksum") == 0)
+        **(uint64_t **)arguments[1] +=
+            fake_gpu.contents[(allocation_of(((struct shape *)arguments[0])->base) - FAKE_ALLOCATION(0)) /
+                              FAKE_ALLOCATION_BYTES];
+    if (strcmp(kernel, "mark") == 0)
+        fake_gpu.marked_at = fake_gpu.seconds += FAKE_MARK_SECONDS;
     for (uint64_t piece = 0; strcmp(kernel, "mark") == 0 && piece < *(uint32_t *)arguments[1]; piece++)
         load(shape_address(arguments[0], piece * MARK_BLOCK_BYTES), true);
 }
@@ -235,8 +241,9 @@ CALL(cuStreamGetAttribute, (CUstream s, CUstreamAttrID a, CUstreamAttrValue *val
 CALL(cuStreamSetAttribute, (CUstream s, CUstreamAttrID a, const CUstreamAttrValue *value),
      (fake_gpu.window = value->accessPolicyWindow, fake_gpu.last_stream = s))
 CALL(cuStreamIsCapturing, (CUstream s, CUstreamCaptureStatus *status), *status = fake_gpu.capturing)
-CALL(cuStreamSynchronize, (CUstream s), (void)0)
-CALL(cuEventSynchronize, (CUevent e), (void)0)
+CALL(cuStreamSynchronize, (CUstream s), fake_gpu.host_seconds = fake_gpu.seconds)
+CALL(cuEventSynchronize, (CUevent e), fake_gpu.host_seconds = fake_gpu.seconds)
+CALL(cuCtxSynchronize, (void), (fake_gpu.host_seconds = fake_gpu.seconds += fake_gpu.elsewhere, fake_gpu.elsewhere = 0))
 CALL(cuModuleLoadData, (CUmodule * module, const void *image), *module = take(1))
 CALL(cuModuleGetFunction, (CUfunction * function, CUmodule m, const char *name), *function = (CUfunction)name)
 CALL(cuEventCreate, (CUevent * event, unsigned flags), *event = take(sizeof(double)))

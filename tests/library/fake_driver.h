@@ -12,7 +12,9 @@ enum { FAKE_STEP = 256 << 10, FAKE_SET_ASIDE_MAX = 2 << 20, FAKE_L2 = 4 << 20, F
 enum { FAKE_ALLOCATIONS = 8, FAKE_ALLOCATION_BYTES = 32 << 20 };
 #define FAKE_ALLOCATION(index) ((const char *)0x40000000 + (size_t)(index)*FAKE_ALLOCATION_BYTES)
 
-/* libmemlens/python/tests/conftest.py knows the members up to `seconds`. */
+#define FAKE_MARK_SECONDS 1e-5
+
+/* libmemlens/python/tests/conftest.py knows the members up to `contents`. */
 extern struct fake_gpu {
     size_t set_aside, persisting_bytes;
     CUaccessPolicyWindow window;
@@ -22,7 +24,11 @@ extern struct fake_gpu {
     long interrupted_call;    /* and that one raises SIGINT */
     long held;                /* memory, mappings, events, streams and modules that are not yet given back */
     double seconds;           /* work adds to it */
-    int resets;               /* of persisting lines */
+    double host_seconds;      /* catches up with it when the host waits */
+    double elsewhere;         /* work in other streams, which only a wait for the whole context adds to `seconds` */
+    double marked_at;         /* the `seconds` of the last marking */
+    uint64_t contents[FAKE_ALLOCATIONS]; /* a step that writes to an allocation changes its number */
+    int resets;                          /* of persisting lines */
     bool under_mps, capturing;
     bool is_slice; /* of MIG: it announces a set-aside, and refuses every call about it */
     const char *name;

@@ -59,15 +59,20 @@ static struct memlens_plan *create(enum memlens_method method)
     return plan;
 }
 
+/* So does the plan that is loaded from its summary. */
 static void assert_it_gains_as_advised(struct memlens_plan *plan)
 {
+    struct memlens_plan *both[] = {plan, NULL};
     double before = seconds_of_a_step();
 
-    assert_int_equal(memlens_plan_apply(plan, NULL, &error), MEMLENS_OK);
-    assert_float_equal(before / seconds_of_a_step(), summary.tuning.speedup, 1e-3);
-    assert_int_equal(memlens_plan_undo(plan, &error), MEMLENS_OK);
-    assert_as_found();
-    memlens_plan_destroy(plan);
+    assert_int_equal(memlens_plan_load(&program, &summary, &both[1], &error), MEMLENS_OK);
+    for (size_t i = 0; i < 2; i++) {
+        assert_int_equal(memlens_plan_apply(both[i], NULL, &error), MEMLENS_OK);
+        assert_float_equal(before / seconds_of_a_step(), summary.tuning.speedup, 1e-3);
+        assert_int_equal(memlens_plan_undo(both[i], &error), MEMLENS_OK);
+        assert_as_found();
+        memlens_plan_destroy(both[i]);
+    }
 }
 
 static int start(void **state)
@@ -106,6 +111,13 @@ static void one_window_may_cover_neighbours(void **state)
 
     assert_int_equal(summary.window_reaches, MEMLENS_ACCESS_YES);
     assert_true(summary.kept[0] == 1 && summary.kept[1] == 1);
+
+    struct memlens_plan *loaded;
+
+    work.buffers[1].base = FAKE_ALLOCATION(0);
+    assert_int_equal(memlens_plan_load(&program, &summary, &loaded, &error), MEMLENS_INVALID_ARGUMENT);
+    assert_non_null(strstr(error.message, "do not lie as they did"));
+    work.buffers[1].base = FAKE_ALLOCATION(2) - MIB;
     assert_it_gains_as_advised(plan);
 }
 
@@ -212,6 +224,13 @@ static void gives_each_node_its_window(void **state)
     assert_int_equal(memlens_census(&program, shares, &error), MEMLENS_OK);
     assert_true(shares[0].resident == 1 && shares[1].resident == 1);
     assert_int_equal(memlens_plan_undo(plan, &error), MEMLENS_OK);
+
+    struct memlens_plan *loaded;
+
+    assert_int_equal(
+        memlens_plan_load(&(struct memlens_program){work.buffers, .buffer_count = 2}, &summary, &loaded, &error),
+        MEMLENS_INVALID_ARGUMENT);
+    assert_non_null(strstr(error.message, "needs the `graph`"));
     assert_it_gains_as_advised(plan);
     program.graph = NULL;
     program.instantiate = NULL;
@@ -328,6 +347,7 @@ static void a_driver_call_that_fails_in_the_search_leaves_no_trace(void **state)
 static void names_what_is_wrong_with_a_program(void **state)
 {
     const struct memlens_buffer across = {FAKE_ALLOCATION(1) - MIB, 4, {{2, 2 * MIB}}}, on_host = {&work, .bytes = 8};
+    const struct memlens_step steps[] = {{read_buffers, 0}, {read_buffers, 2}, {read_buffers, -1}};
     const struct {
         struct memlens_program program;
         const char *words;
@@ -336,6 +356,11 @@ static void names_what_is_wrong_with_a_program(void **state)
         {{work.buffers, 0, .step = read_buffers}, "no buffers"},
         {{work.buffers, 1, .step = read_buffers, .variants = -1}, "`variants`"},
         {{work.buffers, 1, .step = read_buffers, .instantiate = instantiate}, "go together"},
+        {{work.buffers, 1, .step = read_buffers, .seconds = -1}, "`seconds`"},
+        {{work.buffers, 1, .step = read_buffers, .steps = steps, 1}, "either"},
+        {{work.buffers, 1, .steps = steps, MEMLENS_STEPS_MOST + 1}, "1 to 16 steps"},
+        {{work.buffers, 1, .steps = steps, 1}, "weights"},
+        {{work.buffers, 1, .steps = steps + 1, 2}, "weights"},
         {{&across, 1, .step = read_buffers}, "does not hold"},
         {{&on_host, 1, .step = read_buffers}, "not CUDA memory"},
     };

@@ -25,7 +25,7 @@
     X(cuMemsetD32Async) X(cuMemsetD8) X(cuMemsetD8Async) X(cuModuleGetFunction) X(cuModuleLoadData) X(cuModuleUnload) \
     X(cuPointerGetAttribute) X(cuPointerGetAttributes) X(cuPointerSetAttribute) X(cuStreamCreate) X(cuStreamDestroy) \
     X(cuStreamGetAttribute) X(cuStreamGetCtx) X(cuStreamGetId) X(cuStreamIsCapturing) X(cuStreamSetAttribute) \
-    X(cuStreamSynchronize) X(cuTensorMapEncodeTiled)
+    X(cuStreamSynchronize) X(cuTensorMapEncodeTiled) X(cuCtxSynchronize)
 /* clang-format on */
 
 extern struct entry_points {

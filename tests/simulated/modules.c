@@ -30,6 +30,13 @@ static CUresult mark(struct work *work, unsigned blocks, void **arguments)
     return SUBMIT(work, NULL, blocks);
 }
 
+/* Large arrays are not stored whole, so it adds nothing to the sum. */
+static CUresult checksum(struct work *work, unsigned blocks, void **arguments)
+{
+    work_reach(work, *(void **)arguments[1], sizeof(uint64_t), WRITES);
+    return mark(work, blocks, arguments);
+}
+
 /* There is no cache, so it times no load, and the library finds that it cannot tell hits from misses. */
 static CUresult probe(struct work *work, unsigned blocks, void **arguments)
 {
@@ -75,14 +82,12 @@ static CUresult hinted(struct work *work, unsigned blocks, void **arguments)
 
 /* The last takes any other name. */
 static struct CUfunc_st functions[] = {
-    {"hold", hold},
-    {"sweep", sweep},
-    {"mark", mark},
-    {"probe", probe},
-    {"apply_persisting apply_normal ptx_apply_priority discard_memory ptx_discard", treat_span},
+    {"hold", hold},   {"sweep", sweep},
+    {"mark", mark},   {"checksum", checksum},
+    {"probe", probe}, {"apply_persisting apply_normal ptx_apply_priority discard_memory ptx_discard", treat_span},
     {NULL, hinted},
 };
-enum { LIBRARY_FUNCTIONS = 4 };
+enum { LIBRARY_FUNCTIONS = 5 };
 
 /* A run loads the library's kernels as soon as it has read the GPU's counters. */
 CUresult cuModuleLoadData(CUmodule *module, const void *image)

@@ -184,10 +184,15 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
     return RUNTIME(entry.cuStreamSynchronize(stream));
 }
 
-cudaError_t cudaDeviceSynchronize(void)
+CUresult cuCtxSynchronize(void)
 {
     work_wait_for_all();
-    return RUNTIME(CUDA_SUCCESS);
+    return CUDA_SUCCESS;
+}
+
+cudaError_t cudaDeviceSynchronize(void)
+{
+    return RUNTIME(entry.cuCtxSynchronize());
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest)

@@ -58,7 +58,7 @@ def stencil(name: str, order: list[tuple[int, int, int]]) -> Arguments:
         for arguments in launches:
             kernel((SIDE // 128, SIDE // 4), (128, 4), arguments)
 
-    return {"step": step, "hot": arrays}
+    return {"step": step, "hot": arrays, "changes_hot": True}
 
 
 def lstm() -> Arguments:
@@ -152,7 +152,7 @@ def conjugate_gradient() -> Arguments:
             before, squared = squared, r @ r
             torch.addcmul(r, p, squared / before, out=p)
 
-    return {"step": step, "hot": [values, columns, starts, x, r, p], "capture": True}
+    return {"step": step, "hot": [values, columns, starts, x, r, p], "capture": True, "changes_hot": True}
 
 
 def encoder_layer() -> Arguments:
@@ -189,7 +189,7 @@ def momentum_update() -> Arguments:
         for weight, momentum, gradient in zip(weights, momenta, gradients, strict=True):
             weight.sub_(momentum.lerp_(gradient, 0.1), alpha=1e-3)
 
-    return {"step": step, "hot": weights + momenta, "capture": True}
+    return {"step": step, "hot": weights + momenta, "capture": True, "changes_hot": True}
 
 
 def random_rows() -> Arguments:

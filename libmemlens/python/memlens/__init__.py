@@ -6,6 +6,7 @@ A binding of libmemlens, which does all the measuring and deciding.
 from ._census import census
 from ._classify import Pointer, classify
 from ._library import Error
-from ._tune import Plan, tune
+from ._plan import Plan
+from ._tune import load, tune
 
-__all__ = ["Error", "Plan", "Pointer", "census", "classify", "tune"]
+__all__ = ["Error", "Plan", "Pointer", "census", "classify", "load", "tune"]

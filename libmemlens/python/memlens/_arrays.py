@@ -1,8 +1,8 @@
 """Where an array's elements are."""
 
+import math
 import re
 import sys
-from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ._library import AXES_MOST, Axis, Buffer
@@ -17,16 +17,8 @@ def is_tensor(array: object) -> bool:
     return belongs_to(array, "torch", "Tensor")
 
 
-def named(arrays: Any) -> dict[Any, Any]:
-    """One array, several, or a mapping, by name or else by position."""
-    if is_tensor(arrays) or hasattr(arrays, "__cuda_array_interface__") or hasattr(arrays, "__array_interface__"):
-        arrays = [arrays]
-    if not isinstance(arrays, Iterable):
-        raise TypeError(f"expected GPU arrays, not {type(arrays).__name__}")
-    found = dict(arrays) if isinstance(arrays, Mapping) else dict(enumerate(arrays))
-    if not found:
-        raise ValueError("expected at least one array")
-    return found
+def is_jax_array(array: object) -> bool:
+    return belongs_to(array, "jax", "Array")
 
 
 def _layout(name: object, array: Any) -> tuple[int, int, list[tuple[int, int]]]:
@@ -34,10 +26,13 @@ def _layout(name: object, array: Any) -> tuple[int, int, list[tuple[int, int]]]:
     if is_tensor(array):  # its interface refuses a tensor that requires gradients
         if not array.is_cuda:
             raise ValueError(f"array {name!r} is on {array.device}, not on a CUDA GPU")
-        if array.layout != sys.modules["torch"].strided:
-            raise TypeError(f"array {name!r} is sparse; pass its values and indices")
         size = array.element_size()
         return array.data_ptr(), size, [(n, step * size) for n, step in zip(array.shape, array.stride(), strict=True)]
+
+    if is_jax_array(array):  # its interface refuses bfloat16
+        if [device.platform for device in array.devices()] != ["gpu"]:
+            raise ValueError(f"array {name!r} is on {array.devices()}, not on one CUDA GPU")
+        return array.unsafe_buffer_pointer(), array.on_device_size_in_bytes(), []
 
     interface = getattr(array, "__cuda_array_interface__", None)
     if interface is None:
@@ -45,9 +40,7 @@ def _layout(name: object, array: Any) -> tuple[int, int, list[tuple[int, int]]]:
     size = int(re.sub(r"\D", "", interface["typestr"].partition("[")[0]))
     strides = interface.get("strides")
     if strides is None:
-        for count in interface["shape"]:
-            size *= count
-        return interface["data"][0], size, []
+        return interface["data"][0], size * math.prod(interface["shape"]), []
     return interface["data"][0], size, list(zip(interface["shape"], strides, strict=True))
 
 
@@ -59,3 +52,7 @@ def buffer_of(name: object, array: Any) -> Buffer:
     if len(repeats) > AXES_MOST:
         raise ValueError(f"array {name!r} has over {AXES_MOST} axes; pass it flattened")
     return Buffer(address, size, tuple(repeats))
+
+
+def bytes_in(buffer: Buffer) -> int:
+    return int(buffer.bytes * math.prod(axis.count or 1 for axis in buffer.axes))

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import _library
-from ._arrays import is_tensor
+from ._arrays import is_jax_array, is_tensor
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class Pointer:
 def _address(thing: Any) -> int:
     if is_tensor(thing):
         return int(thing.data_ptr())
+    if is_jax_array(thing):
+        return int(thing.unsafe_buffer_pointer())
     for interface in ("__cuda_array_interface__", "__array_interface__"):
         if hasattr(thing, interface):
             return int(getattr(thing, interface)["data"][0])

@@ -1,13 +1,15 @@
-"""The current stream, the device and graphs, as PyTorch and CuPy have them."""
+"""The current stream, the device and graphs, as PyTorch, CuPy and JAX have them."""
 
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ._arrays import belongs_to, is_tensor
+from . import _driver
+from ._arrays import belongs_to, is_jax_array, is_tensor
 
 Step = Callable[[], object]
 
@@ -41,6 +43,10 @@ class Framework:
     def stream(self) -> int:
         return self.array.__cuda_array_interface__.get("stream") or 0
 
+    def timed(self, step: Step) -> Step:
+        """What to run so that the stream's time is the step's."""
+        return step
+
     def capture(self, step: Step, warm_up: Step) -> Graph:
         raise TypeError("capture=True needs PyTorch or CuPy arrays, whose allocators must take part in a capture")
 
@@ -67,14 +73,22 @@ class Torch(Framework):
             graph = cuda.CUDAGraph(keep_graph=True)
         except TypeError:  # before PyTorch 2.8
             graph = cuda.CUDAGraph()
+
+        def abandon() -> None:
+            """Only a capture that ends well frees PyTorch's random generator and allocator, so it gets an empty one."""
+            _driver.restart_capture(self._side_stream.cuda_stream)
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                graph.capture_end()
+
         cuda.synchronize()
         cuda.empty_cache()  # an earlier capture's memory cannot be freed during this one
         with cuda.stream(self._side_stream):
             warm_up()  # libraries set up their workspace for a stream on first use, which a capture forbids
             cuda.synchronize()
-            with _capturing(graph.capture_begin, graph.capture_end):
+            with _capturing(graph.capture_begin, abandon):
                 step()
-            graph.capture_end()
+                graph.capture_end()
         return Graph(graph.replay, graph)
 
 
@@ -101,6 +115,23 @@ class CuPy(Framework):
         return Graph(graph.launch, graph, pool)
 
 
+class Jax(Framework):
+    """JAX shows neither its context nor its stream."""
+
+    @contextmanager
+    def on_device(self) -> Iterator[None]:
+        (device,) = self.array.devices()
+        with _driver.primary_context(device.local_hardware_id):
+            yield
+
+    def stream(self) -> int:
+        return 0
+
+    def timed(self, step: Step) -> Step:
+        wait = sys.modules["jax"].block_until_ready
+        return lambda: wait(step())
+
+
 @contextmanager
 def _capturing(begin: Step, abandon: Step) -> Iterator[None]:
     """A capture that is left open makes the process's later CUDA calls fail."""
@@ -121,6 +152,8 @@ def frameworks_of(arrays: Iterable[Any]) -> list[Framework]:
             known.setdefault(Torch, Torch(array))
         elif belongs_to(array, "cupy", "ndarray"):
             known.setdefault(CuPy, CuPy(array))
+        elif is_jax_array(array):
+            known.setdefault(Jax, Jax(array))
         else:
             plain.append(array)
     return list(known.values()) or [Framework(plain[0])]
@@ -131,7 +164,7 @@ def stream_handle(stream: Any, frameworks: list[Framework]) -> int:
     if stream is None:
         current = {framework.stream() for framework in frameworks}
         if len(current) > 1:
-            raise ValueError("PyTorch and CuPy have different current streams; pass the step's as stream=")
+            raise ValueError("the arrays' frameworks have different current streams; pass the step's as stream=")
         return current.pop()
     for name in ("cuda_stream", "ptr"):
         stream = getattr(stream, name, stream)

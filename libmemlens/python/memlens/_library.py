@@ -8,7 +8,7 @@ OK, UNCLEAR = 0, 4
 
 # The enums' members, in the order of their values.
 KINDS = ("unknown", "pageable", "pinned", "device", "managed")
-ADVICE = ("apply", "already-resident", "too-large", "no-effect", "no-gain", "unavailable")
+ADVICE = ("apply", "already-resident", "too-large", "no-effect", "no-gain", "unavailable", "out-of-time")
 METHODS = ("none", "set-aside", "window", "node-windows", "marks")
 ANSWERS = (None, False, True)
 
@@ -42,6 +42,10 @@ class Buffer(c.Structure):
     _fields_ = (("base", c.c_void_p), ("bytes", c.c_size_t), ("axes", Axis * AXES_MOST))
 
 
+class Step(c.Structure):
+    _fields_ = (("run", Callback), ("weight", c.c_double))
+
+
 class Program(c.Structure):
     _fields_ = (
         ("buffers", c.POINTER(Buffer)),
@@ -54,7 +58,11 @@ class Program(c.Structure):
         ("capture", Callback),
         ("graph", c.POINTER(c.c_void_p)),
         ("instantiate", Callback),
-        ("reserved", c.c_uint64 * 4),
+        ("steps", c.POINTER(Step)),
+        ("step_count", c.c_int),
+        ("changes_hot", c.c_int),
+        ("seconds", c.c_double),
+        ("reserved", c.c_uint64 * 1),
     )
 
 
@@ -94,7 +102,9 @@ class PlanSummary(c.Structure):
         ("window_reaches", c.c_int),
         ("scatter", c.c_double),
         ("kept", c.POINTER(c.c_double)),
-        ("reserved", c.c_uint64 * 4),
+        ("step_speedups", c.POINTER(c.c_double)),
+        ("renew_seconds", c.c_double),
+        ("reserved", c.c_uint64 * 2),
     )
 
 

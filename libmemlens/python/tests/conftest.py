@@ -6,7 +6,21 @@ from collections.abc import Iterator
 
 import pytest
 
-DEFAULT_SET_ASIDE = 256 << 10
+KIB = 1024
+DEFAULT_SET_ASIDE = 256 * KIB
+FIRST, SECOND = 0x40000000, 0x42000000  # two of the stand-in's allocations
+
+
+class Array:
+    def __init__(self, address, shape=(128, KIB), strides=None, typestr="<f4", stream=None):
+        self.__cuda_array_interface__ = {
+            "data": (address, False),
+            "shape": shape,
+            "strides": strides,
+            "typestr": typestr,
+            "stream": stream,
+            "version": 3,
+        }
 
 
 class State(c.Structure):
@@ -23,6 +37,10 @@ class State(c.Structure):
         ("interrupted_call", c.c_long),
         ("held", c.c_long),
         ("seconds", c.c_double),
+        ("host_seconds", c.c_double),
+        ("elsewhere", c.c_double),
+        ("marked_at", c.c_double),
+        ("contents", c.c_uint64 * 8),
     )
 
 
@@ -49,3 +67,8 @@ def gpu() -> Iterator[FakeGpu]:
     fake = FakeGpu(os.environ["MEMLENS_FAKE_DRIVER"])
     yield fake
     assert fake.is_untouched()
+
+
+@pytest.fixture
+def step(gpu):
+    return lambda: gpu.step([(SECOND, 512 * KIB)])

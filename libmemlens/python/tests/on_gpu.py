@@ -1,6 +1,8 @@
-"""PyTorch and CuPy on a real GPU. pytest runs this file only when it is named, as CTest's example.pytorch does."""
+"""PyTorch, CuPy and JAX on a real GPU. pytest runs this file only when it is named, as CTest's example.pytorch does."""
 
 import math
+import os
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -108,3 +110,105 @@ def test_host_memory_gets_no_figure():
 
     with pytest.warns(RuntimeWarning, match="hits cannot be told"):
         assert math.isnan(memlens.census(lambda: None, Mapped())[0])
+
+
+def test_a_capture_that_fails_leaves_pytorch_usable():
+    table, step, _ = broadcast(torch)
+    side = torch.cuda.Stream()
+
+    def never_joins():
+        side.wait_stream(torch.cuda.current_stream())
+        with torch.cuda.stream(side):
+            step()
+
+    for failing in (lambda: torch.rand_like(table).sum().item(), never_joins):
+        torch.manual_seed(1)
+        expected = torch.rand(4, device="cuda")
+        with pytest.raises(RuntimeError, match="captur"):
+            memlens.tune(failing, table, capture=True)
+        torch.manual_seed(1)
+        assert torch.equal(torch.rand(4, device="cuda"), expected)
+        torch.empty(2**30, dtype=torch.uint8, device="cuda")
+        reserved = torch.cuda.memory_reserved()
+        torch.cuda.empty_cache()
+        assert torch.cuda.memory_reserved() <= reserved - 2**30
+    assert memlens.tune(step, table, capture=True).advice == "apply"
+
+
+@pytest.mark.parametrize("capture", [False, True])
+def test_a_training_step_runs_once(capture):
+    model = torch.nn.Linear(1024, 1024, device="cuda")
+    optimizer, inputs, steps = torch.optim.SGD(model.parameters(), 1e-3), torch.ones(8, 1024, device="cuda"), []
+
+    def train():
+        optimizer.zero_grad()
+        model(inputs).sum().backward()
+        steps.append(optimizer.step())
+
+    with pytest.raises(memlens.Error, match=r"changes hot data.*\(array 'weight'\)"):
+        memlens.tune(train, model, capture=capture)
+    assert len(steps) == 1 + capture  # a capture records the step, and does not run it
+
+
+def test_the_checksum_sees_one_bit_of_a_view_and_nothing_beside_it():
+    whole = torch.zeros(4099, 4096, dtype=torch.uint8, device="cuda")
+    view = whole[1:, 3:1000]
+    for row, column in [(1, 3), (4098, 999), (2000, 500)]:
+        with pytest.raises(memlens.Error, match="changes hot data"):
+            memlens.census(lambda place=(row, column): whole[place].add_(1), view)
+    memlens.census(lambda: (whole[0].add_(1), whole[:, :3].add_(1), whole[:, 1000:].add_(1)), view)
+
+
+def test_a_step_in_another_stream_is_refused_at_once():
+    table, step, _ = broadcast(torch)
+    side, steps = torch.cuda.Stream(), []
+
+    def elsewhere():
+        with torch.cuda.stream(side):
+            steps.append(step())
+
+    with pytest.raises(memlens.Error, match="stream is idle"):
+        memlens.tune(elsewhere, table)
+    assert len(steps) < 200
+    assert memlens.tune(elsewhere, table, stream=side).advice == "apply"
+
+
+def test_a_step_that_the_host_paces_is_told_to_capture():
+    table, step, _ = broadcast(torch)
+    assert "capture=True" in memlens.tune(lambda: (step(), time.sleep(0.002)), table, seconds=2).reason
+
+
+def test_takes_modules_and_sparse_matrices():
+    sparse = pytest.importorskip("cupyx.scipy.sparse")
+    dense, places = torch.eye(256, device="cuda"), cupy.arange(10**6 + 1, dtype="i")
+    hot = {
+        "norm": torch.nn.BatchNorm1d(8, affine=False, device="cuda"),
+        "layer": torch.nn.Linear(8, 8, device="cuda").named_parameters(),
+        "coo": dense.to_sparse(),
+        "csc": dense.to_sparse_csc(),
+        "cupy": sparse.csr_matrix((cupy.ones(10**6), places[:-1], places), shape=(10**6, 10**6)),
+    }
+    assert " ".join(memlens.census(lambda: None, hot)) == (
+        "norm.running_mean norm.running_var norm.num_batches_tracked layer.weight layer.bias coo.values coo.indices "
+        "csc.values csc.ccol_indices csc.row_indices cupy.data cupy.indices cupy.indptr"
+    )
+
+
+@pytest.mark.parametrize("capture", [False, True])
+def test_a_saved_plan_serves_new_arrays(tmp_path, capture):
+    tuned_table, tuned_step, _ = broadcast(torch)
+    memlens.tune(tuned_step, {"table": tuned_table}, capture=capture).save(tmp_path / "plan.json")
+    table, step, _ = broadcast(torch)
+    assert_it_keeps(memlens.load(tmp_path / "plan.json", {"table": table}, step=step, capture=capture), table)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "bfloat16"])
+def test_tunes_jax_arrays(dtype):
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+    jax = pytest.importorskip("jax")
+    table = jax.numpy.ones((ROWS, 4096 // jax.numpy.dtype(dtype).itemsize), dtype)
+    inputs, add = jax.numpy.ones((48, *table.shape), dtype), jax.jit(jax.numpy.add)
+    with ThreadPoolExecutor() as new_thread:
+        plan = new_thread.submit(memlens.tune, lambda: add(inputs, table), {"params": {"table": table}}).result()
+    assert (plan.method, list(plan.kept), memlens.classify(table).kind) == ("marks", ["params.table"], "device")
+    assert_it_keeps(plan, table)

@@ -1,36 +1,19 @@
 import ctypes as c
 import gc
+import io
 import os
 import signal
 import subprocess
 import sys
+import time
 import weakref
 from pathlib import Path
 
 import pytest
+from conftest import FIRST, KIB, SECOND, Array
 
 import memlens
 from memlens import _library
-
-KIB = 1024
-FIRST, SECOND = 0x40000000, 0x42000000  # two of the stand-in's allocations
-
-
-class Array:
-    def __init__(self, address, shape=(128, KIB), strides=None, typestr="<f4", stream=None):
-        self.__cuda_array_interface__ = {
-            "data": (address, False),
-            "shape": shape,
-            "strides": strides,
-            "typestr": typestr,
-            "stream": stream,
-            "version": 3,
-        }
-
-
-@pytest.fixture
-def step(gpu):
-    return lambda: gpu.step([(SECOND, 512 * KIB)])
 
 
 def test_a_plan_speeds_up_the_same_step(gpu, step):
@@ -44,7 +27,10 @@ def test_a_plan_speeds_up_the_same_step(gpu, step):
     assert (plan.advice, plan.method, plan.window_reaches) == ("apply", "marks", False)
     assert plan.kept["table"] == 1 > plan.kept["unused"]
     assert plan.set_aside == 768 * KIB
-    assert str(plan).startswith("2.000 times as fast")
+    assert str(plan) == (
+        "2.000 times as fast (2.000 to 2.000) by marks, with 0.75 MiB set aside. "
+        "Other kernels share the set-aside: an unhinted copy runs at 82% of its speed. No fading was seen."
+    )
     assert seconds() == pytest.approx(plan.baseline_seconds)
     with plan.applied():
         assert seconds() == pytest.approx(0.001)
@@ -90,9 +76,92 @@ def test_the_window_goes_to_the_arrays_stream_unless_one_is_given(gpu):
             assert (gpu.state.last_stream, gpu.state.window_base) == (expected, FIRST)
 
 
+class Sparse:
+    """As SciPy's and CuPy's, which give one row after another."""
+
+    shape = (10**6, 10**6)
+
+    def __init__(self, part):
+        self.data = self.indices = self.indptr = part
+
+    def __iter__(self):
+        raise AssertionError("walked row by row")
+
+
+@pytest.mark.parametrize(
+    ("hot", "names"),
+    [
+        (iter([("weight", Array(FIRST)), ("bias", Array(SECOND))]), ["weight", "bias"]),
+        ({"layers": [(Array(FIRST), None), {"w": Array(FIRST)}], 7: Array(SECOND)}, ["layers.0.0", "layers.1.w", 7]),
+        ([Array(FIRST), Sparse(Array(SECOND))], [0, "1.data", "1.indices", "1.indptr"]),
+    ],
+)
+def test_nested_arrays_are_named_by_their_path(step, hot, names):
+    assert list(memlens.census(step, hot)) == names
+
+
+def test_a_sparse_matrix_on_the_host_is_refused(step):
+    with pytest.raises(TypeError, match="'data' is no GPU array"):
+        memlens.tune(step, Sparse(b"values"))
+
+
+@pytest.mark.parametrize("function", [memlens.tune, memlens.census])
+def test_a_training_step_runs_once_unless_that_is_meant(gpu, step, function):
+    def train():
+        step()
+        gpu.state.contents[1] += 1
+
+    hot = {"frozen": Array(FIRST), "trained": Array(SECOND)}
+    with pytest.raises(memlens.Error, match=r"`reset`.*`changes_hot`.*\(array 'trained'\)"):
+        function(train, hot)
+    assert gpu.state.contents[1] == 1
+    function(train, hot, changes_hot=True)
+    assert gpu.state.contents[1] > 6
+
+
+def test_several_steps_have_a_speedup_each(gpu, step):
+    def other():
+        gpu.state.seconds += 0.002
+
+    plan = memlens.tune({step: 3, other: 1}, Array(SECOND))
+    assert (plan.steps, plan.step) == ([step, other], step)
+    assert (plan.speedup, *plan.speedups) == pytest.approx((8 / 5, 2, 1))
+    assert "Step by step: 2.000, 1.000." in str(plan)
+    assert memlens.tune([step, other], Array(SECOND)).speedup == pytest.approx(4 / 3)
+
+
+def test_a_fading_plan_says_how_often_to_renew(gpu, step):
+    def fading():
+        step()
+        gpu.state.seconds += 0.0001 * min(1, gpu.state.seconds - gpu.state.marked_at)
+
+    plan = memlens.tune(fading, Array(SECOND))
+    assert 0.01 < plan.renew_seconds < 0.02
+    assert str(plan).endswith(f"call renew() every {plan.renew_seconds:.2g} s.")
+
+
+def test_seconds_bound_the_search(step):
+    assert memlens.tune(step, Array(SECOND), seconds=0.01).advice == "out-of-time"
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_only_a_terminal_gets_a_progress_line(step, monkeypatch, is_terminal):
+    monkeypatch.setattr(sys, "stderr", shown := io.StringIO())
+    shown.isatty = lambda: is_terminal
+    naps = iter(range(1000 if is_terminal else 70))
+
+    def slow():
+        while not shown.getvalue() and next(naps, None) is not None:
+            time.sleep(0.01)
+        step()
+
+    memlens.tune(slow, Array(SECOND))
+    assert ("10 s at most\r" in shown.getvalue(), shown.getvalue().endswith(" \r")) == (is_terminal, is_terminal)
+
+
 def test_a_reset_is_not_timed(gpu, step):
     def reset():
-        gpu.state.seconds += 1
+        gpu.state.seconds += 0.01
 
     assert memlens.tune(step, Array(SECOND), reset=reset).baseline_seconds == pytest.approx(0.002)
 
@@ -140,7 +209,13 @@ def test_an_applied_plan_keeps_itself_and_its_arrays_alive(gpu, step):
     [
         ({"hot": []}, ValueError, "at least one"),
         ({"hot": 7}, TypeError, "not int"),
-        ({"hot": {"bias": [1.0]}}, TypeError, "'bias' is no GPU array"),
+        ({"hot": {"bias": [1.0]}}, TypeError, "'bias.0' is no GPU array"),
+        ({"hot": ["table"]}, TypeError, "not str"),
+        ({"hot": range(10**12)}, TypeError, "not int"),
+        ({"hot": {"a.b": Array(FIRST), "a": {"b": Array(SECOND)}}}, ValueError, "two arrays are named 'a.b'"),
+        ({"seconds": 0}, ValueError, "seconds must be above 0"),
+        ({"step": []}, memlens.Error, "1 to 16 steps"),
+        ({"step": {print: -1}}, memlens.Error, "weights"),
         ({"hot": Array(FIRST, (0, 4))}, ValueError, "is empty"),
         ({"hot": Array(FIRST, (2,) * 9, (4,) * 9)}, ValueError, "over 8 axes"),
         ({"hot": {"a": Array(FIRST), "b": Array(64)}}, memlens.Error, r"not CUDA memory .*\(array 'b'\)"),
@@ -178,7 +253,7 @@ memlens.tune(print, Array())
 
 def test_the_structs_match_the_header():
     names = {"error": _library.Cause, "plan_summary": _library.PlanSummary}
-    for name in ("pointer", "axis", "buffer", "program", "setting", "tuning", "share"):
+    for name in ("pointer", "axis", "buffer", "step", "program", "setting", "tuning", "share"):
         names[name] = getattr(_library, name.title())
     facts = []
     for name, struct in names.items():
