@@ -88,10 +88,14 @@ static bool find_nodes(struct tuner *tuner)
 {
     struct applier *applier = tuner->applier;
     struct choice all = {tuner->baseline.setting, MEMLENS_METHOD_NODE_WINDOWS, .kept_bytes = tuner->space.hot_bytes};
+    double start = clock_seconds();
 
     if (!applier_enforce(applier, &all))
         return false;
     tuner->space.node_windows = applier->node_windows.count > 0;
+    if (!applier_restore(applier))
+        return false;
+    tuner->graph_seconds = clock_seconds() - start;
     return true;
 }
 
@@ -117,16 +121,27 @@ static bool narrow_space(struct tuner *tuner)
     return true;
 }
 
-/* Tries fewer sizes of the set-aside where there is no time for all. */
+/*
+ * Where there is no time for everything, it cuts the greater expense: the node windows, for which a large graph is slow
+ * to change, or the number of sizes of the set-aside.
+ */
 static size_t list_candidates(struct tuner *tuner)
 {
-    double affordable = tuner_timings_left(tuner, RACE_ENDS) / TIMINGS_A_CANDIDATE;
+    struct search_space *space = &tuner->space;
 
-    for (;; tuner->space.set_asides--) {
-        size_t count = candidates_list(&tuner->space, tuner->candidates);
+    for (;;) {
+        size_t count = candidates_list(space, tuner->candidates);
+        double timing = (double)count * tuner_timing_seconds(tuner), changing = 0;
 
-        if ((double)count <= affordable || tuner->space.set_asides == SET_ASIDES_LEAST)
+        for (size_t i = 0; i < count; i++)
+            changing += tuner->candidates[i].choice.method == MEMLENS_METHOD_NODE_WINDOWS ? tuner->graph_seconds : 0;
+        if ((timing + changing) * TIMINGS_A_CANDIDATE <= tuner_seconds_left(tuner, RACE_ENDS) ||
+            space->set_asides == SET_ASIDES_LEAST)
             return count;
+        if (changing > timing)
+            space->node_windows = false;
+        else
+            space->set_asides--;
     }
 }
 

@@ -8,14 +8,18 @@ double tuner_seconds_left(const struct tuner *tuner, double share)
     return tuner->started + share * tuner->seconds - clock_seconds();
 }
 
-/* Before the first timing, its cost is reckoned from the pace. */
-double tuner_timings_left(const struct tuner *tuner, double share)
+double tuner_timing_seconds(const struct tuner *tuner)
 {
     double cost = tuner->timings ? tuner->spent / (double)tuner->timings : 0;
 
     for (size_t i = 0; !tuner->timings && i < tuner->applier->step_count; i++)
         cost += (UNTIMED_STEPS + 1) * tuner->steps.pace.each[i];
-    return tuner_seconds_left(tuner, share) / cost;
+    return cost;
+}
+
+double tuner_timings_left(const struct tuner *tuner, double share)
+{
+    return tuner_seconds_left(tuner, share) / tuner_timing_seconds(tuner);
 }
 
 struct choice tuner_renumber(struct tuner *tuner, struct choice choice)

@@ -23,9 +23,13 @@ struct tuner {
     double started, seconds; /* on the host's clock */
     double spent;            /* by that clock, on so many `timings` from an empty L2 */
     size_t timings;
+    double graph_seconds; /* to give the graph node windows and take them away again */
     int last_index;
     struct candidate candidates[CANDIDATES_MOST];
 };
+
+/* What a timing from an empty L2 costs. Before the first, it is reckoned from the pace. */
+double tuner_timing_seconds(const struct tuner *tuner);
 
 /* Until that share of the search's time has passed. */
 double tuner_seconds_left(const struct tuner *tuner, double share);

@@ -14,6 +14,7 @@ static struct work {
     double (*read)(const void *base, size_t bytes);
     struct fake_graph graph, executable;
     int captures;
+    double instantiation_seconds;
 } work;
 
 static struct memlens_program program;
@@ -197,6 +198,7 @@ static int capture(void *user, const struct memlens_setting *candidate, void *st
 static int instantiate(void *user, const struct memlens_setting *candidate, void *stream)
 {
     (void)user, (void)candidate, (void)stream;
+    fake_gpu.host_seconds = fake_gpu.seconds += work.instantiation_seconds;
     work.executable = work.graph;
     return 0;
 }
@@ -235,6 +237,18 @@ static void gives_each_node_its_window(void **state)
     program.graph = NULL;
     program.instantiate = NULL;
     assert_it_gains_as_advised(create(MEMLENS_METHOD_MARKS));
+}
+
+static void a_graph_that_is_slow_to_change_gets_marks(void **state)
+{
+    (void)state;
+    use_a_graph();
+    work.instantiation_seconds = 0.5;
+
+    struct memlens_plan *plan = create(MEMLENS_METHOD_MARKS);
+
+    assert_float_equal(summary.tuning.speedup, 2, 1e-3);
+    assert_it_gains_as_advised(plan);
 }
 
 static void a_plan_without_a_gain_touches_nothing(void **state)
@@ -383,6 +397,7 @@ int main(void)
         cmocka_unit_test_setup(the_set_aside_alone_may_be_enough, start),
         cmocka_unit_test_setup(marks_a_view_without_its_gaps, start),
         cmocka_unit_test_setup(gives_each_node_its_window, start),
+        cmocka_unit_test_setup(a_graph_that_is_slow_to_change_gets_marks, start),
         cmocka_unit_test_setup(a_plan_without_a_gain_touches_nothing, start),
         cmocka_unit_test_setup(renewing_brings_faded_marks_back, start),
         cmocka_unit_test_setup(a_census_sees_an_applied_plan, start),
