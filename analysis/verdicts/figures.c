@@ -11,6 +11,9 @@
 /* A loss of more than so many times the gap between the two best rounds is too large to be more of the same. */
 #define GAPS_MOST 4
 
+/* Runs on a host that is never quiet lie up to so many times as far apart as the rounds within one. */
+#define RUNS_OVER_ROUNDS 1.5
+
 /* The median of fewer cells says little of the host. */
 enum { HOST_SPEED_CELLS_LEAST = 12 };
 
@@ -23,6 +26,7 @@ struct weighing {
     const char **sure_topics, **seeming_topics;
     bool *alone;
     bool has_rounds[BOUND_COUNT];
+    double unrest[BOUND_COUNT], usual_unrest[BOUND_COUNT]; /* of the card and of its yardstick; see unrest_of */
 };
 
 bool figures_are_comparable(const struct standing *standing, const struct standing *norm)
@@ -57,12 +61,55 @@ static const char *why_not_gating(const struct weighing *weighing, const struct 
     return goes_by_control(weighing, key) && !is_comparable(weighing, key->speedup) ? "one side has no control" : NULL;
 }
 
+/*
+ * Five rounds of one cell may agree by chance, so the whole bound says how restless the host was: twice the way from
+ * the best round to the median, in the typical cell. A burst or two leave that as it is.
+ */
+static double unrest_of(const struct weighing *weighing, const struct family *whole, const struct standing *side)
+{
+    double *ways = malloc(whole->key_count * sizeof *ways);
+    size_t count = 0;
+
+    weighing->verdict->decision->failed |= !ways;
+    FOR_EACH (const uint32_t, key, whole->keys, ways ? whole->key_count : 0)
+        if (side[*key].figure.rounds > 1 && weighing->verdict->decision->set->keys[*key].speedup == NO_NAME)
+            ways[count++] = side[*key].figure.best - side[*key].figure.least;
+
+    double unrest = count >= HOST_SPEED_CELLS_LEAST ? 2 * median_in_place(ways, count) : 0;
+
+    free(ways);
+    return unrest;
+}
+
+static bool is_the_hosts_speed(enum bound bound)
+{
+    return term_has_tag(&all_bounds, bound, "node");
+}
+
+/* For the links. What moves the CPU's and the driver's rounds moves all their cells alike; see discount_host_speed. */
+static void find_unrest(struct weighing *weighing)
+{
+    const struct run_set *set = weighing->verdict->decision->set;
+
+    FOR_EACH (const struct family, family, set->families.items, set->families.count) {
+        enum bound bound = set->keys[*family->keys].bound;
+
+        if (family->depth || !depends_on_host(bound) || is_the_hosts_speed(bound))
+            continue;
+        weighing->unrest[bound] = fmax(weighing->unrest[bound], unrest_of(weighing, family, weighing->standings));
+        weighing->usual_unrest[bound] =
+            fmax(weighing->usual_unrest[bound], unrest_of(weighing, family, weighing->yardstick->norms));
+    }
+}
+
+/* Only the yardstick's unrest widens it, so that a card cannot earn a pass by scattering. */
 static double limit_of(const struct weighing *weighing, size_t key)
 {
     unsigned own = weighing->standings[key].figure.rounds, other = weighing->yardstick->norms[key].figure.rounds;
+    const struct row_key *described = &weighing->verdict->decision->set->keys[key];
 
-    return family_limit(&weighing->verdict->decision->set->keys[key], weighing->yardstick->spread,
-                        own < other ? own : other);
+    return fmax(family_limit(described, weighing->yardstick->spread, own < other ? own : other),
+                RUNS_OVER_ROUNDS * weighing->usual_unrest[described->bound]);
 }
 
 static struct difference measure(const struct weighing *weighing, size_t number)
@@ -149,11 +196,11 @@ static const char *excuse_for(const struct weighing *weighing, size_t number)
     double limit = limit_of(weighing, number);
 
     /* Some cells have a fast and a slow state. Among hundreds, one may draw the slow one in each of a few rounds. */
-    if (weighing->alone[number] && got.rounds <= norm.rounds && fabsf(norm.slow - got.best) < limit)
+    if (weighing->alone[number] && got.rounds <= norm.rounds && norm.slow - got.best < limit)
         return "such slow rounds were seen before";
 
     /* A slow machine gives its best rounds alike. A neighbour that caught them all slowed each in its own way. */
-    double gap = got.best - got.level, loss = norm.least - got.best;
+    double gap = fmax(got.best - got.level, weighing->unrest[key->bound]), loss = norm.least - got.best;
 
     return loss > 0 && gap > fmax(limit, loss / GAPS_MOST) ? "its rounds disagree" : NULL;
 }
@@ -240,6 +287,7 @@ static void weigh_all(struct weighing *weighing)
         if (described->gates && described->speedup == NO_NAME && weighing->standings[key].figure.rounds > 1)
             weighing->has_rounds[described->bound] = true;
     }
+    find_unrest(weighing);
     for (size_t key = 0; key < count; key++) {
         if (is_comparable(weighing, key)) {
             struct difference difference = measure(weighing, key);
@@ -248,7 +296,7 @@ static void weigh_all(struct weighing *weighing)
         }
     }
     FOR_EACH (const struct family, family, decision->set->families.items, decision->set->families.count)
-        if (!family->depth && term_has_tag(&all_bounds, decision->set->keys[*family->keys].bound, "node"))
+        if (!family->depth && is_the_hosts_speed(decision->set->keys[*family->keys].bound))
             discount_host_speed(weighing, family);
     families_find_losses(&decision->set->families, count, weighing->sure, weighing->sure_topics, weighing->alone);
     families_find_losses(&decision->set->families, count, weighing->seeming, weighing->seeming_topics, NULL);

@@ -2,7 +2,7 @@
 # shellcheck shell=bash source=tests/compare/runs.sh
 . "$(dirname "$0")/runs.sh"
 
-for folder in "$source_root"/tests/compare/runs/*/; do
+for folder in "$source_root"/tests/compare/runs/{h100,h100-loaded,h200}/; do
     for old in "$folder"*.csv.gz; do
         expect_exit 0 memlens health "$old"
         for new in "$folder"*.csv.gz; do
@@ -12,9 +12,12 @@ for folder in "$source_root"/tests/compare/runs/*/; do
 done
 built "$1" --no-losses "$source_root"/tests/compare/runs/h100{,-loaded} >out
 expect_match out '^56 ordered pairs: 55 pass, 1 have no verdict, 0 fail$'
+built "$1" --no-losses "$source_root"/tests/compare/runs/h100-busy >out || true
+expect_match out '^12 ordered pairs: 6 pass, 6 have no verdict, 0 fail'
+expect_no_match out 'against .*link'
 
 # Sound cards of one model on different hosts: those runs, and the reference runs of release 0.1.0.
-for run in "$source_root"/tests/compare/runs/*/1.csv.gz; do
+for run in "$source_root"/tests/compare/runs/{h100,h100-loaded,h200}/1.csv.gz; do
     expect_exit 0 memlens compare "$source_root/results" "$run"
 done
 edit "$source_root/results/h200-580.178.04-cuda-13.0.csv" "$(as_card 1)" >other.csv

@@ -210,5 +210,6 @@ def test_tunes_jax_arrays(dtype):
     inputs, add = jax.numpy.ones((48, *table.shape), dtype), jax.jit(jax.numpy.add)
     with ThreadPoolExecutor() as new_thread:
         plan = new_thread.submit(memlens.tune, lambda: add(inputs, table), {"params": {"table": table}}).result()
-    assert (plan.method, list(plan.kept), memlens.classify(table).kind) == ("marks", ["params.table"], "device")
+    assert plan.method == "marks", (plan, plan.scatter, plan.resident_before, plan.baseline_seconds)
+    assert (list(plan.kept), memlens.classify(table).kind) == (["params.table"], "device")
     assert_it_keeps(plan, table)
