@@ -26,9 +26,11 @@ bool worth_applying(const struct confirmation *confirmation)
 }
 
 /* With steady fading, the sum of what fades and what renewing costs is least where the two are equal. */
-double renewal_interval(double slowdown, double scatter, double watched, double cost)
+double renewal_interval(struct summary faded, struct summary renewed, double watched, double cost)
 {
-    return slowdown > TIE + scatter ? fmin(watched, sqrt(2 * cost * watched / (slowdown - 1))) : 0;
+    double slowdown = faded.median / renewed.median;
+
+    return slowdown > TIE && faded.low > renewed.median ? fmin(watched, sqrt(2 * cost * watched / (slowdown - 1))) : 0;
 }
 
 /* Lines that persist already, by the kernel's own hints, hide what a method does. */

@@ -22,10 +22,10 @@ struct confirmation confirmation_of(double seconds[CONFIRMATION_ROUNDS][ARMS], s
 bool worth_applying(const struct confirmation *confirmation);
 
 /*
- * The best time between two renewals that take `cost` seconds each, for marks under which a step has become `slowdown`
- * times as long in `watched` seconds. 0 if that is within the scatter.
+ * The best time between two renewals that take `cost` seconds each, from the time of a step after `watched` seconds
+ * and after a renewal. 0 if those tie, or differ no more than their samples do.
  */
-double renewal_interval(double slowdown, double scatter, double watched, double cost);
+double renewal_interval(struct summary faded, struct summary renewed, double watched, double cost);
 
 /*
  * Whether a method made lines persist. The arguments are the shares of a buffer that outlast other traffic with the

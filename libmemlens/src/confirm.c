@@ -104,7 +104,7 @@ bool measure_copy_speed(struct tuner *tuner, const struct choice *choice, double
     return true;
 }
 
-static bool time_as_it_is(struct tuner *tuner, const struct choice *choice, double *seconds)
+static bool time_as_it_is(struct tuner *tuner, const struct choice *choice, struct summary *seconds)
 {
     double samples[FADING_SAMPLES];
     struct timing timing;
@@ -114,7 +114,7 @@ static bool time_as_it_is(struct tuner *tuner, const struct choice *choice, doub
             return false;
         samples[i] = timing.mean;
     }
-    *seconds = median_in_place(samples, FADING_SAMPLES);
+    *seconds = summarise(samples, FADING_SAMPLES);
     return true;
 }
 
@@ -124,7 +124,8 @@ bool watch_fading(struct tuner *tuner, const struct choice *choice, double *rene
 {
     struct applier *applier = tuner->applier;
     CUstream stream = applier->found.stream;
-    double start = tuner->steps.gpu_seconds, watched, faded, renewed, cost;
+    double start = tuner->steps.gpu_seconds, watched, cost;
+    struct summary faded, renewed;
 
     if (choice->method != MEMLENS_METHOD_MARKS)
         return true;
@@ -138,6 +139,6 @@ bool watch_fading(struct tuner *tuner, const struct choice *choice, double *rene
     if (!timer_start(&applier->tools, stream) || !applier_mark(applier, choice, stream) ||
         !timer_stop(&applier->tools, stream, &cost) || !time_as_it_is(tuner, choice, &renewed))
         return false;
-    *renew_seconds = renewal_interval(faded / renewed, tuner->evidence.confirmation.scatter, watched, cost);
+    *renew_seconds = renewal_interval(faded, renewed, watched, cost);
     return true;
 }
