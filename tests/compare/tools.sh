@@ -15,6 +15,8 @@ expect_match out '^56 ordered pairs: 55 pass, 1 have no verdict, 0 fail$'
 built "$1" --no-losses "$source_root"/tests/compare/runs/h100-busy >out || true
 expect_match out '^12 ordered pairs: 6 pass, 6 have no verdict, 0 fail'
 expect_no_match out 'against .*link'
+built "$1" --no-losses "$source_root"/tests/compare/runs/h200-loaded >out || true
+expect_match out '^2 ordered pairs: .* 0 fail'
 
 # Sound cards of one model on different hosts: those runs, and the reference runs of release 0.1.0.
 for run in "$source_root"/tests/compare/runs/{h100,h100-loaded,h200}/1.csv.gz; do
