@@ -102,6 +102,21 @@ static void find_unrest(struct weighing *weighing)
     }
 }
 
+static void remark_on_unrest(const struct weighing *weighing)
+{
+    struct decision *decision = weighing->verdict->decision;
+
+    for (enum bound bound = 0; bound < BOUND_COUNT; bound++) {
+        double limit = RUNS_OVER_ROUNDS * weighing->usual_unrest[bound];
+
+        if (limit > fmax(bound_rows[bound].drift, weighing->yardstick->spread[bound]))
+            add_remark(weighing->verdict,
+                       decision_words(decision, "%s was restless in %s", weighing->yardstick->name,
+                                      bound_rows[bound].term.help),
+                       decision_words(decision, "a loss of %.0f%% would pass", -100 * expm1(-limit)));
+    }
+}
+
 /* Only the yardstick's unrest widens it, so that a card cannot earn a pass by scattering. */
 static double limit_of(const struct weighing *weighing, size_t key)
 {
@@ -288,6 +303,7 @@ static void weigh_all(struct weighing *weighing)
             weighing->has_rounds[described->bound] = true;
     }
     find_unrest(weighing);
+    remark_on_unrest(weighing);
     for (size_t key = 0; key < count; key++) {
         if (is_comparable(weighing, key)) {
             struct difference difference = measure(weighing, key);

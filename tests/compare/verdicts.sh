@@ -57,6 +57,7 @@ edit whole1.csv "/\"/ { next } $restless" >restless.csv
 edit whole2.csv "/\"/ { next } $restless $(slower "$link" 1.12)" >unlucky.csv
 edit whole2.csv "/\"/ { next } $restless $(slower "$link" 1.6)" >broken.csv
 expect_exit 0 memlens compare restless.csv unlucky.csv --filter "$link"
+expect_match out 'was restless in kernels over the link: a loss of [12][0-9]% would pass'
 expect_exit 3 memlens compare whole1.csv unlucky.csv --filter "$link"
 expect_exit 1 memlens compare restless.csv broken.csv --filter "$link"
 # One cell that had a slow state before may have drawn it by chance. A family has not, nor a cell with more rounds.

@@ -31,7 +31,7 @@ def _parts(thing: Any) -> Iterable[tuple[Any, Any]] | None:
     """The names and values of what it holds, or None for what is not taken apart."""
     if is_tensor(thing):
         return _parts_of_tensor(thing)
-    if belongs_to(thing, "torch.nn", "Module"):
+    if belongs_to(thing, "torch.nn", "Module") and not belongs_to(thing, "torch.nn", "ParameterList"):
         return [(name, part) for name, part in chain(thing.named_parameters(), thing.named_buffers()) if part.numel()]
     if is_jax_array(thing) or hasattr(thing, "__cuda_array_interface__") or hasattr(thing, "__array_interface__"):
         return None
