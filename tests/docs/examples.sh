@@ -1,4 +1,4 @@
-# The manual's commands work as they are written, and its Python gives the figure that the README quotes.
+# The manual's commands work as they are written, and its Python gives the figures that the README quotes.
 # shellcheck shell=bash source=tests/script.sh
 . "$(dirname "$0")/../script.sh"
 ((${#emulator[@]} == 0)) || skip "the commands are run as a shell finds them"
