@@ -44,7 +44,7 @@ static int count(struct census *census, struct memlens_share *shares)
             snprintf(unclear.message, sizeof unclear.message, "%s (buffer %zu)", tools->failure, i);
     }
     tools->failure[0] = '\0';
-    if (!steps_end(&census->steps, &census->setting))
+    if (!steps_guard_now(&census->steps, &census->setting))
         return applier_failure(&census->applier);
     if (!unclear.message[0])
         return MEMLENS_OK;

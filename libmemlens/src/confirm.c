@@ -39,6 +39,21 @@ static bool time_round(struct tuner *tuner, const struct choice *winner, struct 
     return true;
 }
 
+/* Sets the steps' speed-ups only if it does. */
+static bool spares_every_step(struct rounds *rounds, size_t count, double *step_speedups)
+{
+    struct summary each[MEMLENS_STEPS_MOST];
+
+    for (size_t i = 0; i < count; i++) {
+        each[i] = confirmation_of(rounds->each[i], rounds->count).speedup;
+        if (each[i].low * LEAST_SPEEDUP < 1)
+            return false;
+    }
+    for (size_t i = 0; i < count; i++)
+        step_speedups[i] = each[i].median;
+    return true;
+}
+
 /*
  * The race picks the luckiest of many, so its own figure is too good. These runs are new, longer, on fresh captures,
  * and switch as a user does, without emptying L2.
@@ -47,8 +62,6 @@ bool confirm(struct tuner *tuner, const struct choice *winner, double *step_spee
 {
     struct evidence *evidence = &tuner->evidence;
     struct rounds rounds = {.count = 0};
-    struct summary each[MEMLENS_STEPS_MOST];
-    size_t count = tuner->applier->step_count;
 
     for (double longest = 0;
          rounds.count < CONFIRMATION_ROUNDS && longest < tuner_seconds_left(tuner, CONFIRMATION_ENDS);) {
@@ -65,16 +78,10 @@ bool confirm(struct tuner *tuner, const struct choice *winner, double *step_spee
 
     struct confirmation whole = confirmation_of(rounds.mean, rounds.count);
 
-    for (size_t i = 0; i < count; i++) {
-        each[i] = confirmation_of(rounds.each[i], rounds.count).speedup;
-        if (worth_applying(&whole) && each[i].low * LEAST_SPEEDUP < 1) {
-            evidence->slows_a_step = true;
-            return true;
-        }
-    }
-    evidence->confirmation = whole;
-    for (size_t i = 0; worth_applying(&whole) && i < count; i++)
-        step_speedups[i] = each[i].median;
+    if (worth_applying(&whole) && !spares_every_step(&rounds, tuner->applier->step_count, step_speedups))
+        evidence->slows_a_step = true;
+    else
+        evidence->confirmation = whole;
     return true;
 }
 
@@ -118,8 +125,7 @@ static bool time_as_it_is(struct tuner *tuner, const struct choice *choice, stru
     return true;
 }
 
-/* The steps are timed just before a renewal and just after it, so that a GPU that warms up meanwhile shows in neither.
- */
+/* The steps are timed just before a renewal and just after it, so that a GPU that warms up shows in neither. */
 bool watch_fading(struct tuner *tuner, const struct choice *choice, double *renew_seconds)
 {
     struct applier *applier = tuner->applier;

@@ -32,7 +32,7 @@ bool steps_run(struct steps *steps, const struct memlens_setting *setting, int c
     return true;
 }
 
-bool steps_end(struct steps *steps, const struct memlens_setting *setting)
+bool steps_guard_now(struct steps *steps, const struct memlens_setting *setting)
 {
     steps->guarded = steps->made;
     return guard_check(&steps->guard, steps->applier, setting);
@@ -41,16 +41,16 @@ bool steps_end(struct steps *steps, const struct memlens_setting *setting)
 /* A capture may run the step once, to warm it up. */
 bool steps_begin(struct steps *steps, const struct memlens_setting *setting)
 {
-    return steps_end(steps, setting) &&
+    return steps_guard_now(steps, setting) &&
            (!steps->applier->program.capture ||
-            (APPLIER_CALL(steps->applier, capture, setting) && steps_end(steps, setting))) &&
-           steps_run(steps, setting, 1) && steps_end(steps, setting);
+            (APPLIER_CALL(steps->applier, capture, setting) && steps_guard_now(steps, setting))) &&
+           steps_run(steps, setting, 1) && steps_guard_now(steps, setting);
 }
 
 /* An optimizer may skip its first steps, or act on only one in several. */
 bool steps_guard(struct steps *steps, const struct memlens_setting *setting)
 {
-    return steps->made < steps->guarded * GUARD_BACK_OFF || steps_end(steps, setting);
+    return steps->made < steps->guarded * GUARD_BACK_OFF || steps_guard_now(steps, setting);
 }
 
 void steps_close(struct steps *steps)

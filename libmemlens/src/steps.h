@@ -24,8 +24,8 @@ struct steps {
     struct guard guard;
     size_t made, guarded; /* how many steps have run, and how many had when the guard last looked */
     struct timing pace;   /* of the untouched steps */
-    double host_seconds,
-        gpu_seconds; /* in all timings: how long the host was inside the steps, and how long they took */
+    double gpu_seconds;   /* of the steps in all timings */
+    double host_seconds;  /* for which the host was inside those steps */
 };
 
 /*
@@ -34,7 +34,7 @@ struct steps {
  */
 bool steps_begin(struct steps *steps, const struct memlens_setting *setting);
 bool steps_guard(struct steps *steps, const struct memlens_setting *setting);
-bool steps_end(struct steps *steps, const struct memlens_setting *setting);
+bool steps_guard_now(struct steps *steps, const struct memlens_setting *setting);
 void steps_close(struct steps *steps);
 
 /* Each step in turn, `count` times. */

@@ -316,7 +316,7 @@ int tune(const struct tuning_task *task, struct memlens_plan *plan, struct memle
     tuner->seconds = task->program->seconds > 0 ? task->program->seconds : DEFAULT_SECONDS;
     if (describe_space(tuner)) {
         bool searched = search(tuner, plan, summary);
-        bool done = applier_restore(applier) && searched && steps_end(&tuner->steps, &tuner->baseline.setting);
+        bool done = applier_restore(applier) && searched && steps_guard_now(&tuner->steps, &tuner->baseline.setting);
 
         status = done ? MEMLENS_OK : applier_failure(applier);
         hot_set_share_out(&applier->hot, &plan->choice);

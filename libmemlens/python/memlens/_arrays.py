@@ -21,6 +21,11 @@ def is_jax_array(array: object) -> bool:
     return belongs_to(array, "jax", "Array")
 
 
+def is_array(thing: object) -> bool:
+    """Whether `buffer_of` takes it."""
+    return is_tensor(thing) or is_jax_array(thing) or hasattr(thing, "__cuda_array_interface__")
+
+
 def _layout(name: object, array: Any) -> tuple[int, int, list[tuple[int, int]]]:
     """The first element's address, an element's size, and the count and stride in bytes of each axis."""
     if is_tensor(array):  # its interface refuses a tensor that requires gradients
@@ -34,9 +39,7 @@ def _layout(name: object, array: Any) -> tuple[int, int, list[tuple[int, int]]]:
             raise ValueError(f"array {name!r} is on {array.devices()}, not on one CUDA GPU")
         return array.unsafe_buffer_pointer(), array.on_device_size_in_bytes(), []
 
-    interface = getattr(array, "__cuda_array_interface__", None)
-    if interface is None:
-        raise TypeError(f"array {name!r} is no GPU array: {type(array).__name__} has no __cuda_array_interface__")
+    interface = array.__cuda_array_interface__
     size = int(re.sub(r"\D", "", interface["typestr"].partition("[")[0]))
     strides = interface.get("strides")
     if strides is None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
 
-from ._arrays import belongs_to, is_jax_array, is_tensor
+from ._arrays import belongs_to, is_array, is_tensor
 
 # As SciPy, CuPy and JAX call them.
 _SPARSE_PARTS = ("data", "indices", "indptr", "row", "col", "offsets")
@@ -33,7 +33,7 @@ def _parts(thing: Any) -> Iterable[tuple[Any, Any]] | None:
         return _parts_of_tensor(thing)
     if belongs_to(thing, "torch.nn", "Module") and not belongs_to(thing, "torch.nn", "ParameterList"):
         return [(name, part) for name, part in chain(thing.named_parameters(), thing.named_buffers()) if part.numel()]
-    if is_jax_array(thing) or hasattr(thing, "__cuda_array_interface__") or hasattr(thing, "__array_interface__"):
+    if is_array(thing) or hasattr(thing, "__array_interface__"):
         return None
     if hasattr(thing, "shape"):  # it may be iterable, but only row by row
         return [(name, getattr(thing, name)) for name in _SPARSE_PARTS if hasattr(thing, name)] or None
@@ -52,7 +52,7 @@ def _arrays(thing: object, path: tuple[Any, ...]) -> Iterator[tuple[Any, Any]]:
                 yield from _arrays(part, (*path, name))
         return
     name = ".".join(map(str, path)) if len(path) > 1 else path[0] if path else 0
-    if not (is_tensor(thing) or is_jax_array(thing) or hasattr(thing, "__cuda_array_interface__")):
+    if not is_array(thing):
         raise TypeError(
             f"array {name!r} is no GPU array: expected one, or a container of them, not {type(thing).__name__}"
         )
