@@ -3,12 +3,14 @@ add_library(memlens_cli OBJECT
     baseline.c
     compare.c
     complain.c
+    drivers.c
     explain.c
     fleet.c
     health.c
     help.c
     hints.c
     info.c
+    interim.c
     judging.c
     list.c
     machine.c
@@ -26,10 +28,12 @@ add_library(memlens_cli OBJECT
     print/prometheus.c
     print/tune.c
     progress.c
+    recording.c
     report.c
     run.c
     show.c
     tune.c
+    turns.c
     worker.c
 )
 memlens_layer(memlens_cli)

@@ -7,12 +7,12 @@
 #include <sys/stat.h>
 
 #include "analysis/verdicts/compare.h"
-#include "base/table/csv.h"
 #include "cli/commands.h"
+#include "cli/interim.h"
 #include "cli/print/verdicts.h"
 
 /* Of the run that holds the rounds so far, which is in the set only while it is judged. */
-enum { SIDE_TRIAL = SIDE_NEW + 1 };
+enum { SIDE_INTERIM = SIDE_NEW + 1 };
 
 /* With a baseline like this no run could pass, which should not cost a run to find out. */
 static int refuse_useless_baseline(const struct baseline *baseline, struct error *error)
@@ -72,8 +72,9 @@ static bool are_one_file(const char *path, const char *other_path)
 }
 
 /* Otherwise a run that fails would be the next one's baseline, and that one would pass. */
-int baseline_check_output(const struct baseline *baseline, size_t format, const char *path, struct error *error)
+int baseline_check_output(const void *listener, size_t format, const char *path, struct error *error)
 {
+    const struct baseline *baseline = listener;
     char copy[PATH_MAX];
 
     FOR_EACH (const struct packed_run, run, baseline->set.runs, baseline->old_count)
@@ -87,54 +88,15 @@ int baseline_check_output(const struct baseline *baseline, size_t format, const 
     return 0;
 }
 
-/* With the digits that the file has, so that `compare` on that file comes to the same verdict. */
-static void add_row(struct baseline *baseline, struct row row, int side)
+void baseline_take_row(void *listener, const struct row *row)
 {
-    double samples[SAMPLES_MOST];
+    struct baseline *baseline = listener;
 
-    for (enum column column = 0; column < COLUMN_COUNT; column++)
-        if (row_number(&row, column))
-            *row_number(&row, column) = csv_rounded(*row_number(&row, column));
-    for (size_t i = 0; i < row.sample_count; i++)
-        samples[i] = csv_rounded(row.samples[i]);
-    row.samples = samples;
-    baseline->failed |= !run_set_add_row(&baseline->set, &row, baseline->results_path, side);
-}
-
-void baseline_take_row(void *baseline, const struct row *row)
-{
-    add_row(baseline, *row, SIDE_NEW);
-}
-
-static void add_trial_row(void *context, const struct row *row)
-{
-    struct baseline *baseline = context;
-    struct row stamped = *row;
-
-    stamped.origin = baseline->set.runs[baseline->set.run_count - 1].origin;
-    add_row(baseline, stamped, SIDE_TRIAL);
-}
-
-static bool is_open(const struct tally *tally)
-{
-    return tally->count && !tally->closed;
-}
-
-static void add_trial_rows(struct baseline *baseline, const struct tally *tally)
-{
-    struct outcome outcome;
-
-    tally_sum_up(tally, &outcome);
-    for (size_t i = 0; i < outcome.count; i++) {
-        const struct row row = outcome_row(&outcome, tally->cell, i);
-
-        add_trial_row(baseline, &row);
-    }
-    outcome_free(&outcome);
+    baseline->failed |= !interim_add_row(&baseline->set, *row, baseline->results_path, SIDE_NEW);
 }
 
 /* The baseline against the set's last run. */
-static int judge_trial(const struct baseline *baseline, struct decision *decision, struct error *error)
+static int judge_interim(const struct baseline *baseline, struct decision *decision, struct error *error)
 {
     const struct run_set *set = &baseline->set;
     struct packed_run *runs = calloc(baseline->old_count + 1, sizeof *runs);
@@ -159,30 +121,23 @@ static void mark_family(struct schedule *schedule, const struct row_key *key)
     FOR_EACH (struct tally, tally, schedule->tallies, schedule->tally_count) {
         const struct traits *traits = &tally->cell->traits;
 
-        tally->looks_worse |= is_open(tally) && traits->bound == key->bound && same_string(traits->family, key->family);
+        tally->unsettled |= !tally->closed && traits->bound == key->bound && same_string(traits->family, key->family);
     }
 }
 
-int baseline_mark_worse(struct baseline *baseline, const struct run_identity *identity, const struct machine *machine,
-                        struct schedule *schedule, struct error *error)
+int baseline_mark_worse(struct baseline *baseline, struct recording *recording, struct error *error)
 {
     struct run_set *set = &baseline->set;
     struct decision decision = {0};
 
-    if (baseline->failed)
-        return error_no_memory(error);
-    facts_each(identity, machine, add_trial_row, baseline);
-    FOR_EACH (struct tally, tally, schedule->tallies, schedule->tally_count) {
-        tally->looks_worse = false;
-        if (is_open(tally))
-            add_trial_rows(baseline, tally);
-    }
-    baseline->failed =
-        baseline->failed || run_set_seal(set, error) != 0 || judge_trial(baseline, &decision, error) != 0;
+    baseline->failed = baseline->failed || !interim_add_run(set, recording, SIDE_INTERIM) ||
+                       run_set_seal(set, error) != 0 || judge_interim(baseline, &decision, error) != 0;
+    FOR_EACH (struct tally, tally, recording->schedule.tallies, recording->schedule.tally_count)
+        tally->unsettled = false;
     FOR_EACH (const struct card_verdict, card, decision.cards, decision.card_count)
         FOR_EACH (const struct difference, row, card->differences, card->difference_count)
             if (row->weight != CONCLUSION_FINE && difference_has_figures(row))
-                mark_family(schedule, row->key);
+                mark_family(&recording->schedule, row->key);
     decision_free(&decision);
     if (baseline->failed)
         return error_no_memory(error);

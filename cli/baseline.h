@@ -2,9 +2,7 @@
 #ifndef CLI_BASELINE_H
 #define CLI_BASELINE_H
 
-#include "cli/options.h"
-#include "harness/machine/facts.h"
-#include "harness/rounds/schedule.h"
+#include "cli/recording.h"
 
 /* Starts as {0}. */
 struct baseline {
@@ -20,18 +18,17 @@ struct baseline {
 int baseline_open(struct baseline *baseline, const struct run_options *options, struct accept_list *accept);
 void baseline_free(struct baseline *baseline);
 
-/* Refuses an output that would replace the baseline or become a part of it. */
-int baseline_check_output(const struct baseline *baseline, size_t format, const char *path, struct error *error);
+/* For a recording: refuses an output that would replace the baseline or become a part of it. */
+int baseline_check_output(const void *listener, size_t format, const char *path, struct error *error);
 
 /* A recorder's listener. */
-void baseline_take_row(void *baseline, const struct row *row);
+void baseline_take_row(void *listener, const struct row *row);
 
 /*
- * For the run whose rows it took last. Sets `looks_worse` in each tally whose rounds so far would be a finding or a
+ * For the run whose rows it took last. Sets `unsettled` in each tally whose rounds so far would be a finding or a
  * doubt, and in the others of its family.
  */
-int baseline_mark_worse(struct baseline *baseline, const struct run_identity *identity, const struct machine *machine,
-                        struct schedule *schedule, struct error *error);
+int baseline_mark_worse(struct baseline *baseline, struct recording *recording, struct error *error);
 
 /* Prints compare's verdict on the runs that it took, and returns its exit status. */
 int baseline_give_verdict(struct baseline *baseline, FILE *file);

@@ -22,7 +22,7 @@ struct command {
 
 extern const struct command run_command, list_command, info_command, tune_command, worker_command;
 extern const struct command compare_command, fleet_command, health_command, report_command, hints_command;
-extern const struct command show_command, explain_command;
+extern const struct command show_command, explain_command, drivers_command;
 
 /* Prints "memlens: message" on stderr and returns `status`. */
 int complain(int status, const char *format, ...) PRINTF_LIKE(2);

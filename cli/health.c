@@ -25,7 +25,7 @@ static int parse(int argc, char **argv, struct request *request)
         {"force", no_argument, NULL, 'F'},        {"timeout", required_argument, NULL, 't'},
         {"shuffle", no_argument, NULL, 's'},      {0},
     };
-    struct run_options *options = &request->measuring.options;
+    struct run_options *options = &request->measuring.plan.options;
     int status;
 
     default_run_options(options);
@@ -67,13 +67,14 @@ static int measure_node(struct request *request, struct run_set *set, int argc, 
     struct error error;
 
     health_describe_filter(&request->filter);
-    if (request->filter.failed || filter_set(&measuring->options.selection.filter, request->filter.data, &error) != 0)
+    if (request->filter.failed ||
+        filter_set(&measuring->plan.options.selection.filter, request->filter.data, &error) != 0)
         return complain(EXIT_NO_VERDICT, "out of memory");
-    measuring->options.selection.preset = PRESET_FULL;
-    measuring->options.rounds = FEW_ROUNDS;
-    measuring->for_verdict = true;
-    measuring->recorder.listen = take_row;
-    measuring->recorder.listener = set;
+    measuring->plan.options.selection.preset = PRESET_FULL;
+    measuring->plan.options.rounds = FEW_ROUNDS;
+    measuring->plan.for_verdict = true;
+    measuring->recording.recorder.listen = take_row;
+    measuring->recording.recorder.listener = set;
     return measure(measuring, argc, argv);
 }
 

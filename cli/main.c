@@ -8,9 +8,9 @@
 #include "cli/version.h"
 
 static const struct command *const commands[] = {
-    &run_command,   &show_command,   &explain_command, &list_command, &info_command,  &compare_command,
-    &fleet_command, &health_command, &report_command,  &tune_command, &hints_command, &worker_command,
-    NULL,
+    &run_command,     &show_command,  &explain_command, &list_command,   &info_command, &compare_command,
+    &drivers_command, &fleet_command, &health_command,  &report_command, &tune_command, &hints_command,
+    &worker_command,  NULL,
 };
 
 static void print_help(FILE *out)
@@ -24,6 +24,7 @@ static void print_help(FILE *out)
             fprintf(out, "  %-9s %s\n", (*command)->name, (*command)->summary);
     fputs("\nExamples:\n"
           "  memlens health                       is this node normal?\n"
+          "  memlens drivers /opt/driver-595      what would that driver change?\n"
           "  memlens run -o old.csv               measure, before a driver upgrade\n"
           "  memlens run -o new.csv               and after it\n"
           "  memlens compare old.csv new.csv      did anything get worse?\n"

@@ -2,29 +2,15 @@
 #ifndef CLI_MEASURING_H
 #define CLI_MEASURING_H
 
-#include "analysis/verdicts/accept.h"
-#include "base/table/recorder.h"
 #include "cli/baseline.h"
-#include "cli/machine.h"
-#include "cli/progress.h"
-#include "harness/rounds/schedule.h"
+#include "cli/recording.h"
 
-/* Zeroed; the caller then sets the members up to the recorder's listener. */
+/* Zeroed; the caller then begins the plan, and may set the rotation and the recorder's listener. */
 struct measuring {
-    struct run_options options;
-    struct accept_list accept;
-    bool for_verdict; /* the listener judges: say nothing of the cases, and record a GPU that is unusable too */
-    int rotation;     /* by so many places, the order of the GPUs after the first is turned */
-    struct recorder recorder;
-
+    struct run_plan plan;
+    int rotation; /* by so many places, the order of the GPUs after the first is turned */
+    struct recording recording;
     struct baseline baseline; /* open if the options name one */
-    bool writes_to_stdout;
-    struct cell_list cells;
-    struct schedule schedule;
-    struct runner runner;
-    struct run_identity identity;
-    struct text command, selection, paths[WRITER_COUNT];
-    struct progress progress;
 };
 
 /*

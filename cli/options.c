@@ -4,6 +4,8 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
 #include "harness/rounds/tally.h"
@@ -28,16 +30,18 @@ static const struct {
     {{"case", required_argument, NULL, 'c'}, OPTIONS_SELECTION},
     {{"device", required_argument, NULL, 'd'}, OPTIONS_MACHINE},
     {{"require-gpu", no_argument, NULL, 'g'}, OPTIONS_MACHINE},
-    {{"accept", required_argument, NULL, 'a'}, OPTIONS_RUN},
+    {{"accept", required_argument, NULL, 'a'}, OPTIONS_RUN | OPTIONS_DRIVERS},
     {{"baseline", required_argument, NULL, 'b'}, OPTIONS_RUN},
-    {{"threshold", required_argument, NULL, 'T'}, OPTIONS_RUN},
-    {{"format", required_argument, NULL, 'O'}, OPTIONS_RUN},
-    {{"host", required_argument, NULL, 'H'}, OPTIONS_RUN},
-    {{"timeout", required_argument, NULL, 't'}, OPTIONS_RUN},
-    {{"rounds", required_argument, NULL, 'r'}, OPTIONS_RUN},
-    {{"force", no_argument, NULL, 'F'}, OPTIONS_RUN},
-    {{"strict", no_argument, NULL, 's'}, OPTIONS_RUN},
+    {{"threshold", required_argument, NULL, 'T'}, OPTIONS_RUN | OPTIONS_DRIVERS},
+    {{"format", required_argument, NULL, 'O'}, OPTIONS_RUN | OPTIONS_DRIVERS},
+    {{"host", required_argument, NULL, 'H'}, OPTIONS_RUN | OPTIONS_DRIVERS},
+    {{"timeout", required_argument, NULL, 't'}, OPTIONS_RUN | OPTIONS_DRIVERS},
+    {{"rounds", required_argument, NULL, 'r'}, OPTIONS_RUN | OPTIONS_DRIVERS},
+    {{"force", no_argument, NULL, 'F'}, OPTIONS_RUN | OPTIONS_DRIVERS},
+    {{"strict", no_argument, NULL, 's'}, OPTIONS_RUN | OPTIONS_DRIVERS},
     {{"in-process", no_argument, NULL, 'i'}, OPTIONS_RUN},
+    {{"output", required_argument, NULL, 'o'}, OPTIONS_DRIVERS},
+    {{"all", no_argument, NULL, 'l'}, OPTIONS_DRIVERS},
     {{"claims", no_argument, NULL, 'C'}, OPTIONS_LIST},
     {{"format", required_argument, NULL, 'P'}, OPTIONS_SHOW},
 };
@@ -82,7 +86,7 @@ static int parse_rounds(const char *text, struct run_options *options)
 
 size_t planned_rounds(const struct run_options *options)
 {
-    if (options->in_process || (options->rounds == 1 && !options->baseline))
+    if (options->in_process || (options->rounds == 1 && !options->judges))
         return 0;
     if (options->rounds)
         return options->rounds;
@@ -134,6 +138,8 @@ static int apply(int code, unsigned sets, struct run_options *options)
     case 'O':
         options->shapes_verdict = true;
         return judging_take_option(&options->judging, code == 'T' ? 't' : 'f', NULL);
+    case 'l':
+        return judging_take_option(&options->judging, code, NULL);
     case 'P':
         return parse_format(optarg, &options->judging.format);
     case 'g':
@@ -188,7 +194,8 @@ int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *
         table[count++] =
             (struct option){options->selection.wanted.axes[i]->name, required_argument, NULL, FIRST_AXIS_CODE + (int)i};
 
-    for (int code; (code = getopt_long(argc, argv, sets & OPTIONS_RUN ? ":o:" : ":", table, NULL)) != -1;) {
+    for (int code;
+         (code = getopt_long(argc, argv, sets & (OPTIONS_RUN | OPTIONS_DRIVERS) ? ":o:" : ":", table, NULL)) != -1;) {
         int status = code == '?' || code == ':' ? complain_about_option(code, argv) : apply(code, sets, options);
 
         if (status != EXIT_FINE)
@@ -196,14 +203,26 @@ int parse_run_options(int argc, char **argv, unsigned sets, struct run_options *
     }
     options->judging.paths = (const char *const *)argv + optind;
     options->judging.path_count = (size_t)(argc - optind);
-    if (optind < argc && !(sets & OPTIONS_SHOW))
+    options->judges = options->baseline || (sets & OPTIONS_DRIVERS);
+    if (optind < argc && !(sets & (OPTIONS_SHOW | OPTIONS_DRIVERS)))
         return complain(EXIT_USAGE, "%s takes no argument such as '%s'; see `memlens %s --help`", argv[0], argv[optind],
                         argv[0]);
-    if (options->shapes_verdict && !options->baseline)
+    if (options->shapes_verdict && !options->judges)
         return complain(EXIT_USAGE, "--format and --threshold are for the verdict of --baseline; the results are CSV");
     if (options->in_process && options->rounds > 1)
         return complain(EXIT_USAGE, "--in-process makes one round, since each of several needs a process of its own");
     return EXIT_FINE;
+}
+
+struct fresh_name fresh_name(const char *suffix)
+{
+    struct fresh_name name;
+    time_t now = time(NULL);
+    char started[32];
+
+    strftime(started, sizeof started, "%Y%m%d-%H%M%S", localtime_r(&now, &(struct tm){0}));
+    FORMAT_STRING(name.text, "memlens-%s-%d%s", started, (int)getpid(), suffix);
+    return name;
 }
 
 void append_case_command(struct text *command, const char *id)

@@ -1,5 +1,6 @@
 #include "cli/progress.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -14,7 +15,7 @@ static const char *const headline_kernels[HEADLINE_KERNELS] = {"read", "write", 
 void progress_begin(struct progress *progress, const struct run_options *options, const struct machine *machine,
                     size_t total, size_t steps, bool silent)
 {
-    bool rows_to_stdout = !options->outputs[WRITER_CSV] || same_string(options->outputs[WRITER_CSV], "-");
+    bool rows_to_stdout = options->outputs[WRITER_CSV] ? same_string(options->outputs[WRITER_CSV], "-") : !silent;
 
     *progress = (struct progress){
         .options = options,
@@ -63,15 +64,25 @@ void progress_step_starts(struct progress *progress, const struct cell *cell, si
     }
 }
 
+void progress_say(const struct progress *progress, const char *format, ...)
+{
+    va_list arguments;
+
+    clear_bar(progress);
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+}
+
 void progress_add_round(struct progress *progress, size_t cells, double seconds_left)
 {
     progress->steps += cells;
     if (cells == progress->worse_cells)
         return;
     progress->worse_cells = cells;
-    clear_bar(progress);
-    fprintf(stderr, "some figures look worse than the baseline: more rounds of %zu cell%s, for up to %.0f s\n", cells,
-            plural(cells), seconds_left);
+    progress_say(progress, "some figures look worse than the baseline: more rounds of %zu cell%s, for up to %.0f s",
+                 cells, plural(cells), seconds_left);
 }
 
 static void keep_headline(struct progress *progress, const struct row *row)

@@ -26,6 +26,9 @@ void progress_begin(struct progress *progress, const struct run_options *options
 /* `round` counts from 1, and is 0 for a case that runs once. */
 void progress_step_starts(struct progress *progress, const struct cell *cell, size_t round);
 
+/* A line of its own, even from a silent one. */
+void progress_say(const struct progress *progress, const char *format, ...) PRINTF_LIKE(2);
+
 /* Before a round beyond the plan, for so many cells that look worse than the baseline. */
 void progress_add_round(struct progress *progress, size_t cells, double seconds_left);
 

@@ -1,6 +1,5 @@
 #include <stdio.h>
 #include <termios.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
@@ -20,12 +19,10 @@ static bool would_flood_a_terminal(const struct run_options *options)
 /* The summary changes no exit status: the file is the result. With a baseline, the verdict stands in its place. */
 static int measure_for_a_person(struct measuring *measuring, int argc, char **argv)
 {
-    struct run_options *options = &measuring->options;
-    time_t now = time(NULL);
-    char started[32], path[64];
+    struct run_options *options = &measuring->plan.options;
+    const struct fresh_name name = fresh_name(".csv");
+    const char *path = name.text;
 
-    strftime(started, sizeof started, "%Y%m%d-%H%M%S", localtime_r(&now, &(struct tm){0}));
-    FORMAT_STRING(path, "memlens-%s-%d.csv", started, (int)getpid());
     options->outputs[WRITER_CSV] = path;
     options->summarised = !options->baseline;
 
@@ -35,7 +32,7 @@ static int measure_for_a_person(struct measuring *measuring, int argc, char **ar
     options->names_preset = false;
     if (options->summarised && access(path, F_OK) == 0) {
         putchar('\n');
-        show_files(&(const char *){path}, 1, options);
+        show_files(&path, 1, options);
     }
     return status;
 }
@@ -43,11 +40,11 @@ static int measure_for_a_person(struct measuring *measuring, int argc, char **ar
 static int run_suite(int argc, char **argv)
 {
     struct measuring measuring = {0};
-    struct run_options *options = &measuring.options;
+    struct run_options *options = &measuring.plan.options;
     struct error error;
     int status = parse_run_options(argc, argv, OPTIONS_SELECTION | OPTIONS_MACHINE | OPTIONS_RUN, options);
 
-    if (status == EXIT_FINE && options->accept && accept_load(&measuring.accept, options->accept, &error) != 0)
+    if (status == EXIT_FINE && options->accept && accept_load(&measuring.plan.accept, options->accept, &error) != 0)
         status = complain_about_input(&error);
     if (status == EXIT_FINE)
         status = (would_flood_a_terminal(options) ? measure_for_a_person : measure)(&measuring, argc, argv);

@@ -8,6 +8,7 @@ add_library(memlens_harness STATIC
     machine/host.c
     machine/machine.c
     machine/presence.c
+    machine/release.c
     machine/topology.c
     matrix/axis.c
     matrix/cell.c
@@ -29,6 +30,7 @@ add_library(memlens_harness STATIC
     trial/resources.c
     trial/executor.c
     worker/channel.c
+    worker/driver_folder.c
     worker/partner.c
     worker/process.c
     worker/runner.c

@@ -21,6 +21,7 @@ add_library(memlens_verdicts STATIC
     models.c
     moves.c
     pairing.c
+    pairs.c
     physics.c
     remedy.c
     row_key.c
@@ -28,8 +29,10 @@ add_library(memlens_verdicts STATIC
     series.c
     series_answers.c
     series_figures.c
+    signed_ranks.c
     speeds.c
     summary.c
+    trial_summary.c
     trust.c
     yardstick.c
 )

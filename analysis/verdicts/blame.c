@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/verdicts/facts.h"
 #include "libmemlens/src/statistics.h"
 
 /* One fault hits cards unequally, so a card may lose so many times what the others do and still share their cause. */
@@ -176,4 +177,30 @@ void blame_common_software(struct card_verdict *const *cards, size_t count)
 {
     if (count_hosts(cards, count) > 1)
         blame_rows(cards, count, count, is_status);
+}
+
+/* The library reports what the model is and what a client gets. The other facts come from the kernel module. */
+static bool is_trouble_with_card(const struct difference *difference)
+{
+    const struct fact_rule *rule = difference->key->fact ? fact_rule_named(difference->key->fact) : NULL;
+
+    return difference->weight == CONCLUSION_FINDING && difference->key->fact &&
+           !(rule && (rule->of_model || rule->of_client));
+}
+
+void blame_tried_driver(struct card_verdict *card)
+{
+    bool troubled = false;
+
+    FOR_EACH (const struct difference, difference, card->differences, card->difference_count)
+        troubled |= is_trouble_with_card(difference);
+    FOR_EACH (struct difference, difference, card->differences, card->difference_count) {
+        difference->blame = BLAME_SOFTWARE;
+        if (difference->change == CHANGE_FIXED)
+            difference->topic = decision_words(card->decision, "fixed in %s", difference->key->group);
+        if (troubled && difference->weight == CONCLUSION_FINDING)
+            difference->weight = CONCLUSION_NO_VERDICT;
+    }
+    if (troubled)
+        add_doubt(card, "the card itself is not sound", "", "Run memlens health, and try the drivers on a sound card");
 }

@@ -23,4 +23,10 @@ size_t count_hosts(struct card_verdict *const *cards, size_t count);
 float *typical_over_cards(struct card_verdict *const *cards, size_t count, double place,
                           float (*number_of)(const struct difference *difference));
 
+/*
+ * For a driver that took turns with its baseline on one card, which leaves nothing else to blame. Trouble with the
+ * card itself makes doubts instead. What the driver mends gets a topic.
+ */
+void blame_tried_driver(struct card_verdict *card);
+
 #endif

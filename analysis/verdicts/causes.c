@@ -38,12 +38,17 @@ static bool is_the_nodes(const struct difference *difference)
                 : difference_has_figures(difference) && term_has_tag(&all_bounds, difference->key->bound, "node");
 }
 
+static bool has_cause(const struct difference *difference)
+{
+    return difference->topic && !difference->accepted;
+}
+
 static void gather_causes(struct card_verdict *card)
 {
     size_t count = 0;
 
     FOR_EACH (struct difference, difference, card->differences, card->difference_count) {
-        count += difference->weight != CONCLUSION_FINE;
+        count += has_cause(difference);
         if (difference->weight != CONCLUSION_FINDING)
             difference->blame = BLAME_CARD;
         else if (difference->blame == BLAME_CARD && is_the_nodes(difference))
@@ -55,7 +60,7 @@ static void gather_causes(struct card_verdict *card)
     if (!rows)
         return;
     for (size_t i = 0, placed = 0; placed < count; i++)
-        if (card->differences[i].weight != CONCLUSION_FINE)
+        if (has_cause(&card->differences[i]))
             rows[placed++] = &card->differences[i];
     qsort(rows, count, sizeof(const struct difference *), by_cause_worst_first);
     for (size_t start = 0, end = 0; start < count; start = end) {
@@ -178,7 +183,7 @@ static void find_shared(struct decision *decision)
 /* A fault that has no figure weighs as much as a halving. */
 static double severity(const struct cause *cause)
 {
-    return isnan(cause->gain) ? M_LN2 : -cause->gain;
+    return isnan(cause->gain) ? M_LN2 : fabs(cause->gain);
 }
 
 /* Words come before figures, because a narrower link or a failed check is the reason and a slow cell the symptom. */
@@ -243,7 +248,6 @@ int decision_close(struct decision *decision, bool sharing, struct error *error)
         gather_causes(card);
     if (sharing && !decision->failed)
         find_shared(decision);
-    decision->conclusion = decision->doubts.count ? CONCLUSION_NO_VERDICT : CONCLUSION_FINE;
     FOR_EACH (struct card_verdict, card, decision->cards, decision->card_count) {
         conclude_card(card);
         if (card->conclusion > decision->conclusion)

@@ -11,6 +11,7 @@
 #include "analysis/verdicts/facts.h"
 #include "analysis/verdicts/figures.h"
 #include "analysis/verdicts/pairing.h"
+#include "analysis/verdicts/pairs.h"
 #include "analysis/verdicts/trust.h"
 
 /* So many hosts can show a loss that is too small for one, and from the second number on they add nothing. */
@@ -72,7 +73,8 @@ static void compare_facts(struct card_verdict *verdict)
     const struct card *old = verdict->baseline, *new = verdict->card;
     bool alone = verdict->decision->card_count == 1; /* among many, a line for each name would bury the rest */
 
-    note_fact(verdict, "driver", new->origin->driver, old->origin->driver);
+    if (!verdict->decision->of_trial)
+        note_fact(verdict, "driver", new->origin->driver, old->origin->driver);
     note_fact(verdict, "toolkit", new->origin->toolkit, old->origin->toolkit);
     note_fact(verdict, "gpu", new->origin->gpu, old->origin->gpu);
     note_fact(verdict, "arch", new->origin->arch, old->origin->arch);
@@ -164,11 +166,13 @@ static void judge_pair(struct card_verdict *verdict, const struct standing *stan
         yardstick_allow_other_card(&yardstick, facts_differ(verdict, "cpu"));
     compare_facts(verdict);
     judge_answers(verdict, standings, &yardstick);
-    judge_figures(verdict, standings, &yardstick);
+    (verdict->decision->of_trial ? judge_paired_figures : judge_figures)(verdict, standings, &yardstick);
     doubt_coverage(verdict, standings, &yardstick);
     doubt_impossible_baseline(verdict, norms);
     doubt_same_run(verdict);
-    if (!same_string(old->driver, new->driver))
+    if (verdict->decision->of_trial)
+        blame_tried_driver(verdict);
+    else if (!same_string(old->driver, new->driver))
         add_remark(verdict, decision_words(verdict->decision, "driver %s in place of %s", new->driver, old->driver),
                    "");
     if (verdict->replaces)
@@ -322,15 +326,53 @@ static void judge_together(struct decision *decision)
     }
 }
 
+static double place_of(const struct run_set *set, const struct packed_run *run)
+{
+    return run_fact_number(set, run, "trial_place");
+}
+
+bool runs_are_of_one_trial(const struct run_set *set, const struct packed_run *runs, size_t count)
+{
+    const char *trial = count > 1 && count <= TRIAL_DRIVERS_MOST ? run_fact_words(set, runs, "trial") : "";
+
+    for (size_t i = 0; *trial && i < count; i++) {
+        if (!same_string(run_fact_words(set, &runs[i], "trial"), trial) || isnan(place_of(set, &runs[i])))
+            return false;
+        for (size_t j = 0; j < i; j++)
+            if (place_of(set, &runs[j]) == place_of(set, &runs[i]))
+                return false;
+    }
+    return *trial;
+}
+
 int compare_judge(struct decision *decision, const struct run_set *set, const struct packed_run *runs, size_t count,
                   const struct verdict_options *options, struct error *error)
 {
-    if (decision_open(decision, set, runs, count, options, error) != 0 || pair_cards(decision, error) != 0)
+    if (decision_open(decision, set, runs, count, options, error) != 0)
+        return -1;
+    decision->of_trial = runs_are_of_one_trial(set, runs, count) && decision->runs[1].side != SIDE_OLD;
+    if (pair_cards(decision, error) != 0)
         return -1;
     judge_cards(decision);
-    if (!decision->failed)
+    if (!decision->failed && !decision->of_trial)
         judge_together(decision);
-    return decision_close(decision, true, error);
+    return decision_close(decision, !decision->of_trial, error);
+}
+
+int compare_judge_trial(struct decision *decision, const struct run_set *set, const struct verdict_options *options,
+                        struct error *error)
+{
+    struct packed_run runs[TRIAL_DRIVERS_MOST];
+
+    if (!runs_are_of_one_trial(set, set->runs, set->run_count))
+        return error_set(error, "the files do not hold the runs of one trial");
+    for (size_t i = 0; i < set->run_count; i++) {
+        runs[i] = set->runs[i];
+        runs[i].side = SIDE_OLD;
+        FOR_EACH (const struct packed_run, other, set->runs, set->run_count)
+            runs[i].side += place_of(set, other) < place_of(set, &runs[i]);
+    }
+    return compare_judge(decision, set, runs, set->run_count, options, error);
 }
 
 int compare_judge_pair(struct decision *decision, const struct run_set *set, const struct packed_run *old,

@@ -74,6 +74,8 @@ void decision_doubt(struct decision *decision, const char *format, ...)
     va_start(arguments, format);
     keep(decision, &decision->doubts, format, arguments);
     va_end(arguments);
+    if (decision->conclusion == CONCLUSION_FINE)
+        decision->conclusion = CONCLUSION_NO_VERDICT;
 }
 
 const char *decision_words(struct decision *decision, const char *format, ...)

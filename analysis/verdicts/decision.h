@@ -1,9 +1,10 @@
 /*
- * What compare, fleet and health come to. Each card goes through four steps, which are the same for all of them:
+ * What compare, drivers, fleet and health come to. Each card goes through four steps, which are the same for all of
+ * them:
  *
  *   trust       Is a figure possible, whole and undisturbed?      run_set.c, trust.c
  *   yardstick   What should it be?                                compare.c, fleet.c, health.c
- *   difference  Is it worse, beyond the noise of both?            figures.c, answers.c, facts.c
+ *   difference  Is it worse, beyond the noise of both?            figures.c, pairs.c, answers.c, facts.c
  *   blame       What else changed, and who else shows it?         blame.c
  */
 #ifndef VERDICTS_DECISION_H
@@ -57,7 +58,7 @@ struct difference {
     const char *expected, *got; /* in words */
     const char *note;           /* why it is not judged or is in doubt; else what the row says; or "" */
     const char *accepted;       /* the accept file's reason, or NULL */
-    const char *topic;          /* of its cause, if it has weight */
+    const char *topic;          /* of its cause, if it has weight or is what a tried driver gains or mends */
     /* For two figures, in levels; otherwise NAN. */
     float expected_level, level;
     float least_gain, most_gain;   /* given the uncertainty of both */
@@ -67,6 +68,7 @@ struct difference {
     uint8_t status;                /* of the card's row */
     bool was_so;                   /* the yardstick has the same status, or there is none */
     bool trusted;                  /* of figures: nothing would excuse a loss */
+    bool unsettled;                /* of paired figures: they may differ, and more rounds would tell */
 };
 
 /* Who else has a cause. */
@@ -138,6 +140,7 @@ struct decision {
     struct shared_cause *shared;
     size_t card_count, shared_count;
     struct names doubts; /* about the input as a whole */
+    bool of_trial;       /* its runs took turns on one card, and each of `cards` is that card under one driver */
 
     struct packed_run *runs; /* copies of those that were given */
     struct card *all_cards;  /* of both sides */

@@ -127,8 +127,12 @@ static void write_line(struct document *doc, struct line line, size_t hosts_most
     write_cell(doc, words);
     doc_cell_as(doc, LOOK_CODE, "%s%s%s", key->fact ? key->fact : key->case_id, metric_is_plain ? "" : " ",
                 metric_is_plain ? "" : key->metric);
-    for (size_t i = 0; i < line.count && i < hosts_most; i++)
-        text_printf(words, "%s%s", i ? " " : "", line.sightings[i].card->card->origin->host);
+    for (size_t i = 0; i < line.count && i < hosts_most; i++) {
+        const struct card_verdict *card = line.sightings[i].card;
+
+        text_printf(words, "%s%s", i ? " " : "",
+                    card->decision->of_trial ? card->card->origin->driver : card->card->origin->host);
+    }
     if (hosts_most && line.count > hosts_most)
         text_printf(words, " and %zu more", line.count - hosts_most);
     write_cell(doc, words);
@@ -151,7 +155,8 @@ static void write_section(struct document *doc, const struct decision *decision,
     if (count)
         qsort(sightings, count, sizeof *sightings, by_sameness_worst_first);
     for (size_t i = 0; i < count; i++) {
-        if (line_count && by_sameness(sightings[i - 1].row, sightings[i].row) == 0)
+        if (line_count && !(decision->of_trial && section == SECTION_FIGURES) &&
+            by_sameness(sightings[i - 1].row, sightings[i].row) == 0)
             lines[line_count - 1].count++;
         else if (!(doc->failed |= !MAKE_ROOM(lines, line_count)))
             lines[line_count++] = (struct line){&sightings[i], 1};
@@ -227,12 +232,14 @@ static void write_coverage(struct document *doc, const struct decision *decision
     size_t *counts = NULL, runs[2] = {0}, cards[2] = {0};
 
     FOR_EACH (const struct card, card, decision->all_cards, decision->all_card_count) {
-        runs[card->side] += card->run_count;
-        cards[card->side]++;
+        runs[card->side != SIDE_OLD] += card->run_count;
+        cards[card->side != SIDE_OLD]++;
     }
     doc_heading(doc, "Coverage");
-    doc_line(doc, "Runs: %zu old, %zu new. Cards: %zu old, %zu new. Threshold: %g%%.", runs[SIDE_OLD], runs[SIDE_NEW],
-             cards[SIDE_OLD], cards[SIDE_NEW], 100 * decision->options.threshold);
+    doc_line(doc, "Runs: %zu old, %zu new.", runs[SIDE_OLD], runs[SIDE_NEW]);
+    if (!decision->of_trial)
+        doc_words(doc, " Cards: %zu old, %zu new.", cards[SIDE_OLD], cards[SIDE_NEW]);
+    doc_words(doc, " Threshold: %g%%.", 100 * decision->options.threshold);
     FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count) {
         FOR_EACH (const struct difference, row, card->differences, card->difference_count) {
             const char *label = row->change == CHANGE_MISSING ? "only in OLD"
@@ -261,8 +268,11 @@ void write_comparison_evidence(struct document *doc, const struct decision *deci
 
     if (means_first)
         write_means(doc, decision);
-    write_sections(doc, decision, "verdict|change (interval)|old|new|what|hosts|~note", room);
-    if (!means_first)
+    write_sections(doc, decision,
+                   decision->of_trial ? "verdict|change (interval)|old|new|what|drivers|~note"
+                                      : "verdict|change (interval)|old|new|what|hosts|~note",
+                   room);
+    if (!means_first && !(decision->of_trial && decision->card_count > 1))
         write_means(doc, decision);
     write_coverage(doc, decision);
 }

@@ -91,7 +91,7 @@ bool fact_describes_machine(const struct row_key *key)
     return key->fact &&
            !list_contains("command started complete duration device pci_address near_node serial gpu driver "
                           "free_memory_bytes other_processes temperature memory_temperature "
-                          "sm_clock_loaded nvlink_peer_rate",
+                          "sm_clock_loaded nvlink_peer_rate driver_library trial trial_place",
                           ' ', key->fact);
 }
 

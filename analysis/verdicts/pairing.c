@@ -154,7 +154,7 @@ int pair_cards(struct decision *decision, struct error *error)
     FOR_EACH (const struct card, card, decision->all_cards, decision->all_card_count) {
         if (card->side == SIDE_OLD)
             pairing.old_count++;
-        else if (pairing.new_count++ && card_order(card[-1].origin, card->origin) == 0)
+        else if (pairing.new_count++ && card[-1].side == card->side && card_order(card[-1].origin, card->origin) == 0)
             return refuse_mixed_card(card, error);
         else
             decision_add_card(decision, card);
@@ -169,10 +169,12 @@ int pair_cards(struct decision *decision, struct error *error)
 
     pair_by_model(&pairing, true);
     pair_by_model(&pairing, false);
-    if (pairing.old_count == 1 && pairing.new_count == 1)
-        pairing.pairs->baseline = pairing.old;
-    else if (same_fleet)
+    if (pairing.old_count == 1 && (pairing.new_count == 1 || decision->of_trial)) {
+        FOR_EACH (struct card_verdict, pair, pairing.pairs, pairing.new_count)
+            pair->baseline = pairing.old;
+    } else if (same_fleet) {
         add_missing_cards(decision, &pairing, host_is_known);
+    }
     free(pairing.spoken_for);
     return 0;
 }

@@ -1,5 +1,7 @@
 #include "analysis/verdicts/remedy.h"
 
+#include <libgen.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,13 +34,13 @@ const char *remedy_for(const struct cause *cause)
     const struct difference *row = cause->rows ? cause->rows[0] : NULL;
     const struct fact_rule *rule = row && row->key->fact ? fact_rule_named(row->key->fact) : NULL;
 
-    if (*cause->remedy || !row)
+    if (*cause->remedy || !row || cause->weight == CONCLUSION_FINE)
         return cause->remedy;
     if (cause->weight == CONCLUSION_NO_VERDICT)
         return remedy_for_doubt(row);
     if (cause->blame == BLAME_SOFTWARE)
         return row->was_so ? "Report it to the vendor, and try another driver or accept it"
-                           : "Roll the software back, or accept the change";
+                           : "Hold or roll the software back, or accept the change";
     if (rule)
         return rule->remedy;
     if (row->change == CHANGE_MISSING)
@@ -154,6 +156,15 @@ static void append_cases(const char **ids, size_t count, const char *selection, 
     text_free(&pattern);
 }
 
+static void append_trial_command(const struct card_verdict *card, struct text *out)
+{
+    char library[PATH_MAX];
+
+    SET_STRING(library, run_fact_words(card->decision->set, card->card->runs, "driver_library"));
+    text_append(out, "memlens drivers ");
+    text_append_shell_word(out, dirname(library));
+}
+
 void append_rerun_command(const struct card_verdict *card, const struct cause *cause, struct text *out)
 {
     enum { ID_BYTES_MOST = 256 }; /* no case has a longer one */
@@ -166,7 +177,10 @@ void append_rerun_command(const struct card_verdict *card, const struct cause *c
         free(ids);
         return;
     }
-    text_append(out, key->fact ? "memlens health" : "memlens run");
+    if (card->decision->of_trial && (!key->fact || cause->blame == BLAME_SOFTWARE))
+        append_trial_command(card, out);
+    else
+        text_append(out, key->fact ? "memlens health" : "memlens run");
     if (*card->device) {
         text_append(out, " --device ");
         text_append_shell_word(out, card->device);

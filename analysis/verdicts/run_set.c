@@ -58,6 +58,19 @@ static unsigned marks_of(const struct row *row)
     return row->status == STATUS_SKIP ? marks : marks & ~(unsigned)MARK_DENIED;
 }
 
+static bool keep_paired_levels(struct run_set *set, struct entry *entry, const struct row *row)
+{
+    if (entry->figure.rounds < 2 || !row_is_paired(row))
+        return true;
+    entry->paired = (uint32_t)set->paired_count + 1;
+    FOR_EACH (const double, sample, row->samples, entry->figure.rounds) {
+        if (!MAKE_ROOM(set->paired_levels, set->paired_count))
+            return false;
+        set->paired_levels[set->paired_count++] = (float)level_of(set->keys[entry->key].scale, *sample);
+    }
+    return true;
+}
+
 static bool add_row(struct run_set *set, struct packed_run *run, const struct row *row)
 {
     size_t number = key_of(set, row);
@@ -91,7 +104,7 @@ static bool add_row(struct run_set *set, struct packed_run *run, const struct ro
         entry->marks |= same_string(key->unit, row->unit) ? 0 : MARK_OTHER_UNIT;
         entry->figure = figure_of_row(row, key->scale, key->bound);
     }
-    return entry->words;
+    return entry->words && keep_paired_levels(set, entry, row);
 }
 
 static bool start_run(struct run_set *set, const struct origin *origin, const char *path, int side)
@@ -302,6 +315,7 @@ void run_set_free(struct run_set *set)
     free(set->runs);
     free(set->keys);
     free(set->wanted);
+    free(set->paired_levels);
     families_free(&set->families);
     names_free(&set->key_names);
     names_free(&set->strings);
@@ -358,6 +372,11 @@ struct physics run_physics(const struct run_set *set, const struct packed_run *r
 bool entry_has_figure(const struct entry *entry)
 {
     return entry && entry->figure.rounds && !(entry->marks & MARKS_OF_NO_FIGURE);
+}
+
+const float *entry_paired_levels(const struct run_set *set, const struct entry *entry)
+{
+    return entry->paired ? &set->paired_levels[entry->paired - 1] : NULL;
 }
 
 const char *entry_words(const struct entry *entry)

@@ -25,6 +25,7 @@ struct entry {
     float bytes, set_aside;
     uint16_t revision;
     uint8_t status, marks;
+    uint32_t paired;   /* see entry_paired_levels */
     const char *words; /* a fact or observation; why it did not pass, or is impossible; or "" */
 };
 
@@ -51,6 +52,8 @@ struct run_set {
     struct packed_run *runs;
     size_t run_count;
     struct names key_names, strings;
+    float *paired_levels;
+    size_t paired_count;
     bool *wanted; /* by key, until sealed */
 };
 
@@ -79,6 +82,9 @@ struct physics run_physics(const struct run_set *set, const struct packed_run *r
 
 /* Whether it has a figure that may be judged or published, though perhaps a disturbed one. NULL has none. */
 bool entry_has_figure(const struct entry *entry);
+
+/* The level of each of its rounds in order, if they took turns with another run's. Otherwise NULL. */
+const float *entry_paired_levels(const struct run_set *set, const struct entry *entry);
 
 /* In a word or two: its answer, its status, or "absent" for NULL. Not for figures. */
 const char *entry_words(const struct entry *entry);

@@ -5,6 +5,7 @@
 #include "analysis/verdicts/causes.h"
 #include "analysis/verdicts/describe.h"
 #include "analysis/verdicts/remedy.h"
+#include "analysis/verdicts/trial_summary.h"
 
 void describe_verdict(const struct decision *decision, struct text *out)
 {
@@ -174,25 +175,34 @@ static void write_remedy(struct document *doc, struct errand errand)
     text_free(&command);
 }
 
+static void write_card_table(struct document *doc, const struct decision *decision, size_t room, struct text *words)
+{
+    size_t listed = 0;
+
+    if (decision->card_count == 1)
+        write_notes(doc, decision->cards, words);
+    doc_table(doc, "action|host|device|PCI address|GPU|blame|~cause");
+    write_node_causes(doc, decision, &listed, 25 * room, words);
+    FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count)
+        write_card(doc, card, &listed, room, words);
+    write_left_out(doc, listed, 25 * room);
+}
+
 void write_summary(struct document *doc, const struct decision *decision, size_t room)
 {
     struct text words = {0};
-    size_t listed = 0;
 
-    describe_counts(decision, &words);
+    (decision->of_trial ? describe_trial : describe_counts)(decision, &words);
     doc_line(doc, "%s", text_string(&words));
     text_clear(&words);
     write_everywhere(doc, decision, 10 * room, &words);
     for (size_t i = 0; i < decision->doubts.count && i < 10 * room; i++)
         doc_line(doc, "Doubt: %s", decision->doubts.strings[i]);
     write_left_out(doc, decision->doubts.count, 10 * room);
-    if (decision->card_count == 1)
-        write_notes(doc, decision->cards, &words);
-    doc_table(doc, "action|host|device|PCI address|GPU|blame|~cause");
-    write_node_causes(doc, decision, &listed, 25 * room, &words);
-    FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count)
-        write_card(doc, card, &listed, room, &words);
-    write_left_out(doc, listed, 25 * room);
+    if (decision->of_trial)
+        write_trial_table(doc, decision, room);
+    else
+        write_card_table(doc, decision, room, &words);
     write_left_out(doc, for_each_cause(doc, decision, 3 * room, has_remedy, write_remedy), 3 * room);
     doc->failed |= words.failed;
     text_free(&words);

@@ -54,3 +54,8 @@ bool row_has_rounds(const struct row *row)
 {
     return row->sample_count > 1 && strtol(row_param(row, "rounds").text, NULL, 10) > 1;
 }
+
+bool row_is_paired(const struct row *row)
+{
+    return same_string(row_param(row, "paired").text, "yes");
+}

@@ -36,6 +36,9 @@ struct param row_param(const struct row *row, const char *key);
 /* Whether each of the row's samples is one round: a fresh process with fresh buffers. */
 bool row_has_rounds(const struct row *row);
 
+/* Whether those rounds took turns with another run's, in a trial of drivers. */
+bool row_is_paired(const struct row *row);
+
 /*
  * Gives the traits to a measurement from a release that did not write them. Its `params` then point into `storage`.
  * False when out of memory.

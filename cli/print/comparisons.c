@@ -1,4 +1,4 @@
-/* What compare and fleet print: the decision with its evidence, or the rows behind it as one tidy table. */
+/* What compare, drivers and fleet print: the decision with its evidence, or the rows behind it as one tidy table. */
 #include <math.h>
 #include <stdio.h>
 
@@ -106,6 +106,15 @@ static void append_comparison_rows(const struct card_verdict *card, struct text 
     }
 }
 
+static void append_trial_rows(const struct card_verdict *card, struct text *out)
+{
+    FOR_EACH (const struct difference, row, card->differences, card->difference_count) {
+        append_comparison_row(card->card->origin, row, out);
+        append_text_fields(out, (const char *[]){card->card->origin->driver, card->card->runs->path}, 2);
+        end_csv_line(out);
+    }
+}
+
 /* A fact that merely differs is listed to explain an outlier, and a sound card has none to explain. */
 static void append_fleet_rows(const struct card_verdict *card, struct text *out)
 {
@@ -117,12 +126,15 @@ static void append_fleet_rows(const struct card_verdict *card, struct text *out)
     }
 }
 
+#define COMPARISON_COLUMNS                                                                                             \
+    "host,gpu_uuid,case,metric,class,verdict,fails,old,new,unit,old_value,new_value,change,low,high,note,accepted"
+
 const struct verdict_form comparison_form = {
-    "compare",
-    append_comparison,
-    "host,gpu_uuid,case,metric,class,verdict,fails,old,new,unit,old_value,new_value,change,low,high,note,accepted\n",
-    append_comparison_rows,
-    .by_rows = true,
+    "compare", append_comparison, COMPARISON_COLUMNS "\n", append_comparison_rows, .by_rows = true,
+};
+
+const struct verdict_form trial_form = {
+    "drivers", append_comparison, COMPARISON_COLUMNS ",driver,file\n", append_trial_rows, .by_rows = true,
 };
 
 const struct verdict_form fleet_form = {

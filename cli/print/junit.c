@@ -3,6 +3,7 @@
 #include "base/table/junit.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "analysis/verdicts/describe.h"
 #include "cli/print/verdicts.h"
@@ -18,8 +19,10 @@ static void add_card(struct junit_suite *suite, const struct card_verdict *card,
         describe_cause(&card->causes[i], &lines);
         text_printf(&lines, *card->causes[i].remedy ? ". %s.\n" : "%s\n", card->causes[i].remedy);
     }
-    junit_add_case(suite, (struct junit_case){card->card->origin->host, card_name(card->card),
-                                              results[card->conclusion], text_string(&message), text_string(&lines)});
+    junit_add_case(
+        suite, (struct junit_case){card->card->origin->host,
+                                   card->decision->of_trial ? basename(card->card->runs->path) : card_name(card->card),
+                                   results[card->conclusion], text_string(&message), text_string(&lines)});
     out->failed |= message.failed || lines.failed;
     text_free(&message);
     text_free(&lines);

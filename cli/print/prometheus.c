@@ -16,6 +16,8 @@ static void open_sample(struct text *out, const char *metric, const char *comman
     text_printf(out, "%s{command=\"%s\"", metric, command);
     for (size_t i = 0; i < COUNT_OF(labels); i++)
         append_label(out, labels[i][0], labels[i][1]);
+    if (card->decision->of_trial) /* two of its drivers may be of one release */
+        append_label(out, "trial_place", run_fact_words(card->decision->set, card->card->runs, "trial_place"));
 }
 
 static double status_of(const struct card_verdict *card)

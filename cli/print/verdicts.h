@@ -14,7 +14,7 @@ struct verdict_form {
     bool by_rows; /* its CSV has rows and not cards, and its text lists the accept file's unused entries */
 };
 
-extern const struct verdict_form comparison_form, fleet_form, health_form;
+extern const struct verdict_form comparison_form, trial_form, fleet_form, health_form;
 
 /* For other programs, with a record for every card. */
 void append_json(const char *command, const struct decision *decision, struct text *out);

@@ -69,6 +69,13 @@ static void cuda_level(const struct fact_writer *writer, const char *name, int l
     words(writer, name, text);
 }
 
+static void trial_facts(struct fact_writer writer, const struct run_identity *identity)
+{
+    writer.missing = *identity->trial ? NULL : "no other driver took turns with this one";
+    words(&writer, "trial", identity->trial);
+    number(&writer, "trial_place", (double)identity->trial_place, "");
+}
+
 static void toolkit_facts(struct fact_writer writer, const struct run_identity *identity)
 {
     char cccl[48] = "";
@@ -126,6 +133,7 @@ static void gpu_facts(struct fact_writer writer, const struct machine *machine)
     writer.missing = gpu->state == GPU_READY ? NULL : gpu->reason;
     FORMAT_STRING(capability, "sm_%d%d", gpu->major, gpu->minor);
     words(&writer, "driver", gpu->driver);
+    words(&writer, "driver_library", gpu->library);
     words(&writer, "kernel_driver", gpu->kernel_driver);
     cuda_level(&writer, "driver_cuda", gpu->driver_cuda);
     words(&writer, "gpu", gpu->name);
@@ -189,6 +197,7 @@ void facts_each(const struct run_identity *identity, const struct machine *machi
     words(&writer, "command", identity->command);
     words(&writer, "selection", identity->selection);
     words(&writer, "started", identity->started);
+    trial_facts(writer, identity);
     toolkit_facts(writer, identity);
     gpu_facts(writer, machine);
     census_facts(&writer, machine);

@@ -11,6 +11,8 @@ struct run_identity {
     char run[32], started[32], toolkit[32];
     const char *version, *command, *selection;
     bool strict;
+    char trial[32];     /* in a trial of drivers, the installed one's run; otherwise "" */
+    size_t trial_place; /* from 0 for that one */
 };
 
 /* Names a run that starts now. The caller sets the three pointers. */

@@ -9,6 +9,7 @@
 #include "base/support/files.h"
 #include "base/support/text.h"
 #include "harness/machine/nvml.h"
+#include "harness/machine/release.h"
 #include "libmemlens/src/clock.h"
 #include "libmemlens/src/l2.h"
 
@@ -27,20 +28,26 @@ static void mark_unusable(struct gpu *gpu, const char *call, const char *cause)
                   CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
 }
 
-/* No call tells the user-mode driver's release, which may differ from the kernel module's. Its file name does. */
+bool gpu_find_loaded_library(char path[PATH_MAX])
+{
+    void *handle = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
+    Dl_info library;
+    char *real = handle && dladdr(dlsym(handle, "cuInit"), &library) ? realpath(library.dli_fname, NULL) : NULL;
+
+    snprintf(path, PATH_MAX, "%s", real ? real : "");
+    free(real);
+    if (handle)
+        dlclose(handle);
+    return handle;
+}
+
 static void name_driver(const struct driver *driver, struct gpu *gpu)
 {
-    static const char stem[] = "libcuda.so.";
-    Dl_info library;
-    char *path = dladdr((void *)driver->cuInit, &library) ? realpath(library.dli_fname, NULL) : NULL;
-    const char *name = path ? strstr(strrchr(path, '/'), stem) : NULL;
-
+    gpu_find_loaded_library(gpu->library);
     driver->cuDriverGetVersion(&gpu->driver_cuda);
-    if (name && strtol(name + strlen(stem), NULL, 10) > 100)
-        SET_STRING(gpu->driver, name + strlen(stem));
-    else if (gpu->driver_cuda)
+    SET_STRING(gpu->driver, release_of_library(gpu->library).name);
+    if (!*gpu->driver && gpu->driver_cuda)
         FORMAT_STRING(gpu->driver, "cuda-%d.%d", gpu->driver_cuda / 1000, gpu->driver_cuda % 1000 / 10);
-    free(path);
 }
 
 static int attribute_or(int otherwise, CUdevice device, int which)

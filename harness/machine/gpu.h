@@ -21,6 +21,9 @@ void gpu_describe(struct gpu *gpu);
  */
 void gpu_watch(struct gpu *gpu);
 
+/* Gives the real path of the libcuda in this process, or "" if its file is gone. False if it has loaded none. */
+bool gpu_find_loaded_library(char path[PATH_MAX]);
+
 /* How many of the files /dev/nvidiaN this process may open. */
 int gpu_count_device_files(void);
 

@@ -2,6 +2,7 @@
 #ifndef HARNESS_MACHINE_MACHINE_H
 #define HARNESS_MACHINE_MACHINE_H
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -43,7 +44,8 @@ struct gpu {
     char name[128], uuid[48], pci_address[32], serial[40];
     char next_pci_address[32]; /* of the device with the next ordinal, or of the first after the last */
     char driver[32], kernel_driver[32];
-    int driver_cuda; /* 1000 * major + 10 * minor */
+    char library[PATH_MAX]; /* the real path of the libcuda that was loaded */
+    int driver_cuda;        /* 1000 * major + 10 * minor */
 
     int major, minor, multiprocessors, threads_per_multiprocessor;
     int sm_kilohertz, memory_kilohertz, bus_bits;

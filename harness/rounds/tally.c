@@ -19,6 +19,11 @@ bool tally_is_decided(const struct tally *tally)
     return tally->count && outcome_status(&tally->rounds[tally->count - 1]) >= STATUS_FAIL;
 }
 
+bool tally_wants_round(const struct tally *tally)
+{
+    return tally->unsettled && tally->count < ROUNDS_MOST;
+}
+
 /* The rounds that gave a figure, and the first that was skipped. */
 struct sorted_rounds {
     const struct outcome *measured[ROUNDS_MOST], *skipped;

@@ -11,8 +11,8 @@ struct tally {
     const struct cell *cell;
     struct outcome *rounds;
     size_t count;
-    bool closed;      /* the caller's marks: that it takes no more rounds, */
-    bool looks_worse; /* and that it needs more than were planned */
+    bool closed;    /* the caller's marks: that it takes no more rounds, */
+    bool unsettled; /* and that it needs more than were planned */
 };
 
 /* Takes the outcome over and leaves it empty. For up to ROUNDS_MOST. False when out of memory. */
@@ -20,6 +20,9 @@ bool tally_add(struct tally *tally, struct outcome *round);
 
 /* Whether its last round failed or had an error. That decides the cell, so no further round is due. */
 bool tally_is_decided(const struct tally *tally);
+
+/* Whether it is unsettled, and has room for another round. */
+bool tally_wants_round(const struct tally *tally);
 
 /*
  * For one round or more. A row has the flags of all, and one sample for each round that gave a figure. It is skipped

@@ -19,6 +19,12 @@ void gpu_watch(struct gpu *gpu)
     gpu_describe(gpu);
 }
 
+bool gpu_find_loaded_library(char path[PATH_MAX])
+{
+    *path = '\0';
+    return false;
+}
+
 int memory_use_device(int ordinal, struct error *error)
 {
     return error_set(error, "a host-only build has no device %d", ordinal);

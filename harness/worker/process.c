@@ -15,11 +15,34 @@
 
 enum { EMULATOR_WORDS_MOST = 16, LAST_WORDS_BYTES = 400, SECONDS_TO_DIE = 10, SECONDS_TO_DIE_IN_HASTE = 1 };
 
+/* This process's, with the worker's libraries first on the loader's path. To be freed; NULL when out of memory. */
+static char **environment_for(const struct worker *worker, struct text *path)
+{
+    const char *usual = getenv("LD_LIBRARY_PATH");
+    size_t count = 0, kept = 0;
+
+    while (environ[count])
+        count++;
+    if (worker->libraries)
+        text_printf(path, "LD_LIBRARY_PATH=%s%s%s", worker->libraries, usual && *usual ? ":" : "", usual ? usual : "");
+
+    char **settings = path->failed ? NULL : (char **)calloc(count + 2, sizeof *settings);
+
+    for (size_t i = 0; settings && i < count; i++)
+        if (!worker->libraries || !starts_with(environ[i], "LD_LIBRARY_PATH="))
+            settings[kept++] = environ[i];
+    if (settings)
+        settings[kept] = path->data;
+    return settings;
+}
+
 /* Its own process group keeps the terminal's Ctrl-C from it, which would look like a crash. */
 static int spawn(struct worker *worker, char **arguments, int channel)
 {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
+    struct text path = {0};
+    char **settings = environment_for(worker, &path);
 
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, worker->log, STDOUT_FILENO);
@@ -28,8 +51,10 @@ static int spawn(struct worker *worker, char **arguments, int channel)
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
 
-    int code = posix_spawnp(&worker->pid, arguments[0], &actions, &attributes, arguments, environ);
+    int code = settings ? posix_spawnp(&worker->pid, arguments[0], &actions, &attributes, arguments, settings) : ENOMEM;
 
+    free((void *)settings);
+    text_free(&path);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return code;
@@ -54,7 +79,8 @@ int worker_start(struct worker *worker, struct error *error)
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return error_from_errno(error, "socketpair");
 
-    *worker = (struct worker){.channel = ends[0], .log = memfd_create("memlens-worker", MFD_CLOEXEC)};
+    worker->channel = ends[0];
+    worker->log = memfd_create("memlens-worker", MFD_CLOEXEC);
 
     int code = worker->log < 0 ? errno : spawn(worker, arguments, ends[1]);
 
@@ -63,7 +89,7 @@ int worker_start(struct worker *worker, struct error *error)
         return 0;
     close(worker->channel);
     close(worker->log);
-    *worker = (struct worker){0};
+    *worker = (struct worker){.libraries = worker->libraries};
     return error_set(error, "cannot start a worker, %s: %s", arguments[0], strerror(code));
 }
 
@@ -125,5 +151,5 @@ void worker_stop(struct worker *worker, double patience, struct error *fate)
             error_set(fate, "%s; its last words: %s", fate->message, words);
     }
     close(worker->log);
-    *worker = (struct worker){0};
+    *worker = (struct worker){.libraries = worker->libraries};
 }

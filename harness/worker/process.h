@@ -8,7 +8,8 @@
 
 /* Starts as {0}. */
 struct worker {
-    pid_t pid; /* 0 while none runs */
+    const char *libraries; /* optional, and kept from one process to the next: a folder that its loader tries first */
+    pid_t pid;             /* 0 while none runs */
     int channel;
     int log;               /* its stdout and stderr */
     bool has_no_successor; /* so nothing needs what it holds, and a killed one is not waited for long */

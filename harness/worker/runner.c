@@ -216,6 +216,15 @@ void runner_renew_worker(struct runner *runner)
         retire_worker(runner, SECONDS_TO_EXIT, NULL);
 }
 
+void runner_hand_over(struct runner *runner, struct runner *next)
+{
+    if (runner == next)
+        return;
+    retire_worker(runner, SECONDS_TO_EXIT, NULL);
+    next->locks = runner->locks;
+    runner->locks = (struct locks){0};
+}
+
 void runner_rest_until(struct runner *runner, double time)
 {
     runner_renew_worker(runner);

@@ -7,7 +7,7 @@
 #include "harness/worker/locks.h"
 #include "harness/worker/process.h"
 
-/* Zeroed, then the members up to `locks.patience` are set. Must not move afterwards. */
+/* Zeroed, then the members up to `locks.patience` are set, and perhaps `worker.libraries`. Must not move afterwards. */
 struct runner {
     double timeout; /* seconds for one case */
     bool in_process;
@@ -35,6 +35,9 @@ void runner_renew_worker(struct runner *runner);
 
 /* Does the same, and lets the node's other runs work until that time on clock_seconds, or until a signal. */
 void runner_rest_until(struct runner *runner, double time);
+
+/* For runners that take turns on one GPU: ends this one's worker, and gives its locks to the next. */
+void runner_hand_over(struct runner *runner, struct runner *next);
 
 /* Reads the GPU's counters again. */
 struct run_ending runner_end_run(struct runner *runner);

@@ -20,6 +20,24 @@ static void publish(const struct outcome *so_far)
     channel_send_outcome(CHANNEL_DESCRIPTOR, so_far, false);
 }
 
+/* The rows carry the release that the first worker found, and each later one loads the driver anew. */
+static void prove_library(const struct gpu *gpu, const struct cell *cell, struct outcome *outcome)
+{
+    static bool proved;
+    char loaded[PATH_MAX];
+    struct error error;
+
+    if (proved || gpu->state != GPU_READY || !gpu_find_loaded_library(loaded))
+        return;
+    proved = same_string(loaded, gpu->library);
+    if (proved)
+        return;
+    error_set(&error, "the worker loaded %.400s, and the run is of %.400s", loaded, gpu->library);
+    outcome_free(outcome);
+    outcome_start(outcome, cell);
+    outcome_replace(outcome, cell, STATUS_ERROR, error.message);
+}
+
 static bool serve_case(const struct suite *suite, struct executor *executor)
 {
     struct case_request request;
@@ -31,6 +49,7 @@ static bool serve_case(const struct suite *suite, struct executor *executor)
     cell.in_round = request.in_round;
     executor->publish = publish;
     executor_execute(executor, &cell, &outcome);
+    prove_library(&executor->setup.machine.gpu, &cell, &outcome);
 
     bool sent = channel_send_outcome(CHANNEL_DESCRIPTOR, &outcome, true);
 

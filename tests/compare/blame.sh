@@ -42,7 +42,7 @@ remedy() {
 remedy "$(fact pci_link 'gen5 x8')" Reseat
 remedy "$(fact throttle_reasons hardware-slowdown)" Cool
 remedy "$(status "$check" fail)" Reset
-remedy "$new_driver $(status "$check" fail)" 'Roll the software back'
+remedy "$new_driver $(status "$check" fail)" 'Hold or roll the software back'
 
 # What to send to the vendor.
 edit second.csv "$new_driver is(\"$check\") { set(\"status\", \"fail\"); set(\"detail\", \"expected 0 and got 3\") }" >new.csv
