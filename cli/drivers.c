@@ -250,7 +250,7 @@ const struct command drivers_command = {
             "  -o, --output DIR  for a results file of each driver; by default a new folder in this one\n"
             "  --force           overwrite existing files\n"
             "  --rounds N        for every cell that depends on the host (5; quick: 3). Those that may differ then\n"
-            "                    get more, for up to 7 N seconds\n"
+            "                    get more, for up to 2.5 N seconds a driver\n"
             "  --threshold PCT   the least change that counts (default 2)\n" JUDGING_OUTPUT_HELP
             "  --all             list everything, not only the worst\n"
             "  --strict          also fail on changed observations, and on any status that got worse\n"

@@ -7,8 +7,8 @@
 #include "cli/interim.h"
 #include "libmemlens/src/clock.h"
 
-/* For each round that was planned, the cells that look different get so much time in more rounds. */
-enum { SECONDS_FOR_MORE_ROUNDS = 7 };
+/* For each side and planned round, the cells that look different get so much time in more rounds. */
+#define SECONDS_FOR_MORE_ROUNDS 2.5
 
 struct turns {
     struct recording *const *sides;
@@ -155,7 +155,7 @@ int record_in_turns(struct recording *const *recordings, size_t count)
     if (status == 0)
         status = take_all_planned(&turns, planned);
     if (status == 0)
-        status = take_more_rounds(&turns, (double)(SECONDS_FOR_MORE_ROUNDS * planned));
+        status = take_more_rounds(&turns, SECONDS_FOR_MORE_ROUNDS * (double)(planned * count));
     give_turn(&turns, recordings[count - 1]);
     for (size_t i = 0; i < begun; i++) {
         status = recording_end(recordings[i], status, &turns.error);

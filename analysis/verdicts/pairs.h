@@ -1,6 +1,6 @@
 /*
  * Figures of two drivers that took turns on one card. What moves the host moves both rounds of a pair, so pairs show
- * far smaller changes than two runs do. docs/drivers.md states the rule.
+ * far smaller changes than two runs do. docs/trials.md states the rule.
  */
 #ifndef VERDICTS_PAIRS_H
 #define VERDICTS_PAIRS_H

@@ -23,6 +23,11 @@ const struct card_verdict *next_driver(const struct decision *decision, const st
     return next;
 }
 
+static bool fails_under_both(const struct cause *cause)
+{
+    return cause->rows && cause->rows[0]->was_so && cause->rows[0]->status == STATUS_FAIL;
+}
+
 static const char *effect_of(const struct cause *cause)
 {
     if (cause->weight == CONCLUSION_NO_VERDICT)
@@ -31,7 +36,7 @@ static const char *effect_of(const struct cause *cause)
         return isnan(cause->gain) ? "mends" : "speeds up";
     if (!isnan(cause->gain))
         return "slows";
-    return cause->rows && cause->rows[0]->was_so && cause->rows[0]->status == STATUS_FAIL ? "fails too" : "breaks";
+    return fails_under_both(cause) ? "fails too" : "breaks";
 }
 
 /* A family's title may differ from driver to driver, so a change is known by its rows: most of them are the same. */
@@ -45,16 +50,20 @@ static bool shows(const struct card_verdict *card, const struct cause *cause)
     return 2 * count > cause->row_count;
 }
 
-static const char *first_to_show(const struct card_verdict *card, const struct cause *cause)
+const struct card_verdict *first_to_show(const struct card_verdict *card, const struct cause *cause)
 {
     const struct card_verdict *first = next_driver(card->decision, NULL);
 
-    if (card->decision->card_count == 1 || cause->weight == CONCLUSION_NO_VERDICT || !cause->rows ||
-        same_string(effect_of(cause), "fails too"))
-        return "";
     while (first != card && !shows(first, cause))
         first = next_driver(card->decision, first);
-    return first->card->origin->driver;
+    return first;
+}
+
+static const char *first_words(const struct card_verdict *card, const struct cause *cause)
+{
+    if (card->decision->card_count == 1 || cause->weight == CONCLUSION_NO_VERDICT || fails_under_both(cause))
+        return "";
+    return first_to_show(card, cause)->card->origin->driver;
 }
 
 static void write_driver(struct document *doc, const struct card_verdict *card, bool first)
@@ -83,7 +92,7 @@ static void write_changes(struct document *doc, const struct card_verdict *card,
 
         write_driver(doc, card, counts[0] + counts[1] == 1);
         doc_cell(doc, "%s", fits ? effect_of(cause) : "");
-        doc_cell(doc, "%s", fits ? first_to_show(card, cause) : "");
+        doc_cell(doc, "%s", fits ? first_words(card, cause) : "");
         describe_cause(cause, &words);
         doc_cell(doc, "%s", fits ? text_string(&words) : "and more; --all lists them");
         text_clear(&words);

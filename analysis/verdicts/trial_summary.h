@@ -14,4 +14,7 @@ void write_trial_table(struct document *doc, const struct decision *decision, si
 /* A trial's cards in the order of their drivers: the one after `card`, or after NULL the first. NULL at the end. */
 const struct card_verdict *next_driver(const struct decision *decision, const struct card_verdict *card);
 
+/* The first driver that has most of what one of this driver's causes is about. */
+const struct card_verdict *first_to_show(const struct card_verdict *card, const struct cause *cause);
+
 #endif

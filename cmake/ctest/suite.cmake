@@ -22,6 +22,8 @@ endforeach()
 
 # Emulated timings are never compared.
 if(NOT memlens_emulator)
-    add_test(gate bash ${CMAKE_CURRENT_LIST_DIR}/baseline-gate.sh ${memlens_program})
+    add_test(gate bash ${CMAKE_CURRENT_LIST_DIR}/verdict.sh gate ${memlens_program})
     set_tests_properties(gate PROPERTIES ${common} LABELS gate RUN_SERIAL ON)
+    add_test(drivers bash ${CMAKE_CURRENT_LIST_DIR}/verdict.sh drivers ${memlens_program})
+    set_tests_properties(drivers PROPERTIES ${common} LABELS drivers RUN_SERIAL ON)
 endif()

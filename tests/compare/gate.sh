@@ -18,7 +18,7 @@ sound='gpus=2 seed=2' slow='gpus=2 seed=3 0:copy-in=30'
 MEMLENS_SIMULATE='gpus=2' expect_exit 0 bin/memlens run --device all -o memlens/baseline.csv
 echo 'transfer/*,bandwidth,50%,a narrower slot' >accept.csv
 
-gate() { MEMLENS_SIMULATE=$1 bash "$source_root/cmake/ctest/baseline-gate.sh" bin/memlens "${@:2}"; }
+gate() { MEMLENS_SIMULATE=$1 bash "$source_root/cmake/ctest/verdict.sh" gate bin/memlens "${@:2}"; }
 expect_exit 77 gate "$sound"
 MEMLENS_BASELINE=absent.csv expect_exit 2 gate "$sound"
 expect_match err 'cannot open absent.csv'
