@@ -23,6 +23,8 @@ struct buffer {
 /* What the functions below return when the memory does not fit, or may not be placed: a skip, where -1 is an error. */
 /* MEMORY_TOO_LARGE is memory that would not fit on the idle machine either. Only the buffer cache tells that. */
 enum { MEMORY_NO_ROOM = -2, MEMORY_FORBIDDEN = -3, MEMORY_TOO_LARGE = -4 };
+/* And when the driver turns down a call that it documents, which fails a check. */
+enum { MEMORY_REFUSED = -5 };
 
 struct memory_operations {
     /* Gets the first five members filled in. On failure, release is called for what was set so far. */

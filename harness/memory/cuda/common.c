@@ -1,6 +1,40 @@
 #include "harness/memory/cuda/common.h"
 
+#include <dlfcn.h>
+
 #include "harness/machine/host.h"
+
+bool call_was_refused(int result)
+{
+    static const cudaError_t other_causes[] = {
+        /* Room and permission. */
+        cudaErrorMemoryAllocation, cudaErrorDevicesUnavailable, cudaErrorTooManyPeers, cudaErrorOperatingSystem,
+        cudaErrorNotPermitted,
+        /* A build that does not suit the driver or the GPU. */
+        cudaErrorInsufficientDriver, cudaErrorCallRequiresNewerDriver, cudaErrorSymbolNotFound,
+        cudaErrorNoKernelImageForDevice, cudaErrorUnsupportedPtxVersion, cudaErrorJitCompilerNotFound,
+        cudaErrorJitCompilationDisabled,
+        /* A lost GPU, or no context on it. */
+        cudaErrorInitializationError, cudaErrorNoDevice, cudaErrorECCUncorrectable, cudaErrorNvlinkUncorrectable,
+        cudaErrorUnknown};
+
+    FOR_EACH (const cudaError_t, cause, other_causes, COUNT_OF(other_causes))
+        if (result == (int)*cause)
+            return false;
+    /* Every later call repeats a kernel's fault. The errors of MPS are its server's. */
+    return !(result >= cudaErrorIllegalAddress && result <= cudaErrorLaunchTimeout) &&
+           !(result >= cudaErrorHardwareStackError && result <= cudaErrorLaunchFailure) &&
+           !(result >= cudaErrorMpsConnectionFailed && result <= cudaErrorMpsClientTerminated);
+}
+
+void *driver_function(const char *name)
+{
+    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD), *address = library ? dlsym(library, name) : NULL;
+
+    if (library)
+        dlclose(library);
+    return address;
+}
 
 int memory_status(struct error *error, const char *call, cudaError_t result)
 {
@@ -12,7 +46,7 @@ int memory_status(struct error *error, const char *call, cudaError_t result)
         return MEMORY_FORBIDDEN;
     if (result == cudaErrorTooManyPeers) /* the limit is the node's, so other processes count towards it */
         return MEMORY_FORBIDDEN;
-    return result == cudaErrorMemoryAllocation ? MEMORY_NO_ROOM : -1;
+    return result == cudaErrorMemoryAllocation ? MEMORY_NO_ROOM : call_was_refused((int)result) ? MEMORY_REFUSED : -1;
 }
 
 int memory_driver_status(struct error *error, const char *call, CUresult result)
@@ -20,12 +54,12 @@ int memory_driver_status(struct error *error, const char *call, CUresult result)
     if (result == CUDA_SUCCESS)
         return 0;
     error_set(error, "%s: %s", call, driver_error_name(result));
-    return result == CUDA_ERROR_OUT_OF_MEMORY ? MEMORY_NO_ROOM : -1;
+    return result == CUDA_ERROR_OUT_OF_MEMORY ? MEMORY_NO_ROOM : call_was_refused((int)result) ? MEMORY_REFUSED : -1;
 }
 
 int memory_status_on_node(int status, struct error *error)
 {
-    if (status != -1 || host_tells_memory_policy())
+    if ((status != -1 && status != MEMORY_REFUSED) || host_tells_memory_policy())
         return status;
 
     struct error refusal = *error;
