@@ -1,5 +1,6 @@
 # The device code of the conformance checks. Included, not a subdirectory, so that it is part of the kernels layer.
-target_sources(memlens_kernels PRIVATE checks/layout.cu checks/managed_variable.cu checks/spaces.cu checks/work.cu)
+target_sources(memlens_kernels PRIVATE checks/layout.cu checks/managed_variable.cu checks/multicast.cu
+               checks/producer.cu checks/spaces.cu checks/work.cu)
 # A kernel reports how it sees the public structs. Their header depends on nothing, so this makes no circle.
 set_source_files_properties(checks/layout.cu PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/libmemlens/include)
 
@@ -22,7 +23,8 @@ memlens_image(hinted_machine_code checks/hinted.cu "${CMAKE_CUDA_ARCHITECTURES}"
 memlens_image(hinted_ptx checks/hinted.cu 80-virtual -ptx)
 memlens_image(hinted_ptx_90 checks/hinted.cu 90-virtual -ptx)
 memlens_image(shapes_ptx checks/shapes.cu 80-virtual -ptx -rdc=true)
-foreach(image hinted_machine_code hinted_ptx hinted_ptx_90 shapes_ptx)
+memlens_image(variable_machine_code checks/variable.cu "${CMAKE_CUDA_ARCHITECTURES}" -fatbin)
+foreach(image hinted_machine_code hinted_ptx hinted_ptx_90 shapes_ptx variable_machine_code)
     memlens_embed(memlens_kernels ${image} $<TARGET_OBJECTS:memlens_${image}> memlens_${image})
 endforeach()
 

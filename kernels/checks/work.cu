@@ -6,7 +6,6 @@
 using word64 = unsigned long long; /* the type that the atomic functions take */
 
 constexpr unsigned THREADS = 128;
-constexpr long long IDLE_CYCLES = 1500000;
 
 __device__ char device_variable[VARIABLE_BYTES];
 __constant__ char constant_variable[VARIABLE_BYTES];
@@ -36,18 +35,6 @@ cudaError_t work_fill(uint32_t *words, uint32_t count, uint32_t seed, cudaStream
     if (window)
         attribute.val.accessPolicyWindow = *window;
     return launch_kernel(fill, blocks_for(count), THREADS, stream, window ? &attribute : nullptr, words, count, seed);
-}
-
-static __global__ void set_late(volatile uint32_t *word, uint32_t value)
-{
-    for (long long start = clock64(); clock64() - start < IDLE_CYCLES;)
-        continue;
-    *word = value;
-}
-
-cudaError_t work_set_late(uint32_t *word, uint32_t value, cudaStream_t stream)
-{
-    return launch_kernel(set_late, 1, 1, stream, nullptr, word, value);
 }
 
 static __global__ void copy_word(uint32_t *to, const uint32_t *from)

@@ -14,9 +14,6 @@ extern "C" {
 cudaError_t work_fill(uint32_t *words, uint32_t count, uint32_t seed, cudaStream_t stream,
                       const struct cudaAccessPolicyWindow *window);
 
-/* Queues a kernel that idles for about a millisecond and then sets the word. */
-cudaError_t work_set_late(uint32_t *word, uint32_t value, cudaStream_t stream);
-
 /* Queues a kernel that copies the word. */
 cudaError_t work_copy_word(uint32_t *to, const uint32_t *from, cudaStream_t stream);
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "kernels/pattern.h"
+#include "suite/common/contents.h"
 
 static const struct {
     cudaError_t runtime;
@@ -65,6 +66,39 @@ bool host_can_read(const void *address, unsigned char *byte)
     close(ends[0]);
     close(ends[1]);
     return readable;
+}
+
+static void destroy_event(void *event)
+{
+    cudaEventDestroy(event);
+}
+
+cudaEvent_t trial_event(struct trial *t, unsigned flags)
+{
+    cudaEvent_t event;
+
+    if (!RUNTIME_OK(t, cudaEventCreateWithFlags, &event, flags))
+        return NULL;
+    trial_defer(t, destroy_event, event);
+    return event;
+}
+
+cudaError_t event_poll(cudaEvent_t event)
+{
+    cudaError_t result;
+
+    while ((result = cudaEventQuery(event)) == cudaErrorNotReady)
+        continue;
+    return result;
+}
+
+bool expect_contents(struct trial *t, const char *what, const struct buffer *buffer, size_t bytes,
+                     struct contents contents)
+{
+    uint64_t wrong;
+
+    return !t->ended && buffer_check(t, buffer, bytes, contents, &wrong) &&
+           expect_that(t, what, !wrong, "the word at byte %ju is wrong", (uintmax_t)(wrong - 1) * 4);
 }
 
 /* The pattern is odd, so zero is poison. */

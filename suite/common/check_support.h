@@ -3,6 +3,7 @@
 #define SUITE_COMMON_CHECK_SUPPORT_H
 
 #include "harness/trial/gpu.h"
+#include "kernels/contents.h"
 
 /* A short word for a call's result, such as "success" or "invalid-value"; the same in the runtime and the driver. */
 const char *runtime_word(cudaError_t result);
@@ -18,6 +19,16 @@ bool on_new_thread(struct trial *t, void *(*function)(void *argument), void *arg
 
 /* True if the CPU can read the byte, which it then gives. The kernel does the reading, so any address is safe. */
 bool host_can_read(const void *address, unsigned char *byte);
+
+/* A new event, which the trial destroys. */
+cudaEvent_t trial_event(struct trial *t, unsigned flags);
+
+/* Asks cudaEventQuery until it answers anything but "not ready". */
+cudaError_t event_poll(cudaEvent_t event);
+
+/* States that the buffer holds these contents, and returns whether it does. */
+bool expect_contents(struct trial *t, const char *what, const struct buffer *buffer, size_t bytes,
+                     struct contents contents);
 
 enum { FILL_WORDS = 1 << 14 };
 

@@ -160,14 +160,12 @@ static const struct handle {
 static void judge(struct trial *t, const struct parcel *parcel, const struct buffer *buffer)
 {
     const struct handle *handle = trial_input(t);
-    uint64_t wrong;
 
     if (!expect_that(t, "imports it", parcel->status == 0, "%s", parcel->error.message))
         return;
     expect_that(t, "importer sees the data", !parcel->wrong, "the word at byte %ju is wrong",
                 (uintmax_t)(parcel->wrong - 1) * 4);
-    if (buffer_check(t, buffer, buffer->bytes, (struct contents){.seed = SEED_B}, &wrong))
-        expect_that(t, "exporter sees the answer", !wrong, "the word at byte %ju is wrong", (uintmax_t)(wrong - 1) * 4);
+    expect_contents(t, "exporter sees the answer", buffer, buffer->bytes, (struct contents){.seed = SEED_B});
     expect_equal(t, "runtime", parcel->runtime.type, cudaMemoryTypeDevice);
     expect_equal(t, "runtime device", parcel->runtime.device, parcel->ordinal);
     expect_text(t, "memlens", kind_word(parcel->memlens.pointer.kind), kind_word(MEMLENS_KIND_DEVICE));
@@ -190,7 +188,8 @@ static void share(struct trial *t)
         buffer_write(t, &buffer, buffer.bytes, (struct contents){.seed = SEED_A}) &&
         trial_memory_ok(t, partner_run(be_importer, &parcel, sizeof parcel, hold.descriptor, &error), buffer.kind,
                         buffer.bytes, &error) &&
-        (parcel.status == -1 || trial_memory_ok(t, parcel.status, buffer.kind, buffer.bytes, &parcel.error)))
+        (parcel.status == MEMORY_REFUSED ||
+         trial_memory_ok(t, parcel.status, buffer.kind, buffer.bytes, &parcel.error)))
         judge(t, &parcel, &buffer);
     let_go(&hold);
     if (hold.descriptor >= 0)

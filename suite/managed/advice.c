@@ -1,6 +1,7 @@
 /* Advice and prefetches: what reads back, which is documented, and what becomes of the pages, which is relied on. */
 #include "harness/memory/cuda/common.h"
 #include "harness/trial/whereabouts.h"
+#include "suite/common/check_support.h"
 #include "suite/common/contents.h"
 #include "suite/common/managed.h"
 
@@ -27,10 +28,7 @@ static void expect_attribute(struct trial *t, const char *what, const char *star
 
 static void expect_intact(struct trial *t, const struct buffer *buffer)
 {
-    uint64_t wrong;
-
-    if (buffer_check(t, buffer, BYTES, (struct contents){.seed = SEED}, &wrong))
-        expect_that(t, "keeps the data", !wrong, "the word at byte %ju has changed", (uintmax_t)(wrong - 1) * 4);
+    expect_contents(t, "keeps the data", buffer, BYTES, (struct contents){.seed = SEED});
 }
 
 enum { THIS_GPU = INT32_MAX };

@@ -1,6 +1,5 @@
 /* What a stream remembers, and what it waits for. */
-#include "kernels/checks/work.h"
-#include "suite/common/check_support.h"
+#include "suite/common/race.h"
 
 static cudaStream_t create(struct trial *t, unsigned flags, int priority)
 {
@@ -69,17 +68,15 @@ const struct check stream_attributes = {
     .run = read_back,
 };
 
-static void expect_waits(struct trial *t, const char *what, cudaStream_t first, cudaStream_t second)
+static void expect_order(struct trial *t, const char *what, cudaStream_t first, cudaStream_t second)
 {
-    const uint32_t mark = 41;
-    uint32_t *words = poisoned_words(t), copied;
+    struct race race;
 
-    /* A kernel's first launch loads it, which may wait for the GPU and so hide a missing order. */
-    if (words && RUNTIME_OK(t, work_copy_word, &words[2], &words[3], second) &&
-        RUNTIME_OK(t, work_set_late, &words[0], mark, first) &&
-        RUNTIME_OK(t, work_copy_word, &words[1], &words[0], second) && RUNTIME_OK(t, cudaDeviceSynchronize, ) &&
-        RUNTIME_OK(t, cudaMemcpy, &copied, &words[1], sizeof copied, cudaMemcpyDeviceToHost))
-        expect_text(t, what, yes_or_no(copied == mark), "yes");
+    if (!race_open(&race, t, 0))
+        return;
+    race.stream = first;
+    race.other = second;
+    expect_waits(&race, what, other_looks);
 }
 
 /*
@@ -121,8 +118,8 @@ static void ordering(struct trial *t)
     if (!stream)
         return;
     if (tied) {
-        expect_waits(t, "waits for the legacy stream", cudaStreamLegacy, stream);
-        expect_waits(t, "the legacy stream waits for it", stream, cudaStreamLegacy);
+        expect_order(t, "waits for the legacy stream", cudaStreamLegacy, stream);
+        expect_order(t, "the legacy stream waits for it", stream, cudaStreamLegacy);
     }
     expect_tied(t, stream, tied);
 }

@@ -1,0 +1,5 @@
+#include "kernels/checks/variable.h"
+
+extern "C" {
+__device__ char greeting[] = VARIABLE_TEXT;
+}
