@@ -15,12 +15,14 @@ enum call {
     CALL_REUSE,
     CALL_GROWTH,
     CALL_CONTEXT,
+    CALL_INIT,
     CALL_STREAM,
     CALL_LAUNCH,
+    CALL_GRAPH,
     CALL_SET_ASIDE,
 };
 
-extern const struct axis axis_call;
+extern const struct axis axis_call, axis_pool;
 
 void measure_allocation(struct trial *t);
 

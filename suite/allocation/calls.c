@@ -1,17 +1,23 @@
 /* Times the driver's calls, on the host's clock. Each is shown to have done its work. */
+#include <string.h>
+
 #include "harness/memory/stopwatch.h"
 #include "harness/timing/measure.h"
 #include "libmemlens/src/clock.h"
 #include "suite/allocation/allocation.h"
+#include "suite/common/capture.h"
 #include "suite/common/contents.h"
+#include "suite/pool/default_pool.h"
 
-enum { REPETITIONS = 7, CONTEXT_REPETITIONS = 3 };
+enum { REPETITIONS = 7, CONTEXT_REPETITIONS = 3, GRAPH_NODES = 8 };
 
 struct call_timing {
     struct trial *t;
     enum call call;
     struct cycle cycle;
     cudaMemPool_t pool;
+    struct default_pool default_pool; /* if that is the pool */
+    cudaGraphExec_t graph;
     cudaStream_t stream;
     uint32_t seed;
 };
@@ -40,6 +46,16 @@ static bool time_in_a_cycle(void *context, size_t repetition, double *seconds)
     return done;
 }
 
+static bool take_from_pool(const struct call_timing *timing, struct buffer *buffer)
+{
+    if (timing->default_pool.handle)
+        return trial_runtime_ok(
+            timing->t, "cudaMallocAsync",
+            default_pool_allocate(&timing->default_pool, &buffer->device, buffer->bytes, cudaStreamPerThread));
+    return RUNTIME_OK(timing->t, cudaMallocFromPoolAsync, &buffer->device, buffer->bytes, timing->pool,
+                      cudaStreamPerThread);
+}
+
 /* The pool keeps what is freed. To make it grow, that is taken from it first. */
 static bool time_from_pool(void *context, size_t repetition, double *seconds)
 {
@@ -54,13 +70,12 @@ static bool time_from_pool(void *context, size_t repetition, double *seconds)
     (void)repetition;
     if ((grow && !RUNTIME_OK(t, cudaMemPoolTrimTo, timing->pool, 0)) ||
         !RUNTIME_OK(t, cudaMemPoolGetAttribute, timing->pool, cudaMemPoolAttrReservedMemCurrent, &before) ||
-        !TIMED(seconds,
-               RUNTIME_OK(t, cudaMallocFromPoolAsync, &buffer.device, buffer.bytes, timing->pool, cudaStreamPerThread)))
+        !TIMED(seconds, take_from_pool(timing, &buffer)))
         return false;
     if (RUNTIME_OK(t, cudaMemPoolGetAttribute, timing->pool, cudaMemPoolAttrReservedMemCurrent, &after) &&
         buffer_write(t, &buffer, bytes, contents) && buffer_verified(t, &buffer, bytes, contents) && timing->seed > 1 &&
         (after > before) != grow)
-        trial_skip(t, "the pool %s", grow ? "did not have to grow" : "grew, and reused nothing");
+        trial_deny(t, "the pool %s", grow ? "did not have to grow" : "grew, and reused nothing");
     return RUNTIME_OK(t, cudaFreeAsync, buffer.device, cudaStreamPerThread) &&
            RUNTIME_OK(t, cudaStreamSynchronize, cudaStreamPerThread) && !t->ended;
 }
@@ -71,7 +86,7 @@ static void release_buffer(void *buffer)
 }
 
 /* That of a new buffer, which is given back to it. */
-static bool open_pool(struct call_timing *timing)
+static bool open_own_pool(struct call_timing *timing)
 {
     struct trial *t = timing->t;
     struct buffer *buffer = trial_allocate(t, sizeof *buffer);
@@ -90,6 +105,14 @@ static bool open_pool(struct call_timing *timing)
     buffer->device = NULL;
     timing->pool = buffer->pool;
     return RUNTIME_OK(t, cudaStreamSynchronize, cudaStreamPerThread);
+}
+
+static void open_pool(struct call_timing *timing)
+{
+    if (!cell_is(timing->t->cell, &axis_pool, "default"))
+        open_own_pool(timing);
+    else if (default_pool_open(&timing->default_pool, timing->t, timing->cycle.wanted.kind))
+        timing->pool = timing->default_pool.handle;
 }
 
 static bool context_works(struct trial *t, CUcontext context)
@@ -115,6 +138,47 @@ static bool time_context(void *context, size_t repetition, double *seconds)
     return DRIVER_OK(t, cuInit, 0) && DRIVER_OK(t, cuDeviceGet, &device, t->machine->gpu.ordinal) &&
            TIMED(seconds, DRIVER_OK(t, cuDevicePrimaryCtxRetain, &made, device)) && context_works(t, made) &&
            DRIVER_OK(t, cuDevicePrimaryCtxRelease, device);
+}
+
+/* A process can do this once, so a round has one sample. Loading the driver's library is part of it. */
+static void measure_init(struct trial *t)
+{
+    struct samples seconds = {.count = 1};
+    int count = 0;
+
+    if (TIMED(seconds.values, DRIVER_OK(t, cuInit, 0)) && DRIVER_OK(t, cuDeviceGetCount, &count) &&
+        (count == t->machine->gpu.count || trial_wrong_output(t, "wrong output: CUDA now counts %d GPUs", count)))
+        report_latency(t, &seconds);
+}
+
+/* A chain of kernels, each of which writes a word of its own. */
+static void make_graph(struct call_timing *timing)
+{
+    struct trial *t = timing->t;
+    uint32_t *words = trial_host_scratch(t);
+
+    if (!capture_begin(t, timing->stream))
+        return;
+    for (uint32_t node = 0; node < GRAPH_NODES; node++)
+        RUNTIME_OK(t, contents_write, (struct contents){.seed = node}, &words[node], sizeof *words, timing->stream);
+    timing->graph = capture_end(t, timing->stream);
+}
+
+static bool time_graph(void *context, size_t repetition, double *seconds)
+{
+    struct call_timing *timing = context;
+    struct trial *t = timing->t;
+    uint32_t *words = trial_host_scratch(t);
+
+    (void)repetition;
+    memset(words, 0, GRAPH_NODES * sizeof *words);
+    if (!TIMED(seconds, RUNTIME_OK(t, cudaGraphLaunch, timing->graph, timing->stream) &&
+                            RUNTIME_OK(t, cudaStreamSynchronize, timing->stream)))
+        return false;
+    for (uint32_t node = 0; node < GRAPH_NODES; node++)
+        if (words[node] != contents_word((struct contents){.seed = node}, 0))
+            return trial_wrong_output(t, "wrong output: the word of the graph's kernel %u was not there", node);
+    return true;
 }
 
 static bool time_launch(void *context, size_t repetition, double *seconds)
@@ -170,19 +234,26 @@ void measure_allocation(struct trial *t)
     static sample_function *const timers[] = {
         [CALL_REUSE] = time_from_pool, [CALL_GROWTH] = time_from_pool, [CALL_CONTEXT] = time_context,
         [CALL_STREAM] = time_stream,   [CALL_LAUNCH] = time_launch,    [CALL_SET_ASIDE] = time_set_aside,
+        [CALL_GRAPH] = time_graph,
     };
     struct call_timing timing = {t, .call = cell_choice(t->cell, &axis_call)};
     enum call call = timing.call;
     struct samples seconds;
 
+    if (call == CALL_INIT) {
+        measure_init(t);
+        return;
+    }
     if (call < CALL_CONTEXT)
         trial_describe_buffer(t, cell_memory(t->cell), trial_size(t), &timing.cycle.wanted);
     if (!t->ended && (call == CALL_REUSE || call == CALL_GROWTH))
         open_pool(&timing);
     if (!t->ended && call < CALL_REUSE && cell_memory(t->cell)->place != PLACE_HOST)
         cycle_among_neighbours(t, &timing.cycle);
-    if (call == CALL_LAUNCH)
+    if (call == CALL_LAUNCH || call == CALL_GRAPH)
         timing.stream = trial_stream(t);
+    if (call == CALL_GRAPH)
+        make_graph(&timing);
     if (!t->ended && trial_time_calls(t, timers[call] ? timers[call] : time_in_a_cycle, &timing,
                                       call == CALL_CONTEXT ? CONTEXT_REPETITIONS : REPETITIONS, &seconds))
         report_latency(t, &seconds);

@@ -10,8 +10,13 @@
 #include "libmemlens/src/clock.h"
 #include "suite/allocation/allocation.h"
 
-enum { BYTES = 4 << 20, LOSS_LEAST = BYTES / 2, BATCHES = 12, CYCLES_LEAST = 8, CYCLES_MOST = 64 };
-#define BATCH_SECONDS 0.02
+/*
+ * A leak in one free of twenty, at random, misses one batch in 470. A batch that has lost much, or has taken long, ends
+ * after a part.
+ */
+enum { BYTES = 4 << 20, BATCHES = 12, CYCLES = 120, CYCLES_A_PART = 20 };
+#define BATCH_SECONDS_MOST 0.4
+enum { LOSS_LEAST = BYTES / 2, LOSS_ENOUGH = 16 * BYTES };
 
 /* The process's own pages show a leak at once. What the kernel driver keeps shows only in the host's free memory. */
 enum gauge { GAUGE_DEVICE, GAUGE_PROCESS, GAUGE_HOST, GAUGE_COUNT };
@@ -35,30 +40,38 @@ static struct levels read_levels(struct trial *t)
     return (struct levels){{(double)free_bytes, -(double)host_resident_bytes(), (double)host_available_bytes("")}};
 }
 
+/* The most that any gauge has lost, of those that have lost in every batch so far. */
+static double worst_loss(struct levels before, struct levels after, const double least[GAUGE_COUNT])
+{
+    double worst = 0;
+
+    for (enum gauge gauge = 0; gauge < GAUGE_COUNT; gauge++)
+        worst = least[gauge] > 0 ? fmax(worst, before.left[gauge] - after.left[gauge]) : worst;
+    return worst;
+}
+
 /* Takes the cycles' loss into `least`, in bytes a cycle, with 0 for too little. Returns whether any has always lost. */
 static bool run_batch(struct trial *t, struct cycle *cycle, double least[GAUGE_COUNT])
 {
-    struct levels before = read_levels(t);
+    struct levels before = read_levels(t), after;
     double start = clock_seconds();
     int cycles = 0;
     bool lost = false;
 
-    while (cycles < CYCLES_LEAST || (cycles < CYCLES_MOST && clock_seconds() < start + BATCH_SECONDS)) {
-        if (!cycle_once(t, cycle))
-            return false;
-        cycles++;
-    }
+    do {
+        for (int i = 0; i < CYCLES_A_PART; i++, cycles++)
+            if (!cycle_once(t, cycle))
+                return false;
+        after = read_levels(t);
+    } while (cycles < CYCLES && worst_loss(before, after, least) < LOSS_ENOUGH &&
+             clock_seconds() < start + BATCH_SECONDS_MOST);
 
-    double seconds = clock_seconds() - start;
-    struct levels after = read_levels(t), rested = after;
+    struct levels rested = after;
 
-    for (enum gauge gauge = 0; gauge < GAUGE_COUNT; gauge++)
-        lost |= least[gauge] > 0 && before.left[gauge] - after.left[gauge] >= LOSS_LEAST;
-    if (lost) {
-        usleep((useconds_t)(seconds * 1e6));
+    if (worst_loss(before, after, least) >= LOSS_LEAST) {
+        usleep((useconds_t)((clock_seconds() - start) * 1e6));
         rested = read_levels(t);
     }
-    lost = false;
     for (enum gauge gauge = 0; gauge < GAUGE_COUNT; gauge++) {
         double loss = before.left[gauge] - after.left[gauge] - fabs(after.left[gauge] - rested.left[gauge]);
 
