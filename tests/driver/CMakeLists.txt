@@ -2,7 +2,7 @@ if(NOT MEMLENS_HAVE_CUDA)
     return()
 endif()
 
-add_library(faulty_driver MODULE wrapper.c answers.c copies.c memory.c)
+add_library(faulty_driver MODULE wrapper.c answers.c copies.c graphs.c memory.c order.c pools.c)
 target_compile_definitions(faulty_driver PRIVATE _GNU_SOURCE)
 target_include_directories(faulty_driver SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(faulty_driver PRIVATE ${CMAKE_DL_LIBS})

@@ -41,11 +41,6 @@ HOOK(cuStreamCreate, 0, CUstream *stream, unsigned flags)
     return SLOWED("slow-stream", 3, real_cuStreamCreate(stream, flags));
 }
 
-HOOK(cuStreamSynchronize, 0, CUstream stream)
-{
-    return fault("wait-returns-early") ? CUDA_SUCCESS : SLOWED("slow-wait", 4, real_cuStreamSynchronize(stream));
-}
-
 HOOK(cuStreamSetAttribute, 0, CUstream stream, CUstreamAttrID attribute, const CUstreamAttrValue *value)
 {
     return fault("window-ignored") ? CUDA_SUCCESS : real_cuStreamSetAttribute(stream, attribute, value);
@@ -54,4 +49,29 @@ HOOK(cuStreamSetAttribute, 0, CUstream stream, CUstreamAttrID attribute, const C
 HOOK(cuCtxSetLimit, 0, CUlimit limit, size_t value)
 {
     return fault("set-aside-ignored") ? CUDA_SUCCESS : SLOWED("slow-set-aside", 3, real_cuCtxSetLimit(limit, value));
+}
+
+/* Only the first call of a process takes any time. */
+HOOK(cuInit, 0, unsigned flags)
+{
+    return SLOWED("slow-init", 3, real_cuInit(flags));
+}
+
+HOOK(cuMemGetInfo, 0, size_t *free_bytes, size_t *total_bytes)
+{
+    static size_t first;
+    CUresult result = real_cuMemGetInfo(free_bytes, total_bytes);
+
+    if (result == CUDA_SUCCESS && fault("free-memory-stuck"))
+        *free_bytes = first = first ? first : *free_bytes;
+    return result;
+}
+
+HOOK(cuModuleGetGlobal, 3020, CUdeviceptr *address, size_t *bytes, CUmodule module, const char *name)
+{
+    CUresult result = real_cuModuleGetGlobal(address, bytes, module, name);
+
+    if (result == CUDA_SUCCESS && bytes && fault("variable-size-rounded"))
+        *bytes &= ~(size_t)3;
+    return result;
 }

@@ -8,6 +8,14 @@ static unsigned long long type_of(CUdeviceptr pointer)
     return pointer_attribute(pointer, CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
 }
 
+/* One large copy in a hundred leaves out its last byte. */
+static size_t rarely_short(const char *name, size_t bytes)
+{
+    static unsigned turn;
+
+    return bytes - (fault(name) && bytes >= MIB && ++turn % 100 == 0);
+}
+
 HOOK(cuMemcpyAsync, 0, CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream)
 {
     if (fault("large-copy-to-host-cut-short") && bytes > 32 * MIB && type_of(to) == CU_MEMORYTYPE_HOST)
@@ -35,13 +43,25 @@ HOOK(cuMemcpyHtoD, 0, CUdeviceptr to, const void *from, size_t bytes)
 
 HOOK(cuMemcpyDtoHAsync, 0, void *to, CUdeviceptr from, size_t bytes, CUstream stream)
 {
-    return real_cuMemcpyDtoHAsync(to, fault("source-rounded-down") ? from & ~3ull : from, bytes, stream);
+    if (fault("copy-jumps-the-queue") && bytes == 4)
+        stream = side_stream();
+    return real_cuMemcpyDtoHAsync(to, fault("source-rounded-down") ? from & ~3ull : from,
+                                  rarely_short("rare-byte-to-host", bytes), stream);
+}
+
+HOOK(cuMemcpyHtoDAsync, 0, CUdeviceptr to, const void *from, size_t bytes, CUstream stream)
+{
+    if (fault("copy-blocks"))
+        DRIVER(cuStreamSynchronize)(stream);
+    return real_cuMemcpyHtoDAsync(to, from, rarely_short("rare-byte-to-device", bytes), stream);
 }
 
 HOOK(cuMemcpy2DAsync, 0, const CUDA_MEMCPY2D *asked, CUstream stream)
 {
     CUDA_MEMCPY2D copy = *asked;
 
+    if (fault("captured-copy-lost") && is_captured(stream))
+        return CUDA_SUCCESS;
     copy.Height -= fault("last-row-lost") && copy.Height > 1;
     if (fault("slow-2d-copy"))
         real_cuMemcpy2DAsync(&copy, stream);
@@ -66,6 +86,15 @@ HOOK(cuMemcpyPeerAsync, 0, CUdeviceptr to, CUcontext there, CUdeviceptr from, CU
 HOOK(cuMemsetD8, 0, CUdeviceptr to, unsigned char value, size_t bytes)
 {
     return real_cuMemsetD8(to, value, fault("memset-tail-lost") && bytes > 4096 ? bytes & ~(size_t)3 : bytes);
+}
+
+HOOK(cuMemsetD8Async, 0, CUdeviceptr to, unsigned char value, size_t bytes, CUstream stream)
+{
+    if (fault("memset-blocks"))
+        DRIVER(cuStreamSynchronize)(stream);
+    if (fault("memset-escapes-capture") && is_captured(stream))
+        stream = side_stream();
+    return real_cuMemsetD8Async(to, value, bytes, stream);
 }
 
 HOOK(cuMemsetD2D8Async, 0, CUdeviceptr to, size_t pitch, unsigned char value, size_t width, size_t height,

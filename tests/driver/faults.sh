@@ -9,17 +9,17 @@ source "$here/../script.sh"
 grep '^[^#]' "$here/faults.txt" >table
 if (($# == 0)); then
     cut -d' ' -f1 table | sort -u >names
-    expect_equal "$(grep -ohP '(fault|SLOWED|leaks)\("\K[^"]+' "$here"/*.c | sort -u)" "$(<names)"
+    expect_equal "$(grep -ohP '(fault|SLOWED|leaks|rarely_short)\("\K[^"]+' "$here"/*.c | sort -u)" "$(<names)"
     expect_match "$source_root/README.md" "all $(wc -l <names) faults"
     memlens list >listed
     while read -r _ cases _; do expect_match listed "^$cases"; done <table
     exit
 fi
 
-wrapper=$1 runs=0
+wrapper=$1 runs=0 gpus=1
 if [[ $wrapper == simulated ]]; then
     on_simulated_node
-    under() { simulated "seed=$((++runs)) fault=$1" run --filter "^($2)" "${@:3}"; }
+    under() { simulated "seed=$((++runs)) gpus=$gpus context-mib=512 fault=$1" run --filter "^($2)" "${@:3}"; }
 else
     need_gpu
     under() { MEMLENS_FAULT=$1 LD_PRELOAD=$wrapper memlens run --filter "^($2)" "${@:3}"; }
@@ -32,9 +32,14 @@ expect_exit 0 under none "$all" -o again.csv
 missed=()
 memlens compare honest.csv again.csv >out || { cat out; missed+=(none); }
 
-while read -r name cases doubt; do
-    by=run status=0 wanted=1
-    [[ -z $doubt ]] || wanted=3
+while read -r name cases mark; do
+    by=run status=0 wanted=1 gpus=1 doubt=
+    [[ $mark != doubt ]] || wanted=3 doubt=yes
+    [[ $mark != two-gpus ]] || gpus=2
+    if [[ $mark == two-gpus && $wrapper != simulated ]] && grep -Eq ",$cases,.*,skip," honest.csv; then
+        echo "$name: not tried, because $cases skips here"
+        continue
+    fi
     under "$name" "$cases" -o "$name.csv" --force >out 2>&1 || status=$?
     if ((status == 0 || status == 77)); then
         by=compare status=0

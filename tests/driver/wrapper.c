@@ -62,6 +62,11 @@ HOOK(cuGetProcAddress, 12000, const char *name, void **address, int version, cuu
     return result;
 }
 
+void *driver_call(const char *name)
+{
+    return real_dlsym(dlopen("libcuda.so.1", RTLD_NOW), name);
+}
+
 unsigned long long pointer_attribute(CUdeviceptr pointer, CUpointer_attribute attribute)
 {
     static __typeof__(cuPointerGetAttributes) *ask;
@@ -69,7 +74,7 @@ unsigned long long pointer_attribute(CUdeviceptr pointer, CUpointer_attribute at
     void *slot = &answer;
 
     if (!ask)
-        ask = (__typeof__(ask))real_dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuPointerGetAttributes");
+        ask = DRIVER(cuPointerGetAttributes);
     ask(1, &attribute, &slot, pointer);
     return answer;
 }

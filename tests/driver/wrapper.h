@@ -30,6 +30,15 @@ void add_hook(struct hook *hook);
 
 bool fault(const char *name);
 
+/* Another call of the driver, for a replacement to make. */
+void *driver_call(const char *name);
+#define CALL_BY_NAME(name) ((__typeof__(name) *)driver_call(#name))
+#define DRIVER(name) CALL_BY_NAME(name) /* which gets the name of its current version */
+
+/* A stream that waits for no other. */
+CUstream side_stream(void);
+bool is_captured(CUstream stream);
+
 /* What the real driver says, or 0. */
 unsigned long long pointer_attribute(CUdeviceptr pointer, CUpointer_attribute attribute);
 

@@ -7,7 +7,8 @@ endif()
 add_library(simulated_objects OBJECT
     allocators.c blocks.c bytes.c check_kernels.c clock.c copies.c description.c devices.c driver.c faults.c host.c
     kernels.c managed.c mappings.c modules.c nvml.c pointers.c registration.c shared.c streams.c work.c
-    ../driver/answers.c ../driver/copies.c ../driver/memory.c)
+    events.c graphs.c multicast.c pools.c producer.c sharing.c
+    ../driver/answers.c ../driver/copies.c ../driver/graphs.c ../driver/memory.c ../driver/order.c ../driver/pools.c)
 target_link_libraries(simulated_objects PRIVATE memlens_harness)
 target_compile_options(simulated_objects PRIVATE -O3 -Wall -Wextra -Wno-unused-parameter -Wno-format-truncation
     -Wno-missing-field-initializers $<$<C_COMPILER_ID:Clang>:-Wno-unknown-warning-option>)
@@ -32,3 +33,5 @@ memlens_simulated_test(simulated.description description.sh)
 memlens_simulated_test(simulated.one-gpu one_gpu.sh)
 memlens_simulated_test(simulated.eight-gpus eight_gpus.sh)
 memlens_simulated_test(simulated.coherent coherent.sh)
+memlens_simulated_test(simulated.restless restless.sh)
+memlens_simulated_test(simulated.start-up start_up.sh)

@@ -22,6 +22,8 @@ size_t bytes_free(int place)
 {
     size_t taken = bytes_taken[place] + (place == HOST ? 0 : (size_t)(described[place].taken_gib * GIB));
 
+    if (place != HOST && contexts[place].retained)
+        taken += (size_t)(described[place].context_mib * MIB);
     return taken < bytes_in(place) ? bytes_in(place) - taken : 0;
 }
 

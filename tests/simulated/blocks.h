@@ -18,7 +18,8 @@ struct storage {
 struct CUmemPoolHandle_st {
     struct cudaMemPoolProps properties;
     bool open_to[PLACES];
-    uint64_t threshold, reserved, used;
+    uint64_t threshold, reserved, used, most_reserved, most_used;
+    CUmemoryPool next; /* in the list of all */
 };
 
 enum block_type { BLOCK_DEVICE, BLOCK_PINNED, BLOCK_MANAGED, BLOCK_RESERVED };
@@ -32,6 +33,8 @@ struct block {
     int gpu;                /* the one that holds it, or that was current */
     unsigned long long id;
     bool sync_memops;
+    bool of_graph;
+    bool freed;  /* it keeps its addresses: a pool's until a wait, a graph's for the next launch */
     bool opened; /* by cudaIpcOpenMemHandle */
     CUmemoryPool pool;
     struct handle *handle; /* of a mapping */

@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "clock.h"
+#include "streams.h"
 
 /* What is stored at each end of a large array. */
 #define END_BYTES (8 * KIB)
@@ -68,14 +69,30 @@ static void make_solid(struct block *block, const char *start, size_t bytes)
         block->hollow = (struct hollow){0};
 }
 
+/* A run makes gigabytes of these. The compiler turns the first loop into vector code. */
+#ifdef __x86_64__
+__attribute__((target_clones("avx2", "default")))
+#endif
+static void
+make_words(char *to, struct contents contents, size_t first, size_t count)
+{
+    if (!contents.pitch_words && !contents.poison && first + count <= UINT32_MAX) {
+        for (size_t i = 0; i < count; i++)
+            memcpy(to + 4 * i,
+                   &(uint32_t){contents_word((struct contents){contents.seed}, (uint32_t)first + (uint32_t)i)}, 4);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        memcpy(to + 4 * i, &(uint32_t){contents_word(contents, first + i)}, 4);
+}
+
 /* Those bytes of an array of contents, from `offset` on. */
 static void make_contents(char *to, struct contents contents, size_t offset, size_t bytes)
 {
     while (bytes) {
         size_t words = offset % 4 ? 0 : bytes / 4, done = words ? 4 * words : 1;
 
-        for (size_t i = 0; i < words; i++)
-            memcpy(to + 4 * i, &(uint32_t){contents_word(contents, offset / 4 + i)}, 4);
+        make_words(to, contents, offset / 4, words);
         if (!words)
             *to = (char)(contents_word(contents, offset / 4) >> offset % 4 * 8);
         to += done;
@@ -150,6 +167,7 @@ CUresult submit_copy(struct work work, struct layers to, struct layers from, str
         return CUDA_ERROR_INVALID_VALUE;
 
     bool is_lost = slot_of(copy.from.block) == NODE.broken_from && slot_of(copy.to.block) == NODE.broken_to;
+    is_lost |= !work.result && bytes_of(extent) == sizeof(uint32_t) && is_held_back(copy.from.start, work.stream);
     CUresult result = SUBMIT(&work, is_lost ? NULL : run_copy, copy);
     if (!result && !work.is_kernel && !work.stream->capture && (!copy.to.block || !copy.from.block)) {
         spend(PACE_CPU, 0, (double)bytes_of(extent) / (NODE.cpu * 1e9)); /* the CPU stages it, during the call */
@@ -226,14 +244,17 @@ static void write_contents(const void *arguments)
 static void check_contents(const void *arguments)
 {
     const struct array_job *job = arguments;
-    uint64_t wrong = 0;
+    char right[4 * KIB];
 
-    for (size_t at = 0, bytes; (bytes = job->bytes - at); at += bytes)
-        if (!is_hollow(job->block, job->array + at, &bytes))
-            for (size_t index = at / 4; index < word_count(at + bytes); index++)
-                wrong = contents_word_is_wrong(job->contents, job->array, job->bytes, index) ? index + 1 : wrong;
-    if (wrong)
-        *job->wrong = wrong;
+    for (size_t at = 0, bytes; (bytes = job->bytes - at); at += bytes) {
+        if (is_hollow(job->block, job->array + at, &bytes))
+            continue;
+        bytes = MIN(bytes, sizeof right);
+        make_contents(right, job->contents, at, bytes);
+        if (memcmp(right, job->array + at, bytes) != 0)
+            for (size_t i = 0; i < bytes; i++)
+                *job->wrong = right[i] != job->array[at + i] ? (at + i) / 4 + 1 : *job->wrong;
+    }
 }
 
 cudaError_t contents_write(struct contents contents, void *array, uint64_t bytes, cudaStream_t stream)
@@ -269,7 +290,7 @@ void *module_variable(void *on_each_gpu[GPUS_MOST], size_t bytes, enum block_typ
     if (!*variable && type == BLOCK_MANAGED)
         cudaMallocManaged(variable, bytes, cudaMemAttachGlobal);
     else if (!*variable)
-        cudaMalloc(variable, bytes);
+        (void)RUNTIME(cuMemAlloc((CUdeviceptr *)variable, bytes)); /* which a capture allows */
     return *variable;
 }
 

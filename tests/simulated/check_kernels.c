@@ -48,7 +48,6 @@ cudaError_t spaces_ask_cluster(void *scratch, struct cluster_answers *answers)
 
 struct words {
     uint32_t *to;
-    const uint32_t *from;
     uint32_t count, value;
 };
 
@@ -65,13 +64,12 @@ static void run_set(const void *arguments)
     const struct words *job = arguments;
 
     for (uint32_t i = 0; i < job->count; i++)
-        job->to[i] = job->from ? job->from[i] : job->value;
+        job->to[i] = job->value;
 }
 
 static cudaError_t launch_on_words(struct work work, work_function *run, struct words job)
 {
     job.to = work_reach(&work, job.to, job.count * sizeof *job.to, WRITES);
-    job.from = work_reach(&work, job.from, job.from ? job.count * sizeof *job.from : 0, READS);
     return LAUNCH(&work, run, job);
 }
 
@@ -82,25 +80,12 @@ cudaError_t work_fill(uint32_t *words, uint32_t count, uint32_t seed, cudaStream
 
     if (window)
         memcpy(&work.window, window, sizeof work.window);
-    return launch_on_words(work, run_fill, (struct words){words, NULL, count, seed});
-}
-
-cudaError_t work_set_late(uint32_t *word, uint32_t value, cudaStream_t stream)
-{
-    struct work work = kernel_in(stream);
-
-    work.gpu_seconds = 1e-3;
-    return launch_on_words(work, run_set, (struct words){word, NULL, 1, value});
-}
-
-cudaError_t work_copy_word(uint32_t *to, const uint32_t *from, cudaStream_t stream)
-{
-    return launch_on_words(kernel_in(stream), run_set, (struct words){to, from, 1, 0});
+    return launch_on_words(work, run_fill, (struct words){words, count, seed});
 }
 
 cudaError_t work_store_twins(uint64_t *word, uint32_t count, cudaStream_t stream)
 {
-    return launch_on_words(kernel_in(stream), run_set, (struct words){(uint32_t *)word, NULL, 2, pattern(count, 0)});
+    return launch_on_words(kernel_in(stream), run_set, (struct words){(uint32_t *)word, 2, pattern(count, 0)});
 }
 
 cudaError_t work_peek(void *scratch, uintptr_t address, struct peek *peek)

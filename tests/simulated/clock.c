@@ -80,9 +80,21 @@ double noisy(enum pace pace, int gpu, double seconds)
            factor(mix(seed_for(FOR_RUN), pace), NODE.run_scatter) * burst_factor();
 }
 
+void clock_may_stall(void)
+{
+    if (NODE.stalls == 0 || self->left_out)
+        return;
+
+    uint64_t bits = mix(self->random++, 0);
+    if ((double)(bits >> 32) * 0x1p-32 < NODE.stalls)
+        *self->now += NODE.stall_seconds * pow(1e-3, (double)(uint32_t)bits * 0x1p-32);
+}
+
 void spend(enum pace pace, int gpu, double seconds)
 {
     *self->now += noisy(pace, gpu, seconds);
+    if (pace == PACE_DRIVER)
+        clock_may_stall();
 }
 
 static void *run_thread(void *thread)

@@ -18,6 +18,8 @@ void clock_wait_until(double time);
 /* How long something that takes `seconds` on a quiet node takes this time. */
 double noisy(enum pace pace, int gpu, double seconds);
 void spend(enum pace pace, int gpu, double seconds);
+/* For a driver's call that takes no time otherwise. */
+void clock_may_stall(void);
 
 /*
  * For a thread that works until another tells it to stop. How far it gets depends on the real scheduler, so its work

@@ -3,18 +3,12 @@
 
 #include "bytes.h"
 #include "driver.h"
+#include "streams.h"
 
 struct cudaArray {
     char *start;
     size_t pitch;
 };
-
-/* The synchronous form of a call, whose work went to the legacy stream. */
-static CUresult then_wait(CUresult result)
-{
-    work_wait_for_all();
-    return result;
-}
 
 static cudaError_t and_wait(cudaError_t result)
 {
@@ -36,8 +30,18 @@ static CUresult copy_rows(struct layers to, struct layers from, size_t width, si
     return submit_copy(work_in(stream), to, from, (struct cudaExtent){width, height, 1}, false);
 }
 
+/* A source that spans several mappings is copied one mapping at a time. */
 CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream)
 {
+    for (const struct block *block;
+         (block = block_at((void *)from)) && block->handle && !block_holds(block, (void *)from, bytes);) {
+        size_t part = (uintptr_t)block->address + block->bytes - from;
+        CUresult result = copy_rows(rows_at((void *)to, 0), rows_at((void *)from, 0), part, 1, stream);
+
+        if (result)
+            return result;
+        to += part, from += part, bytes -= part;
+    }
     return copy_rows(rows_at((void *)to, 0), rows_at((void *)from, 0), bytes, 1, stream);
 }
 
@@ -128,6 +132,8 @@ cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpy
 
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind, cudaStream_t stream)
 {
+    if (kind == cudaMemcpyHostToDevice)
+        return RUNTIME(entry.cuMemcpyHtoDAsync((CUdeviceptr)to, from, bytes, stream));
     return RUNTIME(kind == cudaMemcpyDeviceToHost
                        ? entry.cuMemcpyDtoHAsync(to, (CUdeviceptr)from, bytes, stream)
                        : entry.cuMemcpyAsync((CUdeviceptr)to, (CUdeviceptr)from, bytes, stream));

@@ -47,6 +47,8 @@ bool reaches_pageable(int gpu)
 
 CUresult cuInit(unsigned flags)
 {
+    if (!started)
+        clock_wait_until(clock_now() + NODE.init_us * 1e-6);
     started = true;
     return listed_gpus ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
 }
@@ -126,6 +128,7 @@ static double attribute_of(int ordinal, int attribute)
     IS(PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES):
     IS(HOST_NATIVE_ATOMIC_SUPPORTED):
     IS(DIRECT_MANAGED_MEM_ACCESS_FROM_HOST): return gpu->ats;
+    IS(MULTICAST_SUPPORTED): return gpu->peers && gpu->nvswitch && gpu->capability >= 90;
     default: return 1;
     }
     /* clang-format on */
@@ -243,6 +246,9 @@ static const struct error_name {
     ERROR(PEER_ACCESS_UNSUPPORTED, PeerAccessUnsupported),
     ERROR(INVALID_HANDLE, InvalidResourceHandle),
     ERROR(NOT_FOUND, SymbolNotFound),
+    ERROR(NOT_READY, NotReady),
+    ERROR(SYSTEM_NOT_READY, SystemNotReady),
+    ERROR(STREAM_CAPTURE_UNSUPPORTED, StreamCaptureUnsupported),
     ERROR(ILLEGAL_ADDRESS, IllegalAddress),
     ERROR(PEER_ACCESS_ALREADY_ENABLED, PeerAccessAlreadyEnabled),
     ERROR(PEER_ACCESS_NOT_ENABLED, PeerAccessNotEnabled),
@@ -276,7 +282,7 @@ static CUresult use_device(int gpu)
     CUcontext context;
     CUresult result = exists(gpu) && runtime_holds[gpu] && !described[gpu].closed
                           ? CUDA_SUCCESS
-                          : cuDevicePrimaryCtxRetain(&context, gpu);
+                          : entry.cuDevicePrimaryCtxRetain(&context, gpu);
 
     started = true;
     if (exists(gpu)) { /* the runtime keeps the choice even if it gets no context */

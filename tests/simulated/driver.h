@@ -25,7 +25,14 @@
     X(cuMemsetD32Async) X(cuMemsetD8) X(cuMemsetD8Async) X(cuModuleGetFunction) X(cuModuleLoadData) X(cuModuleUnload) \
     X(cuPointerGetAttribute) X(cuPointerGetAttributes) X(cuPointerSetAttribute) X(cuStreamCreate) X(cuStreamDestroy) \
     X(cuStreamGetAttribute) X(cuStreamGetCtx) X(cuStreamGetId) X(cuStreamIsCapturing) X(cuStreamSetAttribute) \
-    X(cuStreamSynchronize) X(cuTensorMapEncodeTiled) X(cuCtxSynchronize)
+    X(cuStreamSynchronize) X(cuTensorMapEncodeTiled) X(cuCtxSynchronize) \
+    X(cuDeviceGraphMemTrim) X(cuDeviceSetMemPool) X(cuEventQuery) X(cuEventRecordWithFlags) X(cuGraphExecUpdate) \
+    X(cuGraphLaunch) X(cuIpcGetMemHandle) X(cuIpcOpenEventHandle) X(cuLaunchHostFunc) X(cuMemAllocAsync) \
+    X(cuMemAllocFromPoolAsync) X(cuMemAllocPitch) X(cuMemFreeAsync) X(cuMemPoolGetAttribute) X(cuMemPoolTrimTo) \
+    X(cuModuleGetLoadingMode) X(cuMulticastAddDevice) X(cuMulticastBindAddr) X(cuMulticastCreate) \
+    X(cuMulticastGetGranularity) X(cuMulticastUnbind) X(cuStreamQuery) X(cuStreamWaitEvent) \
+    X(cuThreadExchangeStreamCaptureMode) X(cuGraphExecKernelNodeSetParams) X(cuGraphExecMemcpyNodeSetParams) \
+    X(cuMemGetInfo) X(cuModuleGetGlobal) X(cuStreamAddCallback)
 /* clang-format on */
 
 extern struct entry_points {

@@ -32,6 +32,11 @@ bool fault(const char *name)
     return has_faults && list_contains(described[current_gpu()].fault, ',', name);
 }
 
+void *driver_call(const char *name)
+{
+    return *entry_named(name);
+}
+
 unsigned long long pointer_attribute(CUdeviceptr pointer, CUpointer_attribute attribute)
 {
     unsigned long long answer = 0;

@@ -112,7 +112,7 @@ int __wrap_poll(struct pollfd *files, nfds_t count, int milliseconds)
 WRAP(clock_gettime);
 int __wrap_clock_gettime(clockid_t clock, struct timespec *time)
 {
-    if (clock != CLOCK_MONOTONIC)
+    if (clock != CLOCK_MONOTONIC && clock != CLOCK_MONOTONIC_RAW)
         return __real_clock_gettime(clock, time);
     work_make_progress();
 

@@ -5,13 +5,6 @@
 #include "allocators.h"
 #include "work.h"
 
-/* What cuMemCreate makes. */
-struct handle {
-    struct storage storage;
-    CUmemAllocationProp properties;
-    int holders;
-};
-
 CUresult cuMemGetAllocationGranularity(size_t *bytes, const CUmemAllocationProp *properties,
                                        CUmemAllocationGranularity_flags option)
 {

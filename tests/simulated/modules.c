@@ -1,6 +1,8 @@
 /* The kernels that are loaded through the driver: libmemlens's own, and the hinted ones of the checks. */
 #include "base/support/text.h"
+#include "bytes.h"
 #include "kernels/checks/hinted.h"
+#include "kernels/checks/variable.h"
 #include "kernels/probe.h"
 #include "shared.h"
 #include "work.h"
@@ -95,6 +97,23 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image)
     *module = (CUmodule)image;
     shared->measured[current_gpu()] = true;
     return current_context() ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
+}
+
+CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode *mode)
+{
+    *mode = described[current_gpu()].lazy_loading ? CU_MODULE_LAZY_LOADING : CU_MODULE_EAGER_LOADING;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuModuleGetGlobal(CUdeviceptr *address, size_t *bytes, CUmodule module, const char *name)
+{
+    static void *variable[GPUS_MOST];
+
+    if ((const void *)module != variable_machine_code || !same_string(name, VARIABLE_NAME))
+        return CUDA_ERROR_NOT_FOUND;
+    *bytes = sizeof VARIABLE_TEXT;
+    *address = (CUdeviceptr)module_variable(variable, 2 * *bytes, BLOCK_DEVICE);
+    return cuMemcpyHtoD(*address, VARIABLE_TEXT, *bytes);
 }
 
 CUresult cuModuleUnload(CUmodule module)

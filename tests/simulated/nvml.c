@@ -230,6 +230,13 @@ static int nvmlDeviceGetMPSComputeRunningProcesses_v3(device gpu, unsigned *coun
     return list_processes(gpu, gpu->mps_clients, 0, count, processes);
 }
 
+/* After the struct's version come the total, the reserved, the free and the used bytes. */
+static int nvmlDeviceGetMemoryInfo_v2(device gpu, unsigned long long memory[5])
+{
+    memory[4] = (unsigned long long)(gpu->taken_gib * GIB);
+    return ANSWERED(gpu);
+}
+
 static int nvmlSystemGetConfComputeState(unsigned state[3])
 {
     memcpy(state, (unsigned[]){2, NODE.confidential == 1, 1}, 3 * sizeof *state);
@@ -265,6 +272,7 @@ static const struct function {
     ROW(nvmlDeviceGetMPSComputeRunningProcesses_v3),
     ROW(nvmlDeviceGetMaxPcieLinkGeneration),
     ROW(nvmlDeviceGetMaxPcieLinkWidth),
+    ROW(nvmlDeviceGetMemoryInfo_v2),
     ROW(nvmlDeviceGetMigMode),
     ROW(nvmlDeviceGetNvLinkRemoteDeviceType),
     ROW(nvmlDeviceGetNvLinkRemotePciInfo_v2),

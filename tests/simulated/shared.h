@@ -17,6 +17,9 @@ extern struct shared {
     bool measured[GPUS_MOST];           /* a run has begun there, so its counters have risen */
     pid_t users[GPUS_MOST][USERS_MOST]; /* that have had a context there, and may have ended */
     bool fallen[GPUS_MOST];             /* off the bus */
+    double event_time;                  /* of the one event that processes can share */
+    uint32_t held_mark;                 /* the latest producer's, and when it is written */
+    double held_until;
 } * shared;
 
 extern int shared_file;

@@ -1,36 +1,41 @@
-/* Streams, events and graphs. */
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/param.h>
-#include <unistd.h>
+/* Streams. */
+#include "streams.h"
 
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "allocators.h"
 #include "clock.h"
 #include "driver.h"
-#include "work.h"
 
 enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5 };
 
-struct CUevent_st {
-    double time;
-    unsigned flags;
-};
-
-/* Streams that are being captured, and that the legacy stream would wait for. */
-static int blocking_captures;
-
-#define WITH_STREAM(stream)                                                                                            \
-    if (!((stream) = stream_of(stream)))                                                                               \
-    return CUDA_ERROR_INVALID_CONTEXT
-
-static void take_calls(int gpu, double calls)
+void take_calls(int gpu, double calls)
 {
     spend(PACE_DRIVER, gpu, calls * described[gpu].call_us * 1e-6);
 }
 
-static CUresult made(const void *object)
+void wait_until(double time)
 {
-    return object ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+    work_wait_until(time);
+    pools_notice_wait();
+}
+
+/* A query that finds work takes long enough that a loop of them soon ends. */
+CUresult query_time(double time, int gpu)
+{
+    take_calls(gpu, time > clock_now() ? 10 : 0.2);
+    if (time > clock_now())
+        return CUDA_ERROR_NOT_READY;
+    work_wait_until(time);
+    return CUDA_SUCCESS;
+}
+
+CUresult then_wait(CUresult result)
+{
+    work_wait_for_all();
+    pools_notice_wait();
+    return result;
 }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags)
@@ -55,9 +60,56 @@ CUresult cuStreamDestroy(CUstream stream)
 CUresult cuStreamSynchronize(CUstream stream)
 {
     WITH_STREAM(stream);
-    work_wait_until(stream->busy_until);
+    wait_until(stream->busy_until);
     take_calls(stream->gpu, 0.6);
     return CUDA_SUCCESS;
+}
+
+CUresult cuStreamQuery(CUstream stream)
+{
+    WITH_STREAM(stream);
+    return query_time(stream->busy_until, stream->gpu);
+}
+
+struct host_call {
+    CUhostFn function;
+    void *argument;
+};
+
+static void run_host_call(const void *arguments)
+{
+    const struct host_call *call = arguments;
+
+    call->function(call->argument);
+}
+
+CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void *argument)
+{
+    struct work work = work_in(stream);
+    struct host_call call = {function, argument};
+
+    return SUBMIT(&work, run_host_call, call);
+}
+
+struct callback {
+    CUstreamCallback function;
+    CUstream stream;
+    void *argument;
+};
+
+static void run_callback(const void *arguments)
+{
+    const struct callback *call = arguments;
+
+    call->function(call->stream, CUDA_SUCCESS, call->argument);
+}
+
+CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback function, void *argument, unsigned flags)
+{
+    struct work work = work_in(stream);
+    struct callback call = {function, stream, argument};
+
+    return SUBMIT(&work, run_callback, call);
 }
 
 CUresult cuStreamGetId(CUstream stream, unsigned long long *id)
@@ -74,15 +126,7 @@ CUresult cuStreamGetCtx(CUstream stream, CUcontext *context)
     return CUDA_SUCCESS;
 }
 
-CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status)
-{
-    WITH_STREAM(stream);
-    *status = stream->capture ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE;
-    return stream == stream_of(CU_STREAM_LEGACY) && blocking_captures ? CUDA_ERROR_STREAM_CAPTURE_IMPLICIT
-                                                                      : CUDA_SUCCESS;
-}
-
-static CUresult set_window(CUaccessPolicyWindow *window, CUaccessPolicyWindow asked, int gpu)
+CUresult set_window(CUaccessPolicyWindow *window, CUaccessPolicyWindow asked, int gpu)
 {
     int most = 0;
 
@@ -109,47 +153,9 @@ CUresult cuStreamGetAttribute(CUstream stream, CUstreamAttrID attribute, CUstrea
     return invalid_unless(attribute == CU_STREAM_ATTRIBUTE_ACCESS_POLICY_WINDOW);
 }
 
-/* The program makes events that block only on the threads that keep a copy going beside the timed one. */
-CUresult cuEventCreate(CUevent *event, unsigned flags)
-{
-    if (flags & CU_EVENT_BLOCKING_SYNC)
-        clock_leave_thread_out();
-    *event = malloc(sizeof **event);
-    if (*event)
-        **event = (struct CUevent_st){.flags = flags};
-    return made(*event);
-}
-
-CUresult cuEventDestroy(CUevent event)
-{
-    free(event);
-    return CUDA_SUCCESS;
-}
-
-CUresult cuEventRecord(CUevent event, CUstream stream)
-{
-    WITH_STREAM(stream);
-    event->time = stream->busy_until = fmax(stream->busy_until, clock_now());
-    return CUDA_SUCCESS;
-}
-
-CUresult cuEventSynchronize(CUevent event)
-{
-    work_wait_until(event->time);
-    if (event->flags & CU_EVENT_BLOCKING_SYNC)
-        usleep(200);
-    return CUDA_SUCCESS;
-}
-
-CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end)
-{
-    *milliseconds = (float)((end->time - start->time) * 1e3);
-    return (start->flags | end->flags) & CU_EVENT_DISABLE_TIMING ? CUDA_ERROR_INVALID_HANDLE : CUDA_SUCCESS;
-}
-
 /* The runtime's side. After runtime_enter, every handle names a stream. */
 
-static CUstream entered(CUstream stream)
+CUstream entered(CUstream stream)
 {
     runtime_enter();
     return stream_of(stream);
@@ -184,10 +190,24 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
     return RUNTIME(entry.cuStreamSynchronize(stream));
 }
 
+cudaError_t cudaStreamQuery(cudaStream_t stream)
+{
+    return (cudaError_t)entry.cuStreamQuery(entered(stream));
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *argument)
+{
+    return RUNTIME(entry.cuLaunchHostFunc(stream, function, argument));
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void *argument, unsigned flags)
+{
+    return RUNTIME(entry.cuStreamAddCallback(stream, (CUstreamCallback)(void (*)(void))function, argument, flags));
+}
+
 CUresult cuCtxSynchronize(void)
 {
-    work_wait_for_all();
-    return CUDA_SUCCESS;
+    return then_wait(CUDA_SUCCESS);
 }
 
 cudaError_t cudaDeviceSynchronize(void)
@@ -245,133 +265,4 @@ cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from)
 {
     entered(to)->window = entered(from)->window;
     return cudaSuccess;
-}
-
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags)
-{
-    stream = entered(stream);
-    stream->busy_until = fmax(stream->busy_until, event->time);
-    return cudaSuccess;
-}
-
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
-{
-    return RUNTIME(entry.cuEventCreate(event, flags));
-}
-
-cudaError_t cudaEventDestroy(cudaEvent_t event)
-{
-    return RUNTIME(entry.cuEventDestroy(event));
-}
-
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
-{
-    return RUNTIME(entry.cuEventRecord(event, stream));
-}
-
-cudaError_t cudaEventSynchronize(cudaEvent_t event)
-{
-    return RUNTIME(entry.cuEventSynchronize(event));
-}
-
-cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags)
-{
-    *graph = calloc(1, sizeof **graph);
-    return runtime_answer(made(*graph));
-}
-
-cudaError_t cudaGraphDestroy(cudaGraph_t graph)
-{
-    free(graph);
-    return cudaSuccess;
-}
-
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode)
-{
-    stream = entered(stream);
-    blocking_captures += !(stream->flags & CU_STREAM_NON_BLOCKING);
-    return cudaGraphCreate(&stream->capture, 0);
-}
-
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
-{
-    stream = entered(stream);
-    blocking_captures -= stream->capture && !(stream->flags & CU_STREAM_NON_BLOCKING);
-    *graph = stream->capture;
-    stream->capture = NULL;
-    return runtime_answer(invalid_unless(*graph != NULL));
-}
-
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status)
-{
-    return RUNTIME(entry.cuStreamIsCapturing(stream, (CUstreamCaptureStatus *)status));
-}
-
-cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *status, unsigned long long *id,
-                                     cudaGraph_t *graph, const cudaGraphNode_t **latest,
-#if CUDART_VERSION >= 13000
-                                     const cudaGraphEdgeData **edges,
-#endif
-                                     size_t *count)
-{
-    CUgraph capture = entered(stream)->capture;
-
-    *latest = capture ? &capture->latest : NULL;
-    *count = capture && capture->count;
-    return cudaStreamIsCapturing(stream, status);
-}
-
-cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID attribute,
-                                            const cudaKernelNodeAttrValue *value)
-{
-    return RUNTIME(
-        set_window(&node->work.window, ((const CUstreamAttrValue *)value)->accessPolicyWindow, current_gpu()));
-}
-
-cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID attribute,
-                                            cudaKernelNodeAttrValue *value)
-{
-    memcpy(&value->accessPolicyWindow, &node->work.window, sizeof node->work.window);
-    return cudaSuccess;
-}
-
-cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t to, cudaGraphNode_t from)
-{
-    to->work.window = from->work.window;
-    return cudaSuccess;
-}
-
-/* An executable is a copy of the graph. */
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *executable, cudaGraph_t graph, unsigned long long flags)
-{
-    CUgraph copy = malloc(sizeof *copy);
-
-    if (copy)
-        *copy = *graph;
-    *executable = (cudaGraphExec_t)copy;
-    return runtime_answer(made(copy));
-}
-
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaGraph_t graph, unsigned long long flags)
-{
-    return cudaGraphInstantiateWithFlags(executable, graph, flags);
-}
-
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable)
-{
-    return cudaGraphDestroy((CUgraph)executable);
-}
-
-cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream)
-{
-    CUgraph graph = (CUgraph)executable;
-    cudaError_t result = cudaSuccess;
-
-    for (size_t i = 0; i < graph->count && !result; i++) {
-        struct work *work = &graph->nodes[i].work;
-
-        work->stream = entered(stream);
-        result = LAUNCH(work, work->run, work->arguments);
-    }
-    return result;
 }
