@@ -58,7 +58,7 @@ static void more_help(void)
     fputs("\nExamples:\n"
           "  memlens run -o today.csv\n"
           "  memlens run --baseline old.csv -o new.csv\n"
-          "  memlens run --filter '^(abi|stream|classify|space|hint|window|copy|ipc|managed)/' -o checks.csv\n"
+          "  memlens run --filter '^(copy|order|pool|graph)/' -o checks.csv\n"
           "  memlens run --kernel copy --memory device,pinned --hint none,streaming --size 1GiB\n"
           "  srun memlens run -o 'runs/%h-%u.csv'\n",
           stdout);

@@ -21,6 +21,8 @@ if(MEMLENS_HAVE_CUDA)
         allocation/calls.c
         allocation/cycle.c
         allocation/leaks.c
+        allocation/lifetime.c
+        allocation/requests.c
         bandwidth/gpu.c
         bandwidth/launch_plan.c
         classify/access.c
@@ -30,13 +32,20 @@ if(MEMLENS_HAVE_CUDA)
         classify/pointers.c
         classify/process.c
         classify/reservation.c
+        common/capture.c
         common/check_support.c
         common/contents.c
         common/defects.c
         common/gpu_support.c
         common/managed.c
+        common/race.c
+        copy/bench.c
         copy/checks.c
         copy/forms.c
+        copy/repeated.c
+        graph/copies.c
+        graph/memory.c
+        graph/replay.c
         hint/host.c
         hint/results.c
         hint/shapes.c
@@ -46,10 +55,19 @@ if(MEMLENS_HAVE_CUDA)
         latency/classify.c
         managed/advice.c
         migration/migration.c
+        multicast/store.c
+        order/clock.c
+        order/processes.c
+        order/returns.c
+        order/waits.c
         persistence/effects.c
         persistence/experiment.c
         persistence/tuning.c
         persistence/workloads.c
+        pool/controls.c
+        pool/default_pool.c
+        pool/expandable.c
+        pool/reuse.c
         space/space.c
         stream/behaviour.c
         stream/handles.c

@@ -64,20 +64,50 @@ CHECK(copy_staged)
 CHECK(copy_small)
 CHECK(copy_large)
 CHECK(copy_memset)
+CHECK(copy_repeated)
 
 CHECK(ipc_import)
+
+CHECK(order_across_processes)
+CHECK(order_waits)
+CHECK(order_returns)
+CHECK(order_first_launch)
+CHECK(order_clock)
+
+CHECK(pool_reuse)
+CHECK(pool_threshold)
+CHECK(pool_release_at_wait)
+CHECK(pool_trim)
+CHECK(pool_counters)
+CHECK(pool_current)
+CHECK(pool_expandable)
+
+CHECK(graph_memory)
+CHECK(graph_copies)
+CHECK(graph_branches)
+CHECK(graph_update)
+CHECK(graph_nodes)
+CHECK(graph_relaxed)
+
+CHECK(multicast_store)
 
 CHECK(managed_advice)
 CHECK(managed_node_advice)
 CHECK(managed_prefetch)
 CHECK(managed_effects)
 
+CHECK(allocation_pitched)
+CHECK(allocation_too_large)
+CHECK(allocation_free_memory)
+CHECK(allocation_module_variable)
+CHECK(allocation_compression)
 CHECK(allocation_backing)
 CHECK(allocation_leaks)
 
 /* Each of these needs a fresh process, so `run` keeps them for last. */
 CHECK(classify_before_init)
 CHECK(classify_before_context)
+CHECK(allocation_lifetime)
 CHECK(integrity_pattern)
 
 CHECK(persisting_keeps_lines)

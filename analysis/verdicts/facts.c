@@ -22,6 +22,11 @@ static double grade_faults(const char *answer)
     return -grade_number(answer);
 }
 
+static double grade_cost(const char *answer)
+{
+    return 1 / grade_number(answer);
+}
+
 static double grade_yes(const char *answer)
 {
     return same_string(answer, "yes") ? 1 : same_string(answer, "no") ? 0 : NAN;
@@ -44,6 +49,7 @@ const struct fact_rule fact_rules[] = {
     {"ecc", grade_yes, RESTORE ", and reset the GPU", .either_way = true, .of_model = true, .of_site = true},
     {"multiprocessors", grade_number, RESET, .of_model = true, .of_client = true},
     {"gpu_memory_bytes", grade_number, RESET, .tolerance = 0.03, .of_model = true, .of_client = true},
+    {"context_bytes", grade_cost, "Try another driver", .tolerance = 0.33, .of_software = true},
     {"l2_bytes", grade_number, RESET, .of_model = true},
     {"gpu_count", grade_number, REBOOT, .of_node = true},
     {"gpus_on_bus", grade_number, REBOOT, .of_node = true},
@@ -175,7 +181,10 @@ static void weigh_fact(struct card_verdict *verdict, const char *name, const cha
     difference.note = excuse ? excuse : "";
     difference.topic = decision_words(decision, "%s%s%s: %s (expected %s)", difference.note, excuse ? ": " : "", name,
                                       difference.got, difference.expected);
-    verdict->worse_hardware |= !excuse;
+    if (fact_rule_named(name) && fact_rule_named(name)->of_software)
+        difference.blame = BLAME_SOFTWARE;
+    else
+        verdict->worse_hardware |= !excuse;
     add_difference(verdict, &difference);
 }
 
@@ -220,7 +229,7 @@ void judge_fact(struct card_verdict *verdict, const struct fact_rule *rule, cons
     const char *answer = worst_fact(set, verdict->card, rule);
     bool granted = rule->of_client && same_string(run_fact_words(set, verdict->card->runs, "mps"), "yes");
 
-    if (!*answer)
+    if (!*answer && !rule->of_software)
         doubt_lost_fact(verdict, rule->name, usual);
     else if (fact_is_worse(rule, answer, usual))
         weigh_fact(verdict, rule->name, answer, usual, granted ? "MPS may grant only a part" : NULL);

@@ -13,6 +13,7 @@ struct fact_rule {
     bool of_node;     /* it is the node's, and only cards of one host or one fleet should agree */
     bool of_model;    /* every card of a model should agree, whatever its site has set */
     bool of_site;     /* a site may set it, so the best card of a fleet is no measure */
+    bool of_software; /* the driver decides it, and it cannot be read on a card that is in use */
     bool of_client;   /* under MPS it is only what the server grants */
 };
 

@@ -142,6 +142,8 @@ static void gpu_facts(struct fact_writer writer, const struct machine *machine)
     number(&writer, "multiprocessors", gpu->multiprocessors, "");
     number(&writer, "gpu_memory_bytes", (double)gpu->memory_bytes, "bytes");
     number(&writer, "free_memory_bytes", (double)gpu->free_bytes, "bytes");
+    positive(&writer, "context_bytes", (double)gpu->context_bytes, "bytes");
+    words(&writer, "module_loading", gpu->module_loading);
     number(&writer, "gpu_count", gpu->count, "");
     number(&writer, "device", gpu->ordinal, "");
     positive(&writer, "peak_bandwidth", gpu_peak_bandwidth(gpu), "GB/s");

@@ -203,9 +203,24 @@ static void describe_under_load(const struct nvml *nvml, struct gpu_tools *tools
     cudaFreeHost(host);
 }
 
+/* The size of the context is known only on a card where nobody else can have allocated meanwhile. */
+static void describe_context(const struct nvml *nvml, double used_before, struct gpu *gpu)
+{
+    void *library = dlopen("libcuda.so.1", RTLD_NOW);
+    __typeof__(cuModuleGetLoadingMode) *ask = (__typeof__(ask))dlsym(library, "cuModuleGetLoadingMode");
+    CUmoduleLoadingMode mode;
+
+    if (ask && ask(&mode) == CUDA_SUCCESS)
+        SET_STRING(gpu->module_loading, mode == CU_MODULE_LAZY_LOADING ? "lazy" : "eager");
+    dlclose(library);
+    if (same_string(gpu->other_processes, "nobody") && !nvml_disturbance(nvml, false).shared_gpu)
+        gpu->context_bytes = (size_t)fmax(0, (double)(gpu->memory_bytes - gpu->free_bytes) - used_before);
+}
+
 static void describe_with_context(const struct nvml *nvml, struct gpu *gpu)
 {
     struct gpu_tools tools;
+    double used_before = nvml_used_bytes(nvml);
     cudaError_t result = cudaSetDevice(gpu->ordinal);
 
     if (result == cudaSuccess)
@@ -214,6 +229,7 @@ static void describe_with_context(const struct nvml *nvml, struct gpu *gpu)
         mark_unusable(gpu, "creating a context", cudaGetErrorName(result));
         return;
     }
+    describe_context(nvml, used_before, gpu);
     find_peer(gpu);
     if (!gpu_tools_open(&tools) || (!gpu->mig && !(l2_get_set_aside(&tools, &gpu->set_aside_default) &&
                                                    l2_set_aside_step(&tools, &gpu->set_aside_step))))

@@ -50,6 +50,8 @@ struct gpu {
     int major, minor, multiprocessors, threads_per_multiprocessor;
     int sm_kilohertz, memory_kilohertz, bus_bits;
     size_t memory_bytes, free_bytes;
+    size_t context_bytes; /* what an empty context takes */
+    char module_loading[8];
     size_t l2_bytes, set_aside_max, set_aside_default, set_aside_step, window_max;
     size_t l1_bytes;     /* of one multiprocessor, at the least */
     size_t shared_bytes; /* per block, without opting in to more */

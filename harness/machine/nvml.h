@@ -44,6 +44,9 @@ void nvml_describe_throttling(const struct nvml *nvml, struct gpu *gpu);
 /* Fills in the processes on the card, for a run that has no context there yet. */
 void nvml_describe_users(const struct nvml *nvml, struct gpu *gpu);
 
+/* The memory that is in use, without what the driver reserves; NAN if unknown. */
+double nvml_used_bytes(const struct nvml *nvml);
+
 /* For a caller that has a context on the GPU, and perhaps a partner process with another. */
 struct disturbance nvml_disturbance(const struct nvml *nvml, bool has_partner);
 

@@ -1,5 +1,6 @@
 /* What slows a card from outside: throttling, and other processes. */
 #include <limits.h>
+#include <math.h>
 #include <unistd.h>
 
 #include "base/support/text.h"
@@ -110,6 +111,17 @@ void nvml_describe_users(const struct nvml *nvml, struct gpu *gpu)
     if (computing.known)
         SET_STRING(gpu->other_processes, names.length ? text_string(&names) : "nobody");
     text_free(&names);
+}
+
+double nvml_used_bytes(const struct nvml *nvml)
+{
+    struct {
+        unsigned version;
+        unsigned long long total, reserved, free, used;
+    } memory = {.version = sizeof memory | 2 << 24};
+    int (*get)(void *, void *) = NVML_DEVICE_FUNCTION(nvml, "nvmlDeviceGetMemoryInfo_v2", void *);
+
+    return get && get(nvml->device, &memory) == NVML_OK ? (double)memory.used : NAN;
 }
 
 /* Processes are counted, since inside a container their ids are not ours. The MPS server is a compute process too. */

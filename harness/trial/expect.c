@@ -55,6 +55,14 @@ bool trial_wrong_output(struct trial *t, const char *format, ...)
     return end(t, STATUS_FAIL, reason);
 }
 
+bool trial_refused(struct trial *t, const char *format, ...)
+{
+    char reason[MESSAGE_BYTES];
+
+    FORMAT_ARGUMENTS(reason, format);
+    return end(t, t->cell->row_class == CLASS_MEASUREMENT ? STATUS_ERROR : STATUS_FAIL, reason);
+}
+
 static struct finding *finding_for(struct trial *t, const char *what, enum row_class row_class)
 {
     struct finding *finding = t->ended ? NULL : outcome_finding(t->outcome, what, row_class);

@@ -4,6 +4,7 @@
 
 #include "harness/machine/nvml.h"
 #include "harness/matrix/quantity.h"
+#include "harness/memory/cuda/common.h"
 #include "harness/trial/gpu_session.h"
 #include "harness/worker/partner.h"
 #include "libmemlens/src/l2.h"
@@ -17,12 +18,14 @@ struct gpu_session {
 
 bool trial_runtime_ok(struct trial *t, const char *call, cudaError_t result)
 {
-    return result == cudaSuccess || trial_error(t, "%s: %s", call, cudaGetErrorName(result));
+    return result == cudaSuccess ||
+           (call_was_refused((int)result) ? trial_refused : trial_error)(t, "%s: %s", call, cudaGetErrorName(result));
 }
 
 bool trial_driver_ok(struct trial *t, const char *call, CUresult result)
 {
-    return result == CUDA_SUCCESS || trial_error(t, "%s: %s", call, driver_error_name(result));
+    return result == CUDA_SUCCESS ||
+           (call_was_refused((int)result) ? trial_refused : trial_error)(t, "%s: %s", call, driver_error_name(result));
 }
 
 static void destroy_stream(void *stream)

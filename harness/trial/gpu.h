@@ -7,7 +7,7 @@
 #include "harness/trial/trial.h"
 #include "libmemlens/src/gpu_tools.h"
 
-/* For calls that prepare a check rather than being what it checks: a failure is an error row that names the call. */
+/* For calls that must succeed. A failure ends the case with a row that names the call; see trial_refused. */
 #define RUNTIME_OK(t, name, ...) trial_runtime_ok(t, #name, name(__VA_ARGS__))
 #define DRIVER_OK(t, name, ...) trial_driver_ok(t, #name, driver_open()->name(__VA_ARGS__))
 bool trial_runtime_ok(struct trial *t, const char *call, cudaError_t result);

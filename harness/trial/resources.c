@@ -70,7 +70,7 @@ bool trial_memory_ok(struct trial *t, int status, const struct memory_kind *kind
 
     if (is_refusal(t, status, kind, bytes, error, &reason))
         return trial_skip(t, "%s", reason.message);
-    return status == 0 || trial_error(t, "%s", error->message);
+    return status == 0 || (status == MEMORY_REFUSED ? trial_refused : trial_error)(t, "%s", error->message);
 }
 
 /* With `denial`, a want of room or permission goes there and does not end the case. */

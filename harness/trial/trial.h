@@ -39,6 +39,9 @@ bool trial_deny(struct trial *t, const char *format, ...) PRINTF_LIKE(2);
 /* The same for output that did not verify: the case fails and gives no figure. */
 bool trial_wrong_output(struct trial *t, const char *format, ...) PRINTF_LIKE(2);
 
+/* The same for a documented call that the driver turns down: a measurement has an error, and any other case fails. */
+bool trial_refused(struct trial *t, const char *format, ...) PRINTF_LIKE(2);
+
 /*
  * Statements, each a row with `what` as its metric. Of several with the same `what`, the first of the worst is kept.
  * Unmet, they fail, or warn in a case whose strength is an expectation. They return whether they were met.

@@ -85,7 +85,7 @@ static void a_container_that_refuses_a_node_costs_a_skip(void **state)
         assert_int_equal(run(take_buffer, "vmm", CREATE), STATUS_ERROR);
         assert_int_equal(run(take_buffer, "host-vmm", 0), STATUS_PASS);
         assert_int_equal(run(take_buffer, "host-vmm", CREATE), expected);
-        assert_int_equal(run(take_buffer, "host-pool", 0), expected);
+        assert_int_equal(run(take_buffer, "host-pool", 0), contained ? STATUS_SKIP : STATUS_FAIL);
         assert_int_equal(run(check.run, "", CREATE), expected);
         assert_int_equal(outcome.conditions.denied, contained);
     }
