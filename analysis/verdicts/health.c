@@ -15,11 +15,13 @@
 #define PATTERN_CASE "integrity/pattern"
 #define USE_HEALTH "Measure with memlens health"
 
+/* Multicast has not been checked on real GPUs, and a mistake in that check would drain every node that offers it. */
 void health_describe_filter(struct text *out)
 {
     text_append(out, "^(");
     for (size_t i = 0; i < all_groups.count; i++)
-        if (!term_has_tag(&all_groups, i, "benchmark") && !same_string(term_at(&all_groups, i)->name, "copy"))
+        if (!term_has_tag(&all_groups, i, "benchmark") &&
+            !list_contains("copy multicast", ' ', term_at(&all_groups, i)->name))
             text_printf(out, "%s/|", term_at(&all_groups, i)->name);
     text_append(out, "copy/staged/|"); /* the other copies would double the time */
     text_append(out, "latency/chase/agent=gpu/memory=(device|shared)/size=16KiB$|" PEER_CASE "$|");

@@ -25,5 +25,5 @@ expect_match shared.csv ',fact/context_bytes,.*,skip,'
 
 expect_exit 0 simulated gpus=2 run --case multicast/store
 expect_exit 77 simulated 'gpus=2 nvswitch=0' run --case multicast/store
-expect_exit 1 simulated 'gpus=2 fault=multicast-refused' health
+expect_exit 1 simulated 'gpus=2 fault=multicast-refused' run --case multicast/store
 expect_match out 'cuMulticastCreate: CUDA_ERROR_SYSTEM_NOT_READY'
