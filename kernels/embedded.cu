@@ -120,3 +120,30 @@ extern "C" __global__ void probe(probe_plan plan, probe_record *record)
         record->megahertz = (clock64() - start_cycle) * 1000 / (nanoseconds() - start_ns);
     }
 }
+
+// One thread a block, and the first block to reach a multiprocessor does its share.
+extern "C" __global__ void atomics(atomics_plan plan, atomics_record *record, timed_atomic *times)
+{
+    __shared__ volatile uint32_t sink;
+    uint32_t self;
+
+    asm volatile("mov.u32 %0, %%smid;" : "=r"(self));
+    if (self >= PROBE_MULTIPROCESSORS || atomicExch(&record->claimed[self], 1))
+        return;
+
+#pragma unroll 1
+    for (uint64_t i = atomicAdd(&record->arrived, 1); i < plan.count; i += plan.multiprocessors) {
+        const uint64_t address = plan.words[i];
+        uint32_t least = UINT16_MAX, before, after, word;
+
+#pragma unroll 1
+        for (uint32_t timing = 0; timing < plan.timings; timing++) {
+            asm volatile("mov.u32 %0, %%clock;" : "=r"(before)::"memory");
+            asm volatile("atom.global.add.u32 %0, [%1], %2;" : "=r"(word) : "l"(address), "r"(plan.zero) : "memory");
+            sink = word;
+            asm volatile("mov.u32 %0, %%clock;" : "=r"(after)::"memory");
+            least = min(least, after - before);
+        }
+        times[i] = {static_cast<uint16_t>(least), static_cast<uint16_t>(self)};
+    }
+}

@@ -35,6 +35,26 @@ struct probe_record {
     uint32_t clock_claimed, megahertz; /* the multiprocessors' clock during the probe */
 };
 
+/* An atomic goes to the side of L2 that is its word's home, so its time tells whether that side is the near one. */
+struct timed_atomic {
+    uint16_t cycles; /* the least of the timings; 0 if it was not timed */
+    uint16_t multiprocessor;
+};
+
+/* The n-th multiprocessor to arrive takes the n-th word, and from there on every `multiprocessors`-th. */
+struct atomics_plan {
+    const uint64_t *words; /* their addresses */
+    uint64_t count;
+    uint32_t multiprocessors, timings;
+    uint32_t zero; /* what is added; the compiler would make a load of an addition that it knows to be 0 */
+};
+
+/* Zeroed before each launch, as are the times. */
+struct atomics_record {
+    uint32_t claimed[PROBE_MULTIPROCESSORS];
+    uint32_t arrived;
+};
+
 /* A buffer as equal runs of bytes, which repeat along axes and never overlap. The shortest stride comes first. */
 struct shape {
     uint64_t base, run;

@@ -10,6 +10,12 @@
 
 #define MEMLENS_API __attribute__((visibility("default")))
 
+#ifdef __CUDACC__
+#define MEMLENS_INLINE static inline __host__ __device__
+#else
+#define MEMLENS_INLINE static inline
+#endif
+
 #ifdef __cplusplus
 #define MEMLENS_STATIC_ASSERT static_assert
 #define MEMLENS_ALIGNOF alignof
@@ -50,8 +56,9 @@ enum memlens_status {
     MEMLENS_INVALID_ARGUMENT = 1,
     MEMLENS_CUDA_FAILED = 2,   /* also for no driver, and no current context */
     MEMLENS_OUT_OF_MEMORY = 3, /* on the host */
-    MEMLENS_UNCLEAR = 4,       /* L2 hits cannot be told from misses, so there is no figure */
-    MEMLENS_CALLBACK_FAILED = 5
+    MEMLENS_UNCLEAR = 4,       /* timings do not tell L2's hits from its misses, or one side from the other */
+    MEMLENS_CALLBACK_FAILED = 5,
+    MEMLENS_ONE_SIDE = 6 /* this GPU's L2 shows no two sides */
 };
 
 /* The cause of a failure, in words. Functions that take one accept NULL. */
@@ -340,6 +347,59 @@ struct memlens_share {
  */
 MEMLENS_API int memlens_census(const struct memlens_program *program, struct memlens_share *shares,
                                struct memlens_error *error);
+
+/*
+ * Sides: a large GPU's L2 has two, and each multiprocessor and each chunk of memory belongs to one. A multiprocessor
+ * that loads from the other side keeps a second copy on its own. Of an aligned pair of chunks, each side has one.
+ */
+struct memlens_sides;
+
+enum { MEMLENS_CHUNK_BYTES = 4096, MEMLENS_PAGE_BYTES = 2 << 20, MEMLENS_NO_SIDE = 255 };
+
+/* Sides are 0 and 1. All maps of one GPU number them alike. */
+struct memlens_side_map {
+    const unsigned char *multiprocessors; /* the side of each, by %smid; MEMLENS_NO_SIDE for a number that has none */
+    const unsigned char *pages;           /* the side of each page's first chunk */
+    uintptr_t first_page;                 /* the address of the page in which the buffer begins */
+    uint32_t mask;                        /* each of these bits of an address changes the side */
+    uint32_t multiprocessor_count;        /* of entries */
+};
+
+/*
+ * Learns the GPU's rule from timed atomics, and maps a buffer in this GPU's own memory. The buffer must be writable, as
+ * 0 is added to some of its words, and its address and size must be multiples of 4. The map holds while the buffer
+ * keeps its physical pages. Context and stream are as for residency. Under MIG the result is MEMLENS_UNCLEAR.
+ */
+MEMLENS_API int memlens_sides_create(void *buffer, size_t bytes, void *stream, struct memlens_sides **sides,
+                                     struct memlens_error *error);
+
+/* The map with its tables in device memory, to pass to a kernel, or in host memory. They live as long as `sides`. */
+MEMLENS_API struct memlens_side_map memlens_sides_for_kernel(const struct memlens_sides *sides);
+MEMLENS_API struct memlens_side_map memlens_sides_for_host(const struct memlens_sides *sides);
+
+/* Before the context is destroyed. Accepts NULL. */
+MEMLENS_API void memlens_sides_destroy(struct memlens_sides *sides);
+
+/* The side of an address in the buffer. */
+MEMLENS_INLINE unsigned memlens_sides_at(struct memlens_side_map map, const void *address)
+{
+    uint32_t bits = (uint32_t)(uintptr_t)address & map.mask;
+
+    for (unsigned shift = 16; shift; shift /= 2)
+        bits ^= bits >> shift;
+    return (bits & 1) ^ map.pages[((uintptr_t)address - map.first_page) / MEMLENS_PAGE_BYTES];
+}
+
+#ifdef __CUDACC__
+/* The side of the multiprocessor that runs this thread. Preemption can move a block, so read it once for the block. */
+static inline __device__ unsigned memlens_sides_here(struct memlens_side_map map)
+{
+    unsigned self;
+
+    asm volatile("mov.u32 %0, %%smid;" : "=r"(self));
+    return self < map.multiprocessor_count && map.multiprocessors[self] == 1;
+}
+#endif
 
 #ifdef __cplusplus
 }

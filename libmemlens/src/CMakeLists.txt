@@ -12,6 +12,7 @@ target_sources(memlens_internal PRIVATE
     applier.c
     apply.c
     arguments.c
+    atomics.c
     census.c
     classify.c
     confirm.c
@@ -23,6 +24,8 @@ target_sources(memlens_internal PRIVATE
     plan.c
     probe.c
     residency.c
+    side_rule.c
+    sides.c
     steps.c
     timer.c
     tune.c

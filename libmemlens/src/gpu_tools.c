@@ -38,19 +38,10 @@ bool is_mig_name(const char *device_name)
     return strstr(device_name, " MIG ") != NULL;
 }
 
-/* MIG disables the set-aside, and nothing promises that its attribute then reads 0. */
-static size_t set_aside_max(const struct gpu_tools *tools, CUdevice device)
-{
-    char name[128];
-
-    if (tools->driver->cuDeviceGetName(name, sizeof name, device) == CUDA_SUCCESS && is_mig_name(name))
-        return 0;
-    return attribute(tools, device, CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE);
-}
-
 bool gpu_tools_attach(struct gpu_tools *tools)
 {
     CUdevice device;
+    char name[128];
 
     *tools = (struct gpu_tools){.driver = driver_open()};
     if (!tools->driver)
@@ -61,7 +52,9 @@ bool gpu_tools_attach(struct gpu_tools *tools)
         return false;
 
     tools->l2_bytes = attribute(tools, device, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
-    tools->set_aside_max = set_aside_max(tools, device);
+    tools->is_mig = tools->driver->cuDeviceGetName(name, sizeof name, device) == CUDA_SUCCESS && is_mig_name(name);
+    if (!tools->is_mig) /* MIG disables the set-aside, and nothing promises that its attribute then reads 0 */
+        tools->set_aside_max = attribute(tools, device, CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE);
     tools->window_max = attribute(tools, device, CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE);
     tools->multiprocessors = attribute(tools, device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
     tools->under_mps = attribute(tools, device, CU_DEVICE_ATTRIBUTE_MPS_ENABLED);

@@ -19,7 +19,7 @@ struct gpu_tools {
     size_t scratch_bytes; /* enough to displace all of L2 */
     size_t l2_bytes, set_aside_max, window_max;
     unsigned multiprocessors;
-    bool under_mps;
+    bool under_mps, is_mig;
     char failure[200];
 };
 

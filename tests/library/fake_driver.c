@@ -23,6 +23,8 @@ static struct {
 void fake_gpu_start(void)
 {
     fake_gpu = (struct fake_gpu){.context = (CUcontext)&fake_gpu, .set_aside = FAKE_STEP, .name = "Made-up GPU"};
+    fake_gpu.side_mask = 0x95000;
+    fake_gpu.far_cycles = 180;
     memset(&l2, 0, sizeof l2);
     fake_traffic(FAKE_L2);
 }
@@ -112,6 +114,39 @@ static void probe(const struct probe_plan *plan, struct probe_record *record)
     l2.probed_at = l2.brought_in;
 }
 
+unsigned fake_side_of_multiprocessor(unsigned smid)
+{
+    return smid > 2;
+}
+
+unsigned fake_side_at(uint64_t address)
+{
+    bool has_small_pages = fake_gpu.small_pages && allocation_of(address) == fake_gpu.small_pages;
+
+    return (scramble(5, address >> (has_small_pages ? 16 : 21)) & 1) ^
+           (unsigned)__builtin_parityll(address & fake_gpu.side_mask) ^
+           (fake_gpu.side_product && (address & fake_gpu.side_product) == fake_gpu.side_product);
+}
+
+static void atomics(const struct atomics_plan *plan, struct timed_atomic *times)
+{
+    for (uint64_t i = 0; i < plan->count; i++) {
+        uint64_t address = plan->words[i];
+        unsigned smid = FAKE_MULTIPROCESSORS - (unsigned)(i % plan->multiprocessors);
+        bool is_far = fake_side_at(address) != fake_side_of_multiprocessor(smid);
+        bool is_slow = plan->timings <= fake_gpu.disturbed_timings && scramble_below(6, i, 10) == 0;
+        unsigned cycles =
+            260 + 5 * smid + scramble_below(7, address, 60) + is_far * fake_gpu.far_cycles + is_slow * 300;
+
+        if (smid > fake_gpu.busy_multiprocessors)
+            times[i] = (struct timed_atomic){(uint16_t)cycles, (uint16_t)smid};
+        if (allocation_of(address) && (!fake_gpu.lowest_atomic || address < fake_gpu.lowest_atomic))
+            fake_gpu.lowest_atomic = address;
+        if (allocation_of(address) && address > fake_gpu.highest_atomic)
+            fake_gpu.highest_atomic = address;
+    }
+}
+
 /* A function is its name. */
 static void launch(const char *kernel, unsigned blocks, void **arguments)
 {
@@ -119,6 +154,8 @@ static void launch(const char *kernel, unsigned blocks, void **arguments)
         fake_traffic((size_t)blocks * SWEEP_BLOCK_BYTES);
     if (strcmp(kernel, "probe") == 0)
         probe(arguments[0], *(struct probe_record **)arguments[1]);
+    if (strcmp(kernel, "atomics") == 0)
+        atomics(arguments[0], *(struct timed_atomic **)arguments[2]);
     if (strcmp(kernel, "checksum") == 0)
         **(uint64_t **)arguments[1] +=
             fake_gpu.contents[(allocation_of(((struct shape *)arguments[0])->base) - FAKE_ALLOCATION(0)) /
@@ -140,6 +177,8 @@ static int attribute(CUdevice_attribute which)
         return FAKE_WINDOW_MAX;
     case CU_DEVICE_ATTRIBUTE_MPS_ENABLED:
         return fake_gpu.under_mps;
+    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT:
+        return FAKE_MULTIPROCESSORS;
     default:
         return 1;
     }
@@ -158,6 +197,10 @@ static void describe_pointer(unsigned count, const CUpointer_attribute *asked, v
             *(unsigned *)answers[i] = CU_MEMORYTYPE_DEVICE;
         if (asked[i] == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL)
             *(int *)answers[i] = 0;
+        if (asked[i] == CU_POINTER_ATTRIBUTE_ACCESS_FLAGS)
+            *(unsigned *)answers[i] = address - (uintptr_t)fake_gpu.read_only < 2 << 20
+                                          ? CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READ
+                                          : CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE;
     }
 }
 

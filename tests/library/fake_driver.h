@@ -33,7 +33,21 @@ extern struct fake_gpu {
     bool is_slice; /* of MIG: it announces a set-aside, and refuses every call about it */
     const char *name;
     const void *freed, *uncached; /* allocations: one that is gone, and one that L2 never keeps */
+    const void *read_only;        /* one page */
+    /* Within a page, the side changes with each bit of the mask, and once more where all bits of the product are set.
+     */
+    uint32_t side_mask, side_product;
+    const void *small_pages;                          /* an allocation whose pages are of 64 KiB */
+    unsigned far_cycles;                              /* what the way to the other side adds to an atomic */
+    unsigned disturbed_timings, busy_multiprocessors; /* so many of a word's timings may be slow; these take no block */
+    uint64_t lowest_atomic, highest_atomic;           /* in the allocations */
 } fake_gpu;
+
+/* Their %smid is from 1 up, and they arrive from the highest down. */
+enum { FAKE_MULTIPROCESSORS = 6 };
+
+unsigned fake_side_of_multiprocessor(unsigned smid);
+unsigned fake_side_at(uint64_t address);
 
 /* A context with a set-aside of one step, no window and an empty L2. */
 void fake_gpu_start(void);

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: on_gpu.sh behaviour|example|sanitized|pytorch|command PATH
+# Usage: on_gpu.sh behaviour|example|sides|sanitized|pytorch|command PATH
 what=$1 path=$(realpath "$2")
 # shellcheck source=tests/script.sh
 source "$(dirname "$0")/../script.sh"
@@ -15,6 +15,13 @@ example)
     cat out
     expect_match out '^before: [01]\.[0-9]+ .* in L2'
     ! grep -q 'setting is faster' out || expect_match out '^after: [01]\.[0-9]+ .* in L2'
+    ;;
+sides)
+    expect_exit 0 "$path"
+    cat out
+    ! grep -q '^no map' out || skip "$(cat out)"
+    expect_match out '^near: [0-9]+ GB/s, sum [1-9]'
+    expect_equal "$(sed -n 's/^near: .*sum //p' out)" "$(sed -n 's/^ordinary: .*sum //p' out)"
     ;;
 sanitized)
     command -v compute-sanitizer >/dev/null || skip "compute-sanitizer is not installed"
@@ -45,7 +52,7 @@ command)
     expect_no_match out '(persisting hot set|both) +[0-9][^<]*$'
     expect_match out '^(Change nothing: |Confirmed in fresh runs: )'
     ! grep -q '^Confirmed' out || expect_match out 'median over 7 placements'
-    expect_match tune.csv ',persistence/tune/sweep/size=0.3L2/traffic=10L2/chosen,3,'
+    expect_match tune.csv ',persistence/tune/sweep/size=0.3L2/traffic=10L2/chosen,4,'
     expect_exit 2 "$path" tune --hot 0.3L2 -o tune.csv
     expect_exit 3 "$path" fleet tune.csv # it opens, but one card is no fleet
     expect_no_match out unfinished
