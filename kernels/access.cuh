@@ -124,6 +124,7 @@ struct InterleavedPolicy {
     }
 };
 
+template <bool RestStreams>
 struct RangePolicy {
     const void *base;
     uint32_t leading_bytes, total_bytes;
@@ -132,9 +133,15 @@ struct RangePolicy {
     {
         uint64_t policy = 0;
 
-        CREATE_POLICY("createpolicy.range.global.L2::evict_last.b64 %0, [%1], %2, %3;"
-                      : "=l"(policy)
-                      : "l"(base), "r"(leading_bytes), "r"(total_bytes));
+        if constexpr (RestStreams) {
+            CREATE_POLICY("createpolicy.range.global.L2::evict_last.L2::evict_first.b64 %0, [%1], %2, %3;"
+                          : "=l"(policy)
+                          : "l"(base), "r"(leading_bytes), "r"(total_bytes));
+        } else {
+            CREATE_POLICY("createpolicy.range.global.L2::evict_last.b64 %0, [%1], %2, %3;"
+                          : "=l"(policy)
+                          : "l"(base), "r"(leading_bytes), "r"(total_bytes));
+        }
         return policy;
     }
 };
@@ -303,25 +310,25 @@ cudaError_t with_accessor(const struct access &access, Use use)
     }
 }
 
-// The same for a kernel that both loads and stores, of which only one side may have the hint. Each hint is two more
+// The same for a kernel that both loads and stores, of which only one kind may have the hint. Each hint is two more
 // kernels to compile, so only streaming and persisting are offered.
 template <class Use>
-cudaError_t with_sided_accessor(const struct access &access, Use use)
+cudaError_t with_two_way_accessor(const struct access &access, Use use)
 {
-    if (access.side == SIDE_BOTH || access.hint == HINT_NONE || access.route == ROUTE_PREFETCH ||
+    if (access.on == ALL_ACCESSES || access.hint == HINT_NONE || access.route == ROUTE_PREFETCH ||
         access.route == ROUTE_PREFETCH_BULK)
         return with_accessor(access, use);
 
-    auto on_one_side = [&](auto accessor) {
+    auto one_way = [&](auto accessor) {
         using Access = decltype(accessor);
 
-        return access.side == SIDE_LOADS ? use(Sides<Access, Plain>{}) : use(Sides<Plain, Access>{});
+        return access.on == ONLY_LOADS ? use(Sides<Access, Plain>{}) : use(Sides<Plain, Access>{});
     };
 
     if (access.route == ROUTE_OPERATOR || access.route == ROUTE_OPERATOR_L1 ||
         access.route == ROUTE_OPERATOR_NO_ALLOCATE)
-        return with_operator(access, on_one_side);
-    return with_property<HINT_STREAMING, HINT_PERSISTING>(access, on_one_side);
+        return with_operator(access, one_way);
+    return with_property<HINT_STREAMING, HINT_PERSISTING>(access, one_way);
 }
 
 #endif

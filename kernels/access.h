@@ -12,11 +12,12 @@ enum property {
     PROPERTY_INTERLEAVED,      /* a share of its lines; the property is built in the kernel */
     PROPERTY_RANGE,            /* its leading share; for the CCCL routes the property is built on the host */
     PROPERTY_HOST_INTERLEAVED, /* a share of its lines; the property is built on the host at run time */
+    PROPERTY_RANGE_STREAMING,  /* its leading share, and the rest is streaming; only by the PTX route */
     PROPERTY_COUNT
 };
 
 /* Which of a kernel's accesses have the hint. */
-enum side { SIDE_BOTH, SIDE_LOADS, SIDE_STORES };
+enum accesses { ALL_ACCESSES, ONLY_LOADS, ONLY_STORES };
 
 /* {0} is a plain access. */
 struct access {
@@ -25,7 +26,7 @@ struct access {
     enum property property;
     float share;
     bool bypass_l1; /* for unhinted loads */
-    enum side side;
+    enum accesses on;
 };
 
 static inline bool access_is_staged(struct access access)
@@ -34,9 +35,9 @@ static inline bool access_is_staged(struct access access)
 }
 
 /* As it applies to the loads or to the stores. */
-static inline struct access access_for(struct access access, enum side side)
+static inline struct access access_for(struct access access, enum accesses which)
 {
-    if (access.side != SIDE_BOTH && access.side != side)
+    if (access.on != ALL_ACCESSES && access.on != which)
         access.hint = HINT_NONE;
     return access;
 }

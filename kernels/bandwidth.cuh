@@ -53,6 +53,9 @@ constexpr bool is_linear(kernel chosen)
 
 cudaError_t launch_staged(const kernel_job &job, kernel_launch &launch);
 
+cudaError_t launch_by_side(const kernel_job &job, kernel_launch &launch);
+cudaError_t audit_by_side(const kernel_job &job, audit *found, cudaStream_t stream);
+
 // One pass.
 cudaError_t phased_copy(const kernel_job &job, const kernel_launch &launch);
 

@@ -10,6 +10,7 @@
 
 #include "base/catalogue/ids.h"
 #include "kernels/pattern.h"
+#include "kernels/sides.h"
 
 #ifdef __cplusplus
 #define BOTH_SIDES_CONSTANT BOTH_SIDES constexpr
@@ -139,6 +140,8 @@ struct kernel_job {
     void *a, *b, *out; /* aligned to 64 bytes */
     uint64_t bytes;    /* of each */
     bool uniform;      /* all words of an input are the same, so that it compresses */
+    /* For the GPU's read, write, copy and triad, with no hint or with persisting inputs by the PTX route; or NULL. */
+    const struct side_plan *sides;
 };
 
 BOTH_SIDES uint32_t kernel_input(const struct kernel_job *job, uint32_t seed, uint64_t index)

@@ -6,6 +6,7 @@
 
 #include "kernels/launch.h"
 #include "kernels/pattern.h"
+#include "kernels/sides.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -33,6 +34,13 @@ struct chase_job {
     bool warm; /* the chasing block reads every line first */
     bool bypass_l1;
     bool in_cluster; /* that shared memory is another block's. cudaErrorNotSupported without such code */
+    /*
+     * If there is a table of pages, the ring has only the lines on one side of L2, so its buffer is twice its size, and
+     * the multiprocessor is a given one.
+     */
+    struct side_map map;
+    uint32_t side, multiprocessor;
+    unsigned multiprocessor_count;
 };
 
 struct chase_result {
@@ -41,7 +49,7 @@ struct chase_result {
 
 cudaError_t chase_build(const struct chase_job *job, cudaStream_t stream);
 
-/* `result` is in device memory. */
+/* `result` is in device memory, and has all bits set. */
 cudaError_t chase_launch(const struct chase_job *job, struct chase_result *result, cudaStream_t stream);
 
 #ifdef __cplusplus

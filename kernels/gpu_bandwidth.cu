@@ -208,7 +208,7 @@ cudaError_t launch_as(const kernel_job &job, kernel_launch &launch)
         if (access.bypass_l1)
             return globally(BypassL1{});
         if constexpr (kernel_inputs(Kernel) && kernel_writes(Kernel))
-            return with_sided_accessor(access, globally);
+            return with_two_way_accessor(access, globally);
         else
             return with_accessor(access, globally);
     }
@@ -283,6 +283,8 @@ struct Check {
 
 cudaError_t gpu_kernel_launch(const kernel_job *job, kernel_launch *launch)
 {
+    if (job->sides)
+        return launch_by_side(*job, *launch);
     if (access_is_staged(launch->access))
         return launch_staged(*job, *launch);
     return with_kernel(job->kernel, [&](auto chosen) { return launch_as<decltype(chosen)::value>(*job, *launch); });
@@ -295,5 +297,7 @@ cudaError_t gpu_kernel_prepare(const kernel_job *job, cudaStream_t stream)
 
 cudaError_t gpu_kernel_audit(const kernel_job *job, audit *found, cudaStream_t stream)
 {
+    if (job->sides && kernel_writes(job->kernel))
+        return audit_by_side(*job, found, stream);
     return each_word(word_count(job->bytes), Check{*job, found}, &found->expected_sum, stream);
 }

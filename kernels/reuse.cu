@@ -72,8 +72,7 @@ cudaError_t with_cccl_route(route chosen, Source source, Use use)
 template <bool Counts, class Use>
 cudaError_t with_hot_accessor(const reuse_job &job, const struct access &access, Use use)
 {
-    const auto total = static_cast<uint32_t>(job.hot_bytes);
-    const auto leading = std::max(1u, static_cast<uint32_t>(double{access.share} * total));
+    const uint32_t total = hot_bytes(job), leading = leading_bytes(job, access);
 
     switch (access.property) {
     case PROPERTY_INTERLEAVED:
@@ -82,9 +81,11 @@ cudaError_t with_hot_accessor(const reuse_job &job, const struct access &access,
         return with_cccl_route(access.route, BuiltInKernel{access.share}, use);
     case PROPERTY_RANGE:
         if (access.route == ROUTE_PTX)
-            return use(Ptx<RangePolicy>{{}, {job.hot, leading, total}});
+            return use(Ptx<RangePolicy<false>>{{}, {job.hot, leading, total}});
         return with_cccl_route(access.route, BuiltOnHost{Property(job.hot, leading, total, Property::persisting{})},
                                use);
+    case PROPERTY_RANGE_STREAMING:
+        return use(Ptx<RangePolicy<true>>{{}, {job.hot, leading, total}});
     case PROPERTY_HOST_INTERLEAVED:
         return with_cccl_route(access.route, BuiltOnHost{Property(Property::persisting{}, access.share)}, use);
     default:
@@ -113,7 +114,7 @@ cudaError_t with_accessors(const reuse_job &job, const reuse_launch &launch, Use
     if constexpr (Counts)
         return with_accessor(launch.traffic, on_traffic);
     else
-        return with_sided_accessor(launch.traffic, on_traffic);
+        return with_two_way_accessor(launch.traffic, on_traffic);
 }
 
 } // namespace
@@ -122,6 +123,8 @@ cudaError_t reuse_combine(const reuse_job *job, const reuse_launch *launch)
 {
     const uint64_t blocks = blocks_for(launch->threads ? launch->threads : job->traffic_bytes / sizeof(uint4), THREADS);
 
+    if (job->sides)
+        return combine_by_side(*job, *launch);
     if (access_is_staged(launch->hot))
         return staged_combine(*job, *launch);
     if (job->pattern == REUSE_COUNT)

@@ -8,6 +8,17 @@
 constexpr uint32_t ROW_VECTORS = REUSE_ROW_BYTES / sizeof(uint4);
 constexpr unsigned READ_UNROLL = 4;
 
+inline uint32_t hot_bytes(const reuse_job &job)
+{
+    return static_cast<uint32_t>(job.hot_bytes);
+}
+
+// Of the hot set, for a range.
+inline uint32_t leading_bytes(const reuse_job &job, const struct access &access)
+{
+    return std::max(1u, static_cast<uint32_t>(double{access.share} * hot_bytes(job)));
+}
+
 // The row of the hot set that goes with a row of the traffic.
 static __device__ inline uint32_t hot_row(const reuse_job &job, uint32_t row)
 {
@@ -50,6 +61,7 @@ cudaError_t launch_with_window(void (*kernel)(Parameters...), uint64_t blocks, c
     return cudaLaunchKernelEx(&configuration, kernel, arguments...);
 }
 
+cudaError_t combine_by_side(const reuse_job &job, const reuse_launch &launch);
 cudaError_t staged_combine(const reuse_job &job, const reuse_launch &launch);
 cudaError_t staged_read_hot(const reuse_job &job, const reuse_launch &launch, sums *sums);
 

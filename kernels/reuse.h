@@ -26,6 +26,7 @@ struct reuse_job {
     void *hot, *in, *out;
     uint64_t hot_bytes, traffic_bytes; /* whole rows; under 4 GiB and 32 GiB */
     uint64_t hot_start, in_start;      /* the words of their patterns at which the two arrays begin */
+    const struct side_plan *sides;     /* or NULL; only for REUSE_SWEEP, with a hint by the PTX route on the hot set */
 };
 
 struct reuse_launch {

@@ -1,5 +1,6 @@
 // Fills and checks the arrays of reuse.h, from the seeds alone.
 #include "kernels/reuse.cuh"
+#include "kernels/sides.cuh"
 
 namespace
 {
@@ -35,15 +36,29 @@ struct Fill {
 // Without an audit it poisons the output instead of checking it.
 struct Output {
     reuse_job job;
+    side_plan plan;
     audit *found;
 
+    // With sides, an input's vector comes from whichever chunk of its pair lies on the output's side.
+    __device__ uint64_t source(const side_map &map, const void *array, uint64_t usual, uint64_t vector) const
+    {
+        if (!job.sides)
+            return usual;
+
+        const uint32_t side = side_of_chunk(plan.out, job.out, vector / CHUNK_VECTORS);
+
+        return chunk_on(map, array, usual / CHUNK_VECTORS / 2, side) * CHUNK_VECTORS + usual % CHUNK_VECTORS;
+    }
     __device__ uint32_t operator()(uint64_t vector) const
     {
         uint4 *out = static_cast<uint4 *>(job.out) + vector;
-        uint4 v = pattern_vector(SEED_A, job.in_start, vector);
+        uint4 v = pattern_vector(SEED_A, job.in_start, source(plan.a, job.in, vector, vector));
 
-        if (job.pattern != REUSE_NOTHING)
-            v = added(v, pattern_vector(SEED_B, job.hot_start, hot_vector(job, static_cast<uint32_t>(vector))));
+        if (job.pattern != REUSE_NOTHING) {
+            const uint64_t hot = source(plan.b, job.hot, hot_vector(job, static_cast<uint32_t>(vector)), vector);
+
+            v = added(v, pattern_vector(SEED_B, job.hot_start, hot));
+        }
         if (found)
             compare(*out, v, vector, found);
         else
@@ -51,6 +66,11 @@ struct Output {
         return 0;
     }
 };
+
+Output output_of(const reuse_job &job, audit *found)
+{
+    return {job, job.sides ? *job.sides : side_plan{}, found};
+}
 
 struct TakeBack {
     reuse_job job;
@@ -88,14 +108,15 @@ cudaError_t reuse_poison_output(const reuse_job *job, cudaStream_t stream)
 {
     if (job->pattern == REUSE_COUNT)
         return cudaSuccess;
-    return each_word(job->traffic_bytes / sizeof(uint4), Output{*job, nullptr}, nullptr, stream);
+    return each_word(job->traffic_bytes / sizeof(uint4), output_of(*job, nullptr), nullptr, stream);
 }
 
 cudaError_t reuse_audit(const reuse_job *job, uint32_t steps, audit *found, cudaStream_t stream)
 {
     const uint64_t vectors = job->traffic_bytes / sizeof(uint4);
-    const cudaError_t result = job->pattern == REUSE_COUNT ? each_word(vectors, TakeBack{*job, steps}, nullptr, stream)
-                                                           : each_word(vectors, Output{*job, found}, nullptr, stream);
+    const cudaError_t result = job->pattern == REUSE_COUNT
+                                   ? each_word(vectors, TakeBack{*job, steps}, nullptr, stream)
+                                   : each_word(vectors, output_of(*job, found), nullptr, stream);
 
     if (result || job->pattern == REUSE_SWEEP || job->pattern == REUSE_GATHER)
         return result;

@@ -50,13 +50,14 @@ cudaError_t launch_as(const kernel_job &job, kernel_launch &launch)
 {
     constexpr unsigned tile_rows = Tile<UNROLL<Kernel>>::ROWS;
     Arrays arrays;
-    auto describe = [&](staged_array *array, void *base, side side) {
-        return staged_array_describe(array, base, job.bytes, tile_rows, access_for(launch.access, side), launch.encode);
+    auto describe = [&](staged_array *array, void *base, accesses which) {
+        return staged_array_describe(array, base, job.bytes, tile_rows, access_for(launch.access, which),
+                                     launch.encode);
     };
-    cudaError_t result = describe(&arrays.a, job.a, SIDE_LOADS);
+    cudaError_t result = describe(&arrays.a, job.a, ONLY_LOADS);
 
-    result = result ? result : describe(&arrays.b, job.b, SIDE_LOADS);
-    result = result ? result : describe(&arrays.out, job.out, SIDE_STORES);
+    result = result ? result : describe(&arrays.b, job.b, ONLY_LOADS);
+    result = result ? result : describe(&arrays.out, job.out, ONLY_STORES);
     launch.passes = std::min(launch.passes, GRID_Y_MOST);
     return result ? result : with_staged_route(launch.access.route, [&](auto chosen) {
         const dim3 grid(static_cast<unsigned>(blocks_for(job.bytes / STAGED_ROW_BYTES, tile_rows)),

@@ -52,16 +52,16 @@ __global__ void __launch_bounds__(THREADS) read_tiles(const __grid_constant__ st
 cudaError_t staged_combine(const reuse_job &job, const reuse_launch &launch)
 {
     Arrays arrays;
-    auto describe_traffic = [&](staged_array *array, void *base, side side) {
-        struct access access = access_for(launch.traffic, side);
+    auto describe_traffic = [&](staged_array *array, void *base, accesses which) {
+        struct access access = access_for(launch.traffic, which);
 
         access.route = launch.hot.route;
         return staged_array_describe(array, base, job.traffic_bytes, Tile<UNROLL>::ROWS, access, launch.encode);
     };
     cudaError_t result = staged_array_describe(&arrays.hot, job.hot, job.hot_bytes, 1, launch.hot, launch.encode);
 
-    result = result ? result : describe_traffic(&arrays.in, job.in, SIDE_LOADS);
-    result = result ? result : describe_traffic(&arrays.out, job.out, SIDE_STORES);
+    result = result ? result : describe_traffic(&arrays.in, job.in, ONLY_LOADS);
+    result = result ? result : describe_traffic(&arrays.out, job.out, ONLY_STORES);
     return result ? result : with_staged_route(launch.hot.route, [&](auto chosen) {
         const uint64_t blocks =
             launch.threads ? blocks_for(launch.threads, THREADS) : blocks_for(arrays.in.rows, Tile<UNROLL>::ROWS);

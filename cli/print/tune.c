@@ -2,9 +2,10 @@
 
 #include <math.h>
 
-enum { WINDOW_WORDS_BYTES = 64, REVISION = 3 };
+enum { WINDOW_WORDS_BYTES = 64, REVISION = 4 };
 
-static const char *const variant_words[VARIANT_COUNT] = {"none", "streaming traffic", "persisting hot set", "both"};
+static const char *const variant_words[VARIANT_COUNT] = {"none", "streaming traffic", "persisting hot set", "both",
+                                                         "streaming hot set"};
 
 static double mebibytes(size_t bytes)
 {
@@ -105,7 +106,11 @@ static void print_code(FILE *out, const struct memlens_setting *setting, const s
                 "cudaAccessProperty%s};\n"
                 "    cudaStreamSetAttribute(stream, cudaStreamAttributeAccessPolicyWindow, &value);\n",
                 setting->window_bytes, (double)setting->hit_ratio, setting->misses_stream ? "Streaming" : "Normal");
-    if (setting->variant)
+    if (setting->variant == VARIANT_STREAMING_REST)
+        fputs("    // In the kernel, in place of hot[j]. It streams what lies outside the window:\n"
+              "    __ldcs(&hot[j])\n",
+              out);
+    else if (setting->variant)
         fputs("    // At the top of the kernel, with <cuda/annotated_ptr>:\n", out);
     if (setting->variant & VARIANT_STREAMING_TRAFFIC)
         fputs("    in = cuda::associate_access_property(in, cuda::access_property::streaming{});\n"
@@ -154,7 +159,7 @@ struct setting_row {
 static void describe_setting(struct setting_row *out, const struct memlens_setting *setting,
                              const struct tuning_answer *answer, const char *flags)
 {
-    static const char *const on[VARIANT_COUNT] = {"nothing", "traffic", "hot", "both"};
+    static const char *const on[VARIANT_COUNT] = {"nothing", "traffic", "hot", "both", "rest"};
 
     FORMAT_STRING(out->params, "traffic=%zu on=%s window=%zu share=%.4g misses=%s", answer->traffic_bytes,
                   on[setting->variant], setting->window_bytes, (double)setting->hit_ratio,

@@ -7,6 +7,7 @@
 #include "suite/common/gpu_cases.h"
 #include "suite/common/gpu_support.h"
 #include "suite/common/kernel_job.h"
+#include "suite/common/sides.h"
 
 enum { REPETITIONS = 9, DRAM_REPETITIONS = 7, COLD_REPETITIONS = 15, PAIRS = SAMPLES_FOR_INTERVAL };
 
@@ -46,16 +47,23 @@ static bool mark_arrays(struct gpu_timing *timing)
     void *const arrays[] = {job->a, job->b, job->out};
 
     for (size_t i = 0; timing->launch.access.route == ROUTE_MARK && i < COUNT_OF(arrays); i++)
-        if (arrays[i] && access_for(timing->launch.access, arrays[i] == job->out ? SIDE_STORES : SIDE_LOADS).hint &&
+        if (arrays[i] && access_for(timing->launch.access, arrays[i] == job->out ? ONLY_STORES : ONLY_LOADS).hint &&
             !mark_array(timing->t, arrays[i], job->bytes, timing->launch.stream))
             return false;
     return true;
 }
 
+static bool keep_to_side(struct trial *t, struct kernel_job *job)
+{
+    job->sides = trial_side_plan(t, (struct span){job->a, job->bytes}, (struct span){job->b, job->bytes},
+                                 (struct span){job->out, job->bytes});
+    return job->sides;
+}
+
 static bool prepare(struct trial *t, struct gpu_timing *timing)
 {
     const struct memory_kind *memory = cell_memory(t->cell);
-    size_t bytes = trial_size(t);
+    size_t bytes = trial_size_by_side(t);
     size_t room_on_chip = t->machine->gpu.shared_bytes - KIB; /* less the padding and the partial sums */
 
     *timing = (struct gpu_timing){
@@ -67,7 +75,11 @@ static bool prepare(struct trial *t, struct gpu_timing *timing)
     if (memory->place == PLACE_CHIP && bytes * kernel_arrays(cell_kernel(t->cell)) > room_on_chip)
         return trial_skip(t, "a block has %zu bytes of shared memory for its arrays", room_on_chip);
     if (t->ended || !access_is_safe(t, timing->launch.access) ||
-        !kernel_job_allocate(t, memory->place == PLACE_CHIP ? "device" : memory->term.name, bytes, &timing->job))
+        !kernel_job_allocate(t, memory->place == PLACE_CHIP ? "device" : memory->term.name,
+                             room_by_side(t->cell, bytes), &timing->job))
+        return false;
+    timing->job.bytes = bytes;
+    if (*cell_value(t->cell, &axis_side) && !keep_to_side(t, &timing->job))
         return false;
     timing->job.uniform = cell_is(t->cell, &axis_data, "uniform");
     plan_launch(&t->machine->gpu, &timing->job, memory, timing->cold, &timing->launch);

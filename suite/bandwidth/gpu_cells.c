@@ -72,6 +72,15 @@ static void declare_traits(struct cell *cell)
         cell->traits.limit = (struct limit){LIMIT_LINK, (kernel->reads + kernel->writes) / each_way};
 }
 
+/* The one hint is that which the best copy has. */
+static bool shape_by_side(struct cell *cell)
+{
+    bool keeps_inputs = cell_is(cell, &axis_hint, "persisting") && cell_is(cell, &axis_route, "ptx") &&
+                        cell_is(cell, &axis_on, "inputs");
+
+    return shape_side(cell) && has_kernel_by_side(cell) && (keeps_inputs || !*cell_value(cell, &axis_route));
+}
+
 static bool shape_bandwidth(struct cell *cell)
 {
     bool own_kernel = cell_has_tag(cell, &axis_kernel, "own");
@@ -86,6 +95,8 @@ static bool shape_bandwidth(struct cell *cell)
     if (!shape_memory(cell))
         return false;
     declare_traits(cell);
+    if (*cell_value(cell, &axis_side) && !shape_by_side(cell))
+        return false;
     if (!cell_memory(cell)->compressible || !kernel_inputs(cell_kernel(cell))) {
         if (cell_is(cell, &axis_data, "uniform"))
             return false;
@@ -121,6 +132,7 @@ static const struct dimension bandwidth_dimensions[] = {
     {&axis_l1, .defaults = "use"},
     {&axis_data, .defaults = "random"},
     {&axis_on, .defaults = ""},
+    {&axis_side, .defaults = ""},
 };
 
 #define EVERY_KIND "memory=@device,@peer,@host,@chip "
@@ -128,7 +140,7 @@ static const struct dimension bandwidth_dimensions[] = {
 #define EVERY_ROUTE "hint=@global route=@kernel,mark "
 #define BASIC_KERNELS "kernel=read,write,copy "
 /* In a smaller array, loads of one line from several multiprocessors are served together, above the rate of L2. */
-#define L2_SWEEP "0.16L2,0.24L2,0.32L2,0.48L2,0.64L2,0.8L2,1L2,1.5L2,2L2,4L2,512MiB"
+#define L2_SWEEP "0.16L2,0.24L2,0.32L2,0.48L2,0.64L2,0.8L2,0.9L2,1L2,1.5L2,2L2,4L2,512MiB"
 #define SWEEP "1MiB,2MiB,4MiB," L2_SWEEP
 
 static const struct slice bandwidth_slices[] = {
@@ -147,6 +159,9 @@ static const struct slice bandwidth_slices[] = {
     {PRESET_DEFAULT, BASIC_KERNELS "hint=none,streaming,persisting route=@kernel,mark"},
     {PRESET_DEFAULT, BASIC_KERNELS "route=@staged size=2GiB"},
     {PRESET_DEFAULT, "kernel=copy,triad hint=streaming,persisting on=inputs,output size=2GiB"},
+    {PRESET_DEFAULT, "kernel=read l1=bypass side=near,far size=" L2_SWEEP},
+    {PRESET_DEFAULT, "kernel=write,copy side=near,far size=" L2_SWEEP},
+    {PRESET_DEFAULT, "kernel=copy,triad hint=none,persisting route=ptx on=inputs side=near size=2GiB"},
 
     {PRESET_FULL, EVERY_KIND EVERY_HINT "kernel=@own,@library"},
     {PRESET_FULL, EVERY_HINT "kernel=@own,@library memory=compressible data=uniform"},
@@ -174,7 +189,8 @@ const struct benchmark gpu_bandwidth = {
 
 static bool shape_latency(struct cell *cell)
 {
-    return shape_memory(cell) && (cell_memory(cell)->place != PLACE_CHIP || cell_is(cell, &axis_cache, "warm"));
+    return shape_memory(cell) && (cell_memory(cell)->place != PLACE_CHIP || cell_is(cell, &axis_cache, "warm")) &&
+           (!*cell_value(cell, &axis_side) || shape_side(cell));
 }
 
 #define CHASE_SWEEP "16KiB,64KiB,128KiB,512KiB,2MiB,0.16L2,0.32L2,0.48L2,0.64L2,0.8L2,1L2,1.5L2,2L2,4L2,512MiB"
@@ -182,6 +198,7 @@ static bool shape_latency(struct cell *cell)
 static const struct dimension latency_dimensions[] = {
     {&axis_agent, .defaults = "gpu"}, {&axis_memory, .defaults = "device,pinned"}, {&axis_size, .defaults = "auto"},
     {&axis_node, .defaults = "near"}, {&axis_cache, .defaults = "warm"},           {&axis_l1, .defaults = "use"},
+    {&axis_side, .defaults = ""},
 };
 
 static const struct slice latency_slices[] = {
@@ -190,6 +207,7 @@ static const struct slice latency_slices[] = {
     {PRESET_DEFAULT, EVERY_KIND "size=16KiB,auto"},
     {PRESET_DEFAULT, "memory=@device,@peer,@host size=2MiB"},
     {PRESET_DEFAULT, "size=2GiB"},
+    {PRESET_DEFAULT, "size=0.32L2,512MiB side=near,far"},
     {PRESET_FULL, "l1=bypass size=" CHASE_SWEEP},
     {PRESET_FULL, "cache=cold size=" CHASE_SWEEP},
     {PRESET_FULL, "memory=pinned node=far"},

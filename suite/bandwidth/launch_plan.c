@@ -24,7 +24,7 @@ static bool stays_in_l1(const struct gpu *gpu, const struct kernel_job *job, str
 {
     bool uses_l1 = term_has_tag(&all_routes, access.route, "property") || access.route == ROUTE_MARK;
 
-    return uses_l1 && !access.bypass_l1 && !kernel_writes(job->kernel) &&
+    return uses_l1 && !job->sides && !access.bypass_l1 && !kernel_writes(job->kernel) &&
            bytes_moved(job) <= (double)gpu->l1_bytes * gpu->multiprocessors;
 }
 
@@ -38,7 +38,7 @@ static unsigned block_limit(const struct gpu *gpu, const struct kernel_job *job,
         bytes_moved(job) < 2 * (double)gpu->l2_bytes)
         return 0;
 
-    bool keeps_loads = access.hint == HINT_PERSISTING && access.side == SIDE_LOADS;
+    bool keeps_loads = access.hint == HINT_PERSISTING && access.on == ONLY_LOADS;
     double in_flight =
         gpu_peak_bandwidth(gpu) * (keeps_loads ? BLOCK_LIFE_KEEPING_LOADS_NS : BLOCK_LIFE_NS) / gpu->multiprocessors;
     double blocks = ceil(in_flight / (kernel_arrays(job->kernel) * KERNEL_BLOCK_BYTES));

@@ -13,6 +13,17 @@ const struct axis axis_cache = {"cache", .words = "warm,cold", .implied = "warm"
 const struct axis axis_l1 = {"l1", .words = "use,bypass", .implied = "use"};
 const struct axis axis_on = {"on", "which arrays have the hint: inputs, output; hot, traffic, both",
                              .words = "hot,traffic,both,inputs,output"};
+const struct axis axis_side = {"side", "the side of L2 that each multiprocessor keeps to: near, far",
+                               .words = "near,far"};
+
+/* The path through L2 has a part in the pace at any size. */
+bool shape_side(struct cell *cell)
+{
+    FORMAT_STRING(cell->traits.family, "/%s", cell_value(cell, &axis_side));
+    if (cell->traits.bound == BOUND_DRAM)
+        cell->traits.bound = BOUND_L2;
+    return cell_is(cell, &axis_memory, "device");
+}
 
 bool shape_route(struct cell *cell)
 {

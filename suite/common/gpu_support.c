@@ -16,7 +16,7 @@ struct access cell_access(const struct cell *cell)
     float share = strtof(cell_value(cell, &axis_share), NULL);
 
     if (cell_is(cell, &axis_on, "inputs") || cell_is(cell, &axis_on, "output"))
-        access.side = cell_is(cell, &axis_on, "inputs") ? SIDE_LOADS : SIDE_STORES;
+        access.on = cell_is(cell, &axis_on, "inputs") ? ONLY_LOADS : ONLY_STORES;
     if (*cell_value(cell, &axis_route))
         access.route = cell_choice(cell, &axis_route);
     if (*cell_value(cell, &axis_property))

@@ -7,7 +7,7 @@
 #include "kernels/bandwidth.h"
 #include "kernels/launch.h"
 
-/* The cell's hint, route, property and share; the share is 1 unless it is a number. */
+/* The cell's hint, route, property and share; the share is the number that it begins with, or else 1. */
 struct access cell_access(const struct cell *cell);
 
 /* Skips the case if this toolkit would give the kernel a property that can fault the GPU, or if the build's code is
@@ -24,6 +24,7 @@ bool launch_ok(struct trial *t, const char *call, cudaError_t result);
 struct evidence {
     struct sums sums;
     struct audit audit;
+    struct tickets tickets;
 };
 
 struct evidence *device_evidence(const struct trial *t);

@@ -5,6 +5,13 @@ enum kernel cell_kernel(const struct cell *cell)
     return cell_choice(cell, &axis_kernel);
 }
 
+bool has_kernel_by_side(const struct cell *cell)
+{
+    enum kernel kernel = cell_kernel(cell);
+
+    return kernel == KERNEL_READ || kernel == KERNEL_WRITE || kernel == KERNEL_COPY || kernel == KERNEL_TRIAD;
+}
+
 bool kernel_job_allocate(struct trial *t, const char *memory, size_t bytes, struct kernel_job *job)
 {
     *job = (struct kernel_job){.kernel = cell_kernel(t->cell), .bytes = bytes};

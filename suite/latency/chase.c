@@ -4,6 +4,7 @@
 #include "libmemlens/src/l2.h"
 #include "suite/common/gpu_cases.h"
 #include "suite/common/gpu_support.h"
+#include "suite/common/sides.h"
 
 /* Enough for 100 ticks of the coarsest timer even in L1, and few enough that a large ring is never lapped. */
 enum { REPETITIONS = 9, STEPS = 2048, SMALL_RING_STEPS = 8192, COLD_LINES_LEAST = 128 };
@@ -47,15 +48,31 @@ static uint32_t steps_for(const struct chase_timing *timing, size_t bytes)
     return (uint32_t)(timing->cold && steps >= timing->job.lines ? timing->job.lines - 1 : steps);
 }
 
+/* Near and far are chased from one multiprocessor: the lowest, which is on side 0. */
+static bool keep_to_side(struct trial *t, size_t bytes, struct chase_job *job)
+{
+    const struct memlens_sides *sides = array_sides(t, (struct span){job->ring, bytes}, &job->map);
+
+    if (!sides)
+        return false;
+    while (memlens_sides_for_host(sides).multiprocessors[job->multiprocessor] != 0)
+        job->multiprocessor++;
+    job->multiprocessor_count = (unsigned)t->machine->gpu.multiprocessors;
+    job->side = cell_is(t->cell, &axis_side, "far");
+    return true;
+}
+
 void measure_gpu_latency(struct trial *t)
 {
     const struct memory_kind *memory = cell_memory(t->cell);
     const struct gpu *gpu = &t->machine->gpu;
-    size_t bytes = trial_size(t);
+    bool by_side = *cell_value(t->cell, &axis_side);
+    size_t bytes = trial_size_by_side(t);
     size_t warmable = memory->place == PLACE_DEVICE ? 4 * gpu->l2_bytes : gpu->l2_bytes / 2;
     struct chase_timing timing = {
         .t = t,
-        .job = {.lines = bytes / CHASE_LINE_BYTES, .bypass_l1 = cell_is(t->cell, &axis_l1, "bypass")},
+        .job = {.lines = bytes / CHASE_LINE_BYTES / (by_side ? 2 : 1),
+                .bypass_l1 = cell_is(t->cell, &axis_l1, "bypass")},
         .stream = trial_stream(t),
         .cold = cell_is(t->cell, &axis_cache, "cold"),
     };
@@ -66,7 +83,8 @@ void measure_gpu_latency(struct trial *t)
     if (memory->place == PLACE_CHIP && bytes > gpu->shared_bytes)
         trial_skip(t, "a block has %zu bytes of shared memory", gpu->shared_bytes);
 
-    const struct buffer *ring = memory->place == PLACE_CHIP ? NULL : trial_array(t, memory->term.name, bytes);
+    const struct buffer *ring =
+        memory->place == PLACE_CHIP ? NULL : trial_array(t, memory->term.name, room_by_side(t->cell, bytes));
 
     if (t->ended)
         return;
@@ -74,7 +92,7 @@ void measure_gpu_latency(struct trial *t)
     timing.job.ring = ring ? ring->device : NULL;
     timing.job.warm = !timing.cold && bytes <= warmable;
     timing.job.steps = steps_for(&timing, bytes);
-    if (RUNTIME_OK(t, chase_build, &timing.job, timing.stream) &&
+    if ((!by_side || keep_to_side(t, bytes, &timing.job)) && RUNTIME_OK(t, chase_build, &timing.job, timing.stream) &&
         trial_tools_ok(t, l2_empty(trial_tools(t), timing.stream)) &&
         trial_time(t, sample, &timing, REPETITIONS, &seconds))
         report_latency(t, &seconds);

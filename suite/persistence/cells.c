@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "suite/common/gpu_cases.h"
+#include "suite/common/kernel_job.h"
 
 static bool parse_share(const char *text, char value[AXIS_VALUE_BYTES])
 {
@@ -15,9 +16,9 @@ static bool parse_share(const char *text, char value[AXIS_VALUE_BYTES])
 }
 
 /* In the order of enum property. */
-const struct axis axis_property = {"property", .words = "interleaved,range,host-interleaved"};
-const struct axis axis_share = {"share", "that property's share, or a window's hitRatio: 0.5, fit", .words = "fit",
-                                .parse = parse_share, .forms = "a number above 0 and up to 1"};
+const struct axis axis_property = {"property", .words = "interleaved,range,host-interleaved,range-streaming"};
+const struct axis axis_share = {"share", "that property's share, or a window's hitRatio: 0.5, fit, 0.9fit",
+                                .words = "fit,0.9fit", .parse = parse_share, .forms = "a number above 0 and up to 1"};
 
 static bool shape_device_side(struct cell *cell)
 {
@@ -37,7 +38,7 @@ static bool shape_share(struct cell *cell)
     return !*cell_value(cell, &axis_property) ||
            (cell_has_tag(cell, &axis_route, "property") && cell_is(cell, &axis_hint, "persisting") &&
             cell_is(cell, &axis_on, "hot") && *cell_value(cell, &axis_share) &&
-            !(cell_is(cell, &axis_property, "host-interleaved") && cell_is(cell, &axis_route, "ptx")));
+            !cell_is(cell, &axis_property, cell_is(cell, &axis_route, "ptx") ? "host-interleaved" : "range-streaming"));
 }
 
 static bool route_reaches_arrays(const struct cell *cell)
@@ -63,6 +64,19 @@ static bool shape_workload(struct cell *cell)
     return true;
 }
 
+/* By side, only the hot set has a hint: persisting by the PTX route, as a whole or with a streaming rest. */
+static bool shape_mixed(struct cell *cell)
+{
+    if (!shape_workload(cell))
+        return false;
+
+    bool persists = cell_is(cell, &axis_hint, "persisting") && cell_is(cell, &axis_route, "ptx") &&
+                    cell_is(cell, &axis_on, "hot") &&
+                    (!*cell_value(cell, &axis_property) || cell_is(cell, &axis_property, "range-streaming"));
+
+    return !*cell_value(cell, &axis_side) || (shape_side(cell) && (persists || cell_is(cell, &axis_hint, "none")));
+}
+
 /* It has no output, and of the routes in a kernel only an access property reaches an atomic. */
 static bool shape_histogram(struct cell *cell)
 {
@@ -72,19 +86,23 @@ static bool shape_histogram(struct cell *cell)
             !cell_has_tag(cell, &axis_route, "kernel"));
 }
 
-static const struct dimension workload_dimensions[] = {
-    {&axis_agent, .defaults = "gpu"},       {&axis_memory, .defaults = "device,pinned"},
-    {&axis_hint, .defaults = "persisting"}, {&axis_route, .defaults = "associate"},
-    {&axis_size, .defaults = "0.3L2"},      {&axis_set_aside, .defaults = "0.5max"},
-    {&axis_node, .defaults = "near"},       {&axis_cache, .defaults = "warm"},
-    {&axis_on, .defaults = "hot"},          {&axis_property, .defaults = ""},
-    {&axis_share, .defaults = ",0.5"},
-};
+/* clang-format off */
+#define WORKLOAD_DIMENSIONS                                                                                            \
+    {&axis_agent, .defaults = "gpu"},       {&axis_memory, .defaults = "device,pinned"},                               \
+    {&axis_hint, .defaults = "persisting"}, {&axis_route, .defaults = "associate,ptx"},                                \
+    {&axis_size, .defaults = "0.3L2"},      {&axis_set_aside, .defaults = "0.5max"},                                   \
+    {&axis_node, .defaults = "near"},       {&axis_cache, .defaults = "warm"},                                         \
+    {&axis_on, .defaults = "hot"},          {&axis_property, .defaults = ""},                                          \
+    {&axis_share, .defaults = ",0.5"}
+/* clang-format on */
 
-#define WORKLOAD(name, shape_, slices, what)                                                                           \
+static const struct dimension workload_dimensions[] = {WORKLOAD_DIMENSIONS};
+static const struct dimension mixed_dimensions[] = {WORKLOAD_DIMENSIONS, {&axis_side, .defaults = ""}};
+
+#define WORKLOAD(name, dimensions_, shape_, what)                                                                      \
     {                                                                                                                  \
         .id = "persistence/" #name, .claim = what " The control has no hint and the default set-aside.",               \
-        DIMENSIONS(workload_dimensions), SLICES(slices), .bound = BOUND_REUSE, .exclusive = EXCLUSIVE_GPU,             \
+        DIMENSIONS(dimensions_), SLICES(name##_slices), .bound = BOUND_REUSE, .exclusive = EXCLUSIVE_GPU,              \
         .shape = (shape_), .revision = 3, .run = CUDA_ONLY(measure_##name),                                            \
     }
 
@@ -96,6 +114,7 @@ static const struct dimension workload_dimensions[] = {
 #define EVERY_ROUTE "route=@kernel,@before,@window "
 #define EVERY_HINT "hint=@global on=hot,traffic,both "
 #define SHARES "share=0.25,0.5,0.75,1 "
+#define LEADING_PART "route=ptx property=range-streaming share=0.9fit "
 #define EVERY_KIND "memory=@device,@peer,@host "
 
 static const struct slice alternate_slices[] = {
@@ -131,6 +150,9 @@ static const struct slice mixed_slices[] = {
     {PRESET_DEFAULT, "size=0.6L2 route=stream share=0.1,0.25,0.4,0.5,0.6,0.75,0.9,1,fit"},
     {PRESET_DEFAULT, "memory=@device,pinned"},
     {PRESET_DEFAULT, STREAMING_TRAFFIC "memory=@device"},
+    {PRESET_DEFAULT, LEADING_PART "size=0.4L2,0.5L2,0.64L2,0.7L2,1L2,2L2 set-aside=0.6max"},
+    {PRESET_DEFAULT, "side=near,far size=0.32L2 hint=none,persisting route=ptx set-aside=0.6max"},
+    {PRESET_DEFAULT, LEADING_PART "side=near size=0.5L2,0.64L2,1L2 set-aside=0.8max"},
     {PRESET_FULL, HOT_SETS SET_ASIDES "route=stream share=fit"},
     {PRESET_FULL, HOT_SETS SET_ASIDES "hint=streaming on=traffic"},
     {PRESET_FULL, EVERY_HINT EVERY_ROUTE},
@@ -164,34 +186,36 @@ static const struct slice histogram_slices[] = {
     {PRESET_FULL, EVERY_ROUTE "size=0.5L2 set-aside=max"},
 };
 
-const struct benchmark alternate_workload = WORKLOAD(alternate, shape_workload, alternate_slices,
+const struct benchmark alternate_workload = WORKLOAD(alternate, workload_dimensions, shape_workload,
                                                      "One kernel reads a hot set, and the next copies other data.");
 const struct benchmark mixed_workload = WORKLOAD(
-    mixed, shape_workload, mixed_slices, "One kernel adds a hot set, over and over in order, to data that it copies.");
-const struct benchmark gather_workload = WORKLOAD(gather, shape_workload, gather_slices,
+    mixed, mixed_dimensions, shape_mixed, "One kernel adds a hot set, over and over in order, to data that it copies.");
+const struct benchmark gather_workload = WORKLOAD(gather, workload_dimensions, shape_workload,
                                                   "One kernel adds random rows of a hot table to data that it copies.");
 const struct benchmark compete_workload =
-    WORKLOAD(compete, shape_workload, compete_slices,
+    WORKLOAD(compete, workload_dimensions, shape_workload,
              "Two streams run the mixed kernel, each with its own half of the hot set.");
 const struct benchmark histogram_workload =
-    WORKLOAD(histogram, shape_histogram, histogram_slices,
+    WORKLOAD(histogram, workload_dimensions, shape_histogram,
              "One kernel counts the values of its input in a hot table, with atomics.");
 
 static bool shape_cost(struct cell *cell)
 {
     cell->traits.limit = (struct limit){LIMIT_PINS, 1};
-    return shape_device_side(cell) && cell_is(cell, &axis_hint, "none") && cell_is(cell, &axis_memory, "device");
+    return shape_device_side(cell) && cell_is(cell, &axis_hint, "none") && cell_is(cell, &axis_memory, "device") &&
+           (!*cell_value(cell, &axis_side) || (shape_side(cell) && has_kernel_by_side(cell)));
 }
 
 static const struct dimension cost_dimensions[] = {
     {&axis_kernel, .defaults = "copy"}, {&axis_agent, .defaults = "gpu"},   {&axis_memory, .defaults = "device"},
     {&axis_hint, .defaults = "none"},   {&axis_size, .defaults = "512MiB"}, {&axis_set_aside, .defaults = "max"},
-    {&axis_cache, .defaults = "warm"},
+    {&axis_cache, .defaults = "warm"},  {&axis_side, .defaults = ""},
 };
 
 static const struct slice cost_slices[] = {
     {PRESET_QUICK, "set-aside=0,0.5max,max"},
     {PRESET_DEFAULT, SET_ASIDES "kernel=read,write,copy"},
+    {PRESET_DEFAULT, "set-aside=0,0.3max,0.5max,0.7max,0.9max,max kernel=write,copy side=near,far"},
     {PRESET_FULL, SET_ASIDES "kernel=triad,@library"},
 };
 

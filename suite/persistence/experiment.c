@@ -6,6 +6,7 @@
 #include "libmemlens/src/l2.h"
 #include "suite/common/gpu_cases.h"
 #include "suite/common/kernel_job.h"
+#include "suite/common/sides.h"
 
 /* In sizes of L2, for each of `in` and `out`. Between kernels the traffic only has to displace the hot set. */
 enum { TRAFFIC_BETWEEN = 2, TRAFFIC_WITHIN = 4 };
@@ -51,9 +52,15 @@ static struct room open_room(struct experiment *experiment, const char *memory, 
                          moves ? MIN(apart, (room - bytes) / moves / PAGE_BYTES) * PAGE_BYTES : 0};
 }
 
+/* What all placements of an array cover. */
+static struct span span_of(const struct experiment *experiment, struct room room, size_t bytes)
+{
+    return (struct span){room.base, bytes + (experiment->placements - 1) * room.stride};
+}
+
 static bool fill_room(struct experiment *experiment, struct room room, size_t bytes, uint32_t seed)
 {
-    return RUNTIME_OK(experiment->t, reuse_fill, room.base, bytes + (experiment->placements - 1) * room.stride, seed,
+    return RUNTIME_OK(experiment->t, reuse_fill, room.base, span_of(experiment, room, bytes).bytes, seed,
                       experiment_stream(experiment));
 }
 
@@ -77,7 +84,8 @@ void *experiment_place(struct experiment *experiment, size_t repetition)
                                                       hot_part,
                                                       traffic_part,
                                                       hot / sizeof(uint32_t),
-                                                      traffic / sizeof(uint32_t)};
+                                                      traffic / sizeof(uint32_t),
+                                                      .sides = NULL};
     }
     return experiment->lanes[0].job.hot;
 }
@@ -145,6 +153,14 @@ double experiment_bytes_moved(const struct experiment *experiment)
     if (experiment->workload == WORKLOAD_HISTOGRAM) /* for each 16 bytes, a word is read and written */
         return 1.5 * traffic;
     return 2 * traffic + (experiment->workload == WORKLOAD_ALTERNATE ? (double)experiment->hot_bytes : traffic);
+}
+
+const struct side_plan *experiment_side_plan(struct experiment *experiment)
+{
+    experiment->traffic_bytes -= experiment->traffic_bytes % SIDE_PAIR_BYTES;
+    return trial_side_plan(experiment->t, span_of(experiment, experiment->in, experiment->traffic_bytes),
+                           span_of(experiment, experiment->hot, experiment->hot_bytes),
+                           span_of(experiment, experiment->out, experiment->traffic_bytes));
 }
 
 /* An unclear probe costs the residency, not the case. */
@@ -228,9 +244,9 @@ static struct cudaAccessPolicyWindow window_for(const struct experiment *experim
            most = widest_window(experiment->t->machine->gpu.window_max);
 
     return (struct cudaAccessPolicyWindow){
-        .base_ptr = on_hot                        ? lane->job.hot
-                    : access->side == SIDE_STORES ? lane->job.out
-                                                  : lane->job.in,
+        .base_ptr = on_hot                      ? lane->job.hot
+                    : access->on == ONLY_STORES ? lane->job.out
+                                                : lane->job.in,
         .num_bytes = bytes < most ? bytes : most,
         .hitRatio = access->share,
         .hitProp = access->hint == HINT_PERSISTING  ? cudaAccessPropertyPersisting
@@ -273,8 +289,10 @@ bool experiment_begin(struct experiment *experiment, const struct arm *arm)
     struct trial *t = experiment->t;
     struct gpu_tools *tools = trial_tools(t);
 
-    for (size_t i = 0; i < experiment->lane_count; i++)
+    for (size_t i = 0; i < experiment->lane_count; i++) {
+        experiment->lanes[i].job.sides = arm->sides;
         RUNTIME_OK(t, reuse_poison_output, &experiment->lanes[i].job, experiment_stream(experiment));
+    }
     experiment->steps = 0;
     return !t->ended && clear_evidence(t, experiment_stream(experiment)) &&
            trial_tools_ok(t, l2_set_set_aside(tools, arm->set_aside, NULL) &&

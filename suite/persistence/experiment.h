@@ -17,7 +17,8 @@ enum workload {
 /* One way to run a workload. With only `set_aside` set, it is a control. */
 struct arm {
     size_t set_aside;
-    struct access hot, traffic; /* for a window route, the hot set's share is its hitRatio */
+    struct access hot, traffic;    /* for a window route, the hot set's share is its hitRatio */
+    const struct side_plan *sides; /* from experiment_side_plan, or NULL */
 };
 
 enum { LANES_MOST = 2 };
@@ -60,6 +61,10 @@ void *experiment_place(struct experiment *experiment, size_t repetition);
 /* Steps are ordered in this stream, and the others join it. */
 cudaStream_t experiment_stream(const struct experiment *experiment);
 double experiment_bytes_moved(const struct experiment *experiment);
+
+/* For the cell's side, and all placements. The hot set must be whole pairs of chunks, and the traffic is cut to them.
+ */
+const struct side_plan *experiment_side_plan(struct experiment *experiment);
 
 /* For all placements at once, which share the samples. */
 bool experiment_calibrate(struct experiment *experiment);

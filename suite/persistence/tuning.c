@@ -18,7 +18,10 @@ static int step(void *user, const struct memlens_setting *candidate, void *strea
 
     (void)stream;
     launch->traffic.hint = candidate->variant & VARIANT_STREAMING_TRAFFIC ? HINT_STREAMING : HINT_NONE;
-    launch->hot.hint = candidate->variant & VARIANT_PERSISTING_HOT_SET ? HINT_PERSISTING : HINT_NONE;
+    launch->hot =
+        (struct access){.hint = candidate->variant & VARIANT_PERSISTING_HOT_SET ? HINT_PERSISTING : HINT_NONE};
+    if (candidate->variant == VARIANT_STREAMING_REST)
+        launch->hot = (struct access){.hint = HINT_STREAMING, .route = ROUTE_OPERATOR};
     return experiment_step(experiment) ? 0 : 1;
 }
 

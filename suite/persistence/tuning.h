@@ -6,8 +6,11 @@
 #include "harness/trial/trial.h"
 #include "libmemlens/src/candidates.h"
 
-/* Bits of a setting's `variant`. */
-enum { VARIANT_STREAMING_TRAFFIC = 1, VARIANT_PERSISTING_HOT_SET = 2, VARIANT_COUNT = 4 };
+/*
+ * A setting's `variant`. The first two are bits. The third loads the hot set with the streaming operator, which a
+ * window overrides, so that the window's part persists and the rest streams.
+ */
+enum { VARIANT_STREAMING_TRAFFIC = 1, VARIANT_PERSISTING_HOT_SET = 2, VARIANT_STREAMING_REST = 4, VARIANT_COUNT };
 
 struct tuning_answer {
     size_t hot_bytes, traffic_bytes;

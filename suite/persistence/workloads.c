@@ -4,6 +4,7 @@
 #include "harness/timing/measure.h"
 #include "libmemlens/src/timer.h"
 #include "suite/common/gpu_cases.h"
+#include "suite/common/sides.h"
 #include "suite/persistence/experiment.h"
 
 /* Only the first repetitions have a control, since a speed-up does not gate and needs less precision. */
@@ -107,7 +108,7 @@ static struct arm unhinted_arm(size_t set_aside, struct access access)
 {
     const struct access plain = {.route = access_is_staged(access) ? access.route : 0};
 
-    return (struct arm){set_aside, plain, plain};
+    return (struct arm){set_aside, plain, plain, NULL};
 }
 
 static struct arm cell_arm(const struct experiment *experiment)
@@ -116,8 +117,9 @@ static struct arm cell_arm(const struct experiment *experiment)
     struct access access = cell_access(cell);
     struct arm arm = unhinted_arm((size_t)experiment->t->outcome->conditions.set_aside, access);
 
-    if (cell_is(cell, &axis_share, "fit"))
-        access.share = (float)fmax(0.001, fmin(1, (double)arm.set_aside / (double)experiment->hot_bytes));
+    if (cell_is(cell, &axis_share, "fit") || cell_is(cell, &axis_share, "0.9fit"))
+        access.share =
+            (float)fmax(0.001, fmin(1, access.share * (double)arm.set_aside / (double)experiment->hot_bytes));
     if (cell_is(cell, &axis_on, "hot") || cell_is(cell, &axis_on, "both"))
         arm.hot = access;
     if (cell_is(cell, &axis_on, "both"))
@@ -133,7 +135,7 @@ static void measure(struct trial *t, enum workload workload)
         return;
 
     struct experiment *experiment =
-        experiment_open(t, workload, cell_value(t->cell, &axis_memory), trial_size(t), 0, PLACEMENTS);
+        experiment_open(t, workload, cell_value(t->cell, &axis_memory), trial_size_by_side(t), 0, PLACEMENTS);
     struct conditions *conditions = &t->outcome->conditions;
     struct samples seconds;
 
@@ -143,6 +145,8 @@ static void measure(struct trial *t, enum workload workload)
     struct pairing pairing = {experiment, unhinted_arm(t->machine->gpu.set_aside_default, cell_access(t->cell)),
                               cell_arm(experiment), .control_seconds.count = CONTROLS};
 
+    if (*cell_value(t->cell, &axis_side) && !(pairing.hinted.sides = experiment_side_plan(experiment)))
+        return;
     conditions_add_count(conditions, "traffic", experiment->traffic_bytes);
     if (!trial_time(t, sample, &pairing, experiment->placements > 1 ? PLACEMENTS : REPETITIONS_IN_ONE_PLACE, &seconds))
         return;

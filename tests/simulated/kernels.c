@@ -9,6 +9,7 @@
 #include "kernels/gpu_bandwidth.h"
 #include "kernels/integrity.h"
 #include "kernels/reuse.h"
+#include "libmemlens/src/atomics.h"
 #include "managed.h"
 #include "shared.h"
 #include "work.h"
@@ -27,7 +28,43 @@ static void note_wrong_word(struct audit *audit, uint64_t index)
     audit->last_wrong_word = index;
 }
 
-/* Bandwidth, on either side. */
+/* L2's sides. Only atomics feel them. */
+
+enum { NEAR_CYCLES = 300, FAR_CYCLES = 480, SIDE_MASK = 0x95000 };
+
+/* It takes the place of libmemlens's own, and answers at once. */
+bool time_atomics(struct gpu_tools *tools, const uint64_t *words, size_t count, unsigned timings,
+                  struct timed_atomic *times)
+{
+    struct work work = kernel_in(tools->stream);
+
+    work.passes = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct block *block = block_at((const void *)words[i]);
+        uint64_t page = block ? block->storage.offset / GRANULE_BYTES + words[i] / GRANULE_BYTES -
+                                    (uintptr_t)block->address / GRANULE_BYTES
+                              : 0;
+        unsigned multiprocessor = i % tools->multiprocessors;
+        unsigned far = scramble(1, page) ^ __builtin_parityll(words[i] & SIDE_MASK) ^ multiprocessor / 2;
+
+        work_reach(&work, (const void *)words[i], sizeof(uint32_t), WRITES);
+        times[i] = (struct timed_atomic){far & 1 ? FAR_CYCLES : NEAR_CYCLES, multiprocessor};
+    }
+    return gpu_tools_check(tools, "cuLaunchKernel", work_submit(&work, NULL, words, 0));
+}
+
+/* The kernels here match their arrays word by word, so they only show that the map covers an array. */
+static void reach_map(struct work *work, struct side_map map, const void *array, uint64_t bytes)
+{
+    double passes = work->passes;
+
+    work->passes = 0;
+    if (array)
+        work_reach(work, map.pages + ((uintptr_t)array + bytes - 1 - map.first_page) / SIDE_PAGE_BYTES, 1, READS);
+    work->passes = passes;
+}
+
+/* Bandwidth, on the CPU and on the GPU. */
 
 static void prepare_ends(const struct kernel_job *job)
 {
@@ -99,6 +136,11 @@ struct bandwidth_work {
 
 static struct kernel_job reach_arrays(struct work *work, struct kernel_job job)
 {
+    if (job.sides) {
+        reach_map(work, job.sides->a, job.a, job.bytes);
+        reach_map(work, job.sides->b, job.b, job.bytes);
+        reach_map(work, job.sides->out, job.out, job.bytes);
+    }
     job.a = work_reach(work, job.a, kernel_inputs(job.kernel) > 0 ? job.bytes : 0, READS);
     job.b = work_reach(work, job.b, kernel_inputs(job.kernel) > 1 ? job.bytes : 0, READS);
     job.out = work_reach(work, job.out, kernel_writes(job.kernel) ? job.bytes : 0, WRITES);
@@ -233,6 +275,11 @@ cudaError_t reuse_combine(const struct reuse_job *job, const struct reuse_launch
 {
     struct work work = reuse_work(launch);
 
+    if (job->sides) {
+        reach_map(&work, job->sides->a, job->in, job->traffic_bytes);
+        reach_map(&work, job->sides->b, job->hot, job->hot_bytes);
+        reach_map(&work, job->sides->out, job->out, job->traffic_bytes);
+    }
     work_reach(&work, job->in, job->traffic_bytes, READS);
     if (job->pattern != REUSE_NOTHING) {
         work.passes = (double)job->traffic_bytes / (double)job->hot_bytes / (job->pattern == REUSE_COUNT ? 2 : 1);
@@ -317,9 +364,14 @@ static double nanoseconds_to(const void *address)
                            : noisy(PACE_PEER, gpu, PEER_NS);
 }
 
+static size_t ring_bytes(const struct chase_job *job)
+{
+    return job->ring ? job->lines * CHASE_LINE_BYTES * (job->map.pages ? 2 : 1) : 0;
+}
+
 cudaError_t chase_build(const struct chase_job *job, cudaStream_t stream)
 {
-    return only_reach(job->ring, job->ring ? job->lines * CHASE_LINE_BYTES : 0, WRITES, stream);
+    return only_reach(job->ring, ring_bytes(job), WRITES, stream);
 }
 
 struct chase_work {
@@ -337,7 +389,7 @@ cudaError_t chase_launch(const struct chase_job *job, struct chase_result *resul
 {
     struct work work = kernel_in(stream);
     const struct description *gpu = &described[current_gpu()];
-    size_t bytes = job->ring ? job->lines * CHASE_LINE_BYTES : 0;
+    size_t bytes = ring_bytes(job);
     double cached = !job->ring                                        ? (job->in_cluster ? CLUSTER_NS : SHARED_NS)
                     : !job->warm || (double)bytes > gpu->l2_mib * MIB ? 0
                     : bytes > 128 * KIB || job->bypass_l1             ? L2_NS
