@@ -10,6 +10,11 @@ double x_of_size(const struct result *result)
     return result->row->bytes;
 }
 
+double x_of_set_aside(const struct result *result)
+{
+    return result->row->set_aside;
+}
+
 static bool style_is_taken(const struct curves *curves, size_t style)
 {
     for (size_t i = 0; i < CURVE_STYLES; i++)

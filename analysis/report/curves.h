@@ -29,5 +29,6 @@ void curves_add(struct curves *curves, const struct subject *subject, struct cur
 void curves_finish(struct curves *curves);
 
 double x_of_size(const struct result *result);
+double x_of_set_aside(const struct result *result);
 
 #endif

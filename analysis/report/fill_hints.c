@@ -27,6 +27,7 @@ static const struct {
     {{PERSISTING_HINT, ON_BOTH, HALF_ASIDE}, 4},
     {{PERSISTING_HINT, ON_HOT, WHOLE_SHARE, HALF_ASIDE}, 5},
     {{PERSISTING_HINT, ON_HOT, FITTED_SHARE, HALF_ASIDE}, 6},
+    {{LEADING_PART}, 7},
 };
 
 static size_t add_sweeps(struct curves *curves, const struct subject *subject, struct results results, size_t style)
@@ -84,11 +85,6 @@ void fill_residency(struct figure_data *data)
     }
     curves_finish(&curves);
     data_add_fact_rules(data, "x-rule", "l2_bytes", "L2 size");
-}
-
-static double x_of_set_aside(const struct result *result)
-{
-    return result->row->set_aside;
 }
 
 void fill_set_aside_cost(struct figure_data *data)

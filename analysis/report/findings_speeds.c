@@ -57,6 +57,50 @@ static void write_latency(struct document *doc, const struct subject *subject)
     doc_close(doc);
 }
 
+/* The near figure that most exceeds that of an ordinary kernel. Both are NULL if none has one. */
+struct contrast {
+    const struct result *near, *ordinary;
+};
+
+static struct contrast widest_contrast(const struct subject *subject, const label *wanted)
+{
+    struct results near = results_where(WHERE(subject->by_side, SOUND, NEAR_SIDE, BANDWIDTH_METRIC), wanted);
+    struct contrast widest = {0};
+
+    for (size_t i = 0; i < near.count; i++) {
+        const struct result *ordinary = FIND(results_like(subject->figures, near.items[i], AXIS_SIDE), SOUND);
+
+        if (ordinary && (!widest.near || near.items[i]->row->value / ordinary->row->value >
+                                             widest.near->row->value / widest.ordinary->row->value))
+            widest = (struct contrast){near.items[i], ordinary};
+    }
+    return widest;
+}
+
+static void write_sides(struct document *doc, const struct subject *subject)
+{
+    struct contrast read = widest_contrast(subject, QUERY(BANDWIDTH_GROUP, READ_KERNEL));
+    struct contrast write = widest_contrast(subject, QUERY(COST_TOPIC, WRITE_KERNEL));
+    struct results chases = WHERE(subject->by_side, SOUND, CHASE_TOPIC, LATENCY_METRIC);
+    const struct result *near = results_last(WHERE(chases, NEAR_SIDE));
+    const struct result *far = near ? FIND(results_like(chases, near, AXIS_SIDE), FAR_SIDE) : NULL;
+
+    doc_finding(doc, TONE_NEUTRAL, "L2’s sides");
+    if (read.near) {
+        doc_line(doc, "With each multiprocessor on its own side of L2, a read of %s reaches ", size_of(read.near).text);
+        write_value(doc, read.near);
+        doc_words(doc, ", against %s for an ordinary kernel.", value_words(read.ordinary).text);
+    }
+    if (write.near && !isnan(write.near->row->set_aside))
+        doc_line(doc, "With %s set aside, near writes reach %s, and ordinary ones %s.",
+                 size_words(write.near->row->set_aside).text, value_words(write.near).text,
+                 value_words(write.ordinary).text);
+    if (far)
+        doc_line(doc, "A dependent load from %s takes %s on the near side, and %s on the far one.", size_of(far).text,
+                 value_words(near).text, value_words(far).text);
+    doc_close(doc);
+}
+
 static void write_cpu(struct document *doc, const struct subject *subject)
 {
     struct results rates =
@@ -143,5 +187,6 @@ void write_further_speed_findings(struct document *doc, const struct subject *su
 {
     write_compression(doc, subject, plain_rates(subject));
     write_latency(doc, subject);
+    write_sides(doc, subject);
     write_transfers(doc, subject);
 }

@@ -159,7 +159,8 @@ static void add_subject(struct report *report, const struct run *rows, const str
                                 report_machine(report, run),
                                 !run_is_partial(run, &why),
                                 .all = results_of(report, rows, run)};
-    subject->with_uniform = WHERE(subject->all, SOUND, DOUBTFUL);
+    subject->by_side = WHERE(subject->all, SOUND, DOUBTFUL, NEAR_SIDE, FAR_SIDE);
+    subject->with_uniform = WHERE(subject->all, SOUND, DOUBTFUL, NO(SIDE));
     subject->figures = WHERE(subject->with_uniform, NO(DATA), RANDOM_DATA);
     subject->host_transfers = results_if(subject->figures, is_host_transfer);
     subject->margin = speedup_margin(subject->figures, fact_number(rows, "set_aside_default"));

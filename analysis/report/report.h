@@ -20,7 +20,8 @@ struct subject {
     bool whole;
 
     struct results all;
-    struct results with_uniform;   /* the figures that may be published */
+    struct results by_side;        /* the figures that may be published, of kernels that keep to one side of L2 */
+    struct results with_uniform;   /* and of all others */
     struct results figures;        /* those without data that compresses, which outruns the pins */
     struct results host_transfers; /* of those, the copies between the GPU and the host's near node */
     double margin;                 /* see speedup_margin */

@@ -188,6 +188,17 @@ const struct result *results_last(struct results results)
     return results.count ? results.items[results.count - 1] : NULL;
 }
 
+struct results results_like(struct results results, const struct result *model, enum label_axis axis)
+{
+    label wanted[AXIS_COUNT] = {0};
+    size_t count = 0;
+
+    for (enum label_axis other = 0; other <= AXIS_METRIC; other++)
+        if (other != axis && other != AXIS_SIDE)
+            wanted[count++] = model->labels[other];
+    return results_where(results, wanted);
+}
+
 static int compare_labels(const struct result *a, const struct result *b, const enum label_axis *axis)
 {
     while (*axis != AXIS_COUNT && a->labels[*axis] == b->labels[*axis])

@@ -72,6 +72,9 @@ struct results results_first_of(struct results results, const label *choices);
 const struct result *results_find(struct results results, const label *wanted);
 const struct result *results_last(struct results results);
 
+/* Those of the model's metric that differ from it only in their side of L2, and on the axis. */
+struct results results_like(struct results results, const struct result *model, enum label_axis axis);
+
 /* Groups that agree on the axes, in the order of their labels on the first axis, then on the second, and so on. */
 struct groups results_group(struct results results, const enum label_axis *axes);
 

@@ -34,6 +34,8 @@ const char *hint_words(struct report *report, const struct result *result)
 
     if (IS(result, UNHINTED))
         return words_on(result, AXIS_HINT);
+    if (IS(result, LEADING_PART))
+        return "persisting leading part, streaming rest";
     if (!IS(result, NO(PROPERTY)))
         return report_format(report, "%s %s, %s", value_on(result, AXIS_PROPERTY), value_on(result, AXIS_SHARE), route);
     if (!IS(result, NO(SHARE)))

@@ -4,7 +4,7 @@
 
 need_gnuplot
 
-made_up -v run=run1 >run.csv
+made_up -v run=run1 -v sides=1 >run.csv
 report run.csv --figures one
 expect_equal "$(cat err)" ''
 for script in "$source_root"/plots/*.gp; do
@@ -43,6 +43,11 @@ expect_match one/bandwidth.svg 'peak of device memory, 2000 GB/s'
 expect_equal "$(record one/set-aside-cost.dat point $((20 << 20)) 0)" 720
 expect_equal "$(record one/share.dat point 0.75 0) $(record one/hit-ratio.dat point 0.5 0)" '0.75 1.05'
 expect_match one/residency-map.dat $'^part\t.*\t1\t0\t0.625\t'
+# Ordinary, near and far. The other figures have only the first.
+expect_equal "$(record one/sides-bandwidth.dat point $((1 << 30)) 0 | xargs)" '1800 1900 1100'
+expect_equal "$(record one/sides-cost.dat point $((20 << 20)) 0 | xargs)" '720 1750 700'
+strip() { awk -F'\t' -v y="$1" '$1 == "part" && $5 == y { printf "%d", $6 }' one/sides-map.dat; }
+expect_equal "$(strip 1) $(strip 2) $(strip 3 | cut -c1-12)" '0011 10 101001011010'
 
 expect_equal "$(record one/transfer.dat point $((8 << 20)) 0 | xargs)" '35 41'
 expect_match one/transfer.svg 'PCIe gen5 x16, 63\.0 GB/s'

@@ -18,6 +18,14 @@ expect_match words '^device\|device\|device\|device\|device\|$'
 expect_match words '^l2_bytes\|40 MiB\|$'
 expect_no_match words 'unfinished|throttled|emulated'
 
+# A near kernel is held against the ordinary cell that is like it in all else.
+made_up -v sides=1 | sed -E 's/copy/read/g; /persistence.cost/s/read/write/g' >sides.csv
+report_words sides.csv
+expect_match words 'a read of 64 MiB reaches 1900 GB/s .* against 1800 GB/s for an ordinary kernel'
+expect_match words 'With 20 MiB set aside, near writes reach 1750 GB/s, and ordinary ones 720 GB/s'
+expect_match words 'takes 280 ns on the near side, and 390 ns on the far one'
+expect_match words 'from 1 GiB of device memory takes 333 ns'
+
 # A gain whose interval reaches 1 is none, nor is one without an interval.
 for low in 0.99 ''; do
     change '$c["metric"] == "speedup" && $c["value"] > 1' '$c["low"] = "'"$low"'"' <run.csv >wide.csv

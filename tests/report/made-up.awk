@@ -1,6 +1,6 @@
 # Writes a made-up run with something for every figure and finding, from a model whose answers are easy to state:
 # L2 is 40 MiB, a persisting hot set gains when it fits the set-aside, and a set-aside over 10 MiB costs.
-# Settings, by -v: run, driver, scale (of device bandwidth), and host, gpus and gpu for one GPU of several.
+# Settings, by -v: run, driver, scale (of device bandwidth), sides (adds near and far cells), and host, gpus and gpu for one GPU of several.
 # A GPU writes to another at 300 GB/s and reads at 250, plus the other's number, but GPU 1 writes to GPU 2 at 30.
 function emit(id, class, axes, metric, unit, better, figures, text, status, detail) {
     print "1," run "," host ",x86_64,NVIDIA Model,GPU-" gpu + 1 "," driver ",cuda-13.0.88," id ",1," class "," axes "," metric "," \
@@ -33,6 +33,9 @@ function reuse(workload, hint, route, mib, aside, on, share, speedup, resident, 
     for (part = 0; part < 64; part++) map = map (part < 64 * resident ? 9 : 0)
     measure(id, axes, "speedup", speedup)
     measure(id, axes, "resident", resident, "map:" map)
+}
+function by_side(id, axes, side, metric, value) {
+    measure(id "/side=" side, axes (axes ~ /,$/ ? "" : " ") "side=" side, metric, value)
 }
 function compressed(data, value) {
     measure("bandwidth/copy/memory=compressible/size=512MiB/data=" data,
@@ -83,6 +86,16 @@ BEGIN {
         speed("cpu", "copy", "pageable", "none", mib, 12)
         measure("latency/chase/size=" mib "MiB", "gpu,,device,,," mib * MiB ",,cache=warm l1=use", "latency",
                 mib < 40 ? 150 : 333)
+    }
+    for (far = 0; sides && far <= 1; far++) {
+        side = far ? "far" : "near"
+        for (mib = 4; mib <= 1024; mib *= 4)
+            by_side("bandwidth/copy/agent=gpu/memory=device/hint=none/size=" mib "MiB/l1=use",
+                    "gpu,copy,device,none,," mib * MiB ",,cache=warm l1=use", side, "bandwidth", far ? 1100 : 1900)
+        for (aside in set_aside)
+            by_side("persistence/cost/copy/size=512MiB/set-aside=" aside,
+                    "gpu,copy,device,none,," 512 * MiB "," set_aside[aside] * MiB ",", side, "bandwidth", far ? 700 : 1750)
+        by_side("latency/chase/size=1024MiB", "gpu,,device,,," 1024 * MiB ",,cache=warm l1=use", side, "latency", far ? 390 : 280)
     }
     speed("gpu", "copy", "device", "streaming", 1024, 1440 * scale)
     speed("gpu", "copy", "pinned", "none", 64, 50); speed("gpu", "copy", "pinned", "streaming", 64, 52)
@@ -138,6 +151,7 @@ BEGIN {
 
     result("allocation/backing/anonymous", "observation", "cudaHostRegister", "success", "pass", "")
     result("allocation/backing/file", "observation", "cudaHostRegister", "invalid-value", "pass", "")
+    if (sides) result("sides/map/device", "expectation", "chunks", "mask=5000 multiprocessors=0011 pages=10", "pass", "")
     result("abi/sizes", "check", "stream", "8", "pass", "")
     result("hint/fraction", "expectation", "encoded", "", "known", "A fraction is lost (a known defect of CCCL 1.0): got 0")
     result("window/limit", "check", "refused", "", "skip", "no windows here")
