@@ -140,7 +140,7 @@ struct kernel_job {
     void *a, *b, *out; /* aligned to 64 bytes */
     uint64_t bytes;    /* of each */
     bool uniform;      /* all words of an input are the same, so that it compresses */
-    /* For the GPU's read, write, copy and triad, with no hint or with persisting inputs by the PTX route; or NULL. */
+    /* For the GPU's read, write, copy and triad, with no hint; or NULL. */
     const struct side_plan *sides;
 };
 

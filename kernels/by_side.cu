@@ -7,11 +7,19 @@
 namespace
 {
 
-// The chunks that a ticket stands for, and the blocks a multiprocessor.
+struct Shape {
+    unsigned chunks; // that a ticket stands for
+    unsigned blocks; // a multiprocessor
+    bool draws_late;
+};
+
+// The fastest on an H200. With fewer chunks to a ticket, a side's counter sets the pace of work that stays in L2.
 template <kernel Kernel>
-constexpr unsigned TICKET_CHUNKS = kernel_inputs(Kernel) && kernel_writes(Kernel) ? 2 : 4;
-template <kernel Kernel>
-constexpr unsigned BLOCKS = kernel_inputs(Kernel) && kernel_writes(Kernel) ? 4 : 8;
+constexpr Shape SHAPE = Kernel == KERNEL_READ    ? Shape{8, 8, false}
+                        : Kernel == KERNEL_WRITE ? Shape{8, 2, true}
+                        : Kernel == KERNEL_COPY  ? Shape{8, 2, false}
+                                                 : Shape{2, 4, false};
+constexpr Shape MIXED_SHAPE = {2, 6, true};
 
 __device__ __forceinline__ uint64_t own_vector(const side_map &map, const void *array, uint32_t pair, uint32_t side)
 {
@@ -23,11 +31,11 @@ template <kernel Kernel, class Access>
 __global__ void __launch_bounds__(THREADS)
     pass_by_side(kernel_job job, side_plan plan, uint32_t tiles, uint32_t passes, Access access, sums *sums)
 {
-    constexpr unsigned chunks = TICKET_CHUNKS<Kernel>;
+    constexpr unsigned chunks = SHAPE<Kernel>.chunks;
     const auto pairs = static_cast<uint32_t>(job.bytes / SIDE_PAIR_BYTES);
     uint32_t sum = 0;
 
-    draw_tickets(plan, tiles * passes, [&](uint32_t ticket, uint32_t side) {
+    draw_tickets<SHAPE<Kernel>.draws_late>(plan, tiles * passes, [&](uint32_t ticket, uint32_t side) {
         const uint32_t first = ticket % tiles * chunks;
         uint4 a[chunks] = {}, b[chunks] = {};
 
@@ -56,15 +64,13 @@ __global__ void __launch_bounds__(THREADS)
 template <kernel Kernel>
 cudaError_t launch_passes(const kernel_job &job, kernel_launch &launch)
 {
-    const auto tiles = static_cast<uint32_t>(blocks_for(job.bytes / SIDE_PAIR_BYTES, TICKET_CHUNKS<Kernel>));
+    const auto tiles = static_cast<uint32_t>(blocks_for(job.bytes / SIDE_PAIR_BYTES, SHAPE<Kernel>.chunks));
     auto with = [&](auto access) {
-        pass_by_side<Kernel><<<job.sides->multiprocessor_count * BLOCKS<Kernel>, THREADS, 0, launch.stream>>>(
+        pass_by_side<Kernel><<<job.sides->multiprocessor_count * SHAPE<Kernel>.blocks, THREADS, 0, launch.stream>>>(
             job, *job.sides, tiles, static_cast<uint32_t>(launch.passes), access, launch.sums);
         return cudaGetLastError();
     };
 
-    if (launch.access.hint == HINT_PERSISTING)
-        return with(Sides<Ptx<WholePolicy<HINT_PERSISTING>>, Plain>{});
     return launch.access.bypass_l1 ? with(BypassL1{}) : with(Plain{});
 }
 
@@ -92,11 +98,11 @@ struct CheckBySide {
 template <class Hot>
 __global__ void __launch_bounds__(THREADS) mix_by_side(reuse_job job, side_plan plan, Hot hot)
 {
-    constexpr unsigned chunks = TICKET_CHUNKS<KERNEL_ADD>;
+    constexpr unsigned chunks = MIXED_SHAPE.chunks;
     const auto pairs = static_cast<uint32_t>(job.traffic_bytes / SIDE_PAIR_BYTES);
     const auto hot_pairs = static_cast<uint32_t>(job.hot_bytes / SIDE_PAIR_BYTES);
 
-    draw_tickets(plan, (pairs + chunks - 1) / chunks, [&](uint32_t ticket, uint32_t side) {
+    draw_tickets<MIXED_SHAPE.draws_late>(plan, (pairs + chunks - 1) / chunks, [&](uint32_t ticket, uint32_t side) {
         uint4 a[chunks] = {}, b[chunks] = {};
 
 #pragma unroll
@@ -130,7 +136,7 @@ cudaError_t audit_by_side(const kernel_job &job, audit *found, cudaStream_t stre
 cudaError_t combine_by_side(const reuse_job &job, const reuse_launch &launch)
 {
     auto with = [&](auto hot) {
-        return launch_with_window(mix_by_side<decltype(hot)>, job.sides->multiprocessor_count * BLOCKS<KERNEL_ADD>,
+        return launch_with_window(mix_by_side<decltype(hot)>, job.sides->multiprocessor_count * MIXED_SHAPE.blocks,
                                   launch, job, *job.sides, hot);
     };
 

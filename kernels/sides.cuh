@@ -33,8 +33,9 @@ static __device__ __forceinline__ uint64_t chunk_on(const side_map &map, const v
 }
 
 // Calls run(ticket, side) in all threads of a block, for each ticket below `count` that the block draws for its side.
-// Blocks cannot be placed, so they stay and draw tickets. The next is on its way while the block works.
-template <class Run>
+// Blocks cannot be placed, so they stay and draw tickets. The next is on its way while the block works, unless it is
+// drawn late, which keeps the accesses closer to their order.
+template <bool Late, class Run>
 __device__ __forceinline__ void draw_tickets(const side_plan &plan, uint32_t count, Run run)
 {
     __shared__ uint32_t drawn[2], side;
@@ -48,11 +49,11 @@ __device__ __forceinline__ void draw_tickets(const side_plan &plan, uint32_t cou
     __syncthreads();
 #pragma unroll 1
     for (uint32_t turn = 0; drawn[turn] < count; turn ^= 1) {
-        if (threadIdx.x == 0)
+        if (threadIdx.x == 0 && !Late)
             next = atomicAdd(counters->drawn[side], 1);
         run(drawn[turn], side);
         if (threadIdx.x == 0)
-            drawn[turn ^ 1] = next;
+            drawn[turn ^ 1] = Late ? atomicAdd(counters->drawn[side], 1) : next;
         __syncthreads();
     }
     if (threadIdx.x == 0 && atomicInc(&counters->blocks_done, gridDim.x - 1) == gridDim.x - 1)

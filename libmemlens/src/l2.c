@@ -59,7 +59,7 @@ bool l2_mark(struct gpu_tools *tools, struct shape buffer, CUstream stream)
     return !pieces || gpu_tools_launch(tools, tools->mark, MARK_PASSES * pieces, MARK_THREADS, stream, arguments);
 }
 
-/* Persisting lines outlast any amount of other traffic, so they are demoted first. */
+/* Persisting lines outlast the sweep, so they are demoted first. */
 bool l2_empty(struct gpu_tools *tools, CUstream stream)
 {
     return TOOLS_CALL(tools, cuStreamSynchronize, stream) && l2_release(tools) && l2_displace(tools);

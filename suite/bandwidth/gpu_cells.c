@@ -72,15 +72,6 @@ static void declare_traits(struct cell *cell)
         cell->traits.limit = (struct limit){LIMIT_LINK, (kernel->reads + kernel->writes) / each_way};
 }
 
-/* The one hint is that which the best copy has. */
-static bool shape_by_side(struct cell *cell)
-{
-    bool keeps_inputs = cell_is(cell, &axis_hint, "persisting") && cell_is(cell, &axis_route, "ptx") &&
-                        cell_is(cell, &axis_on, "inputs");
-
-    return shape_side(cell) && has_kernel_by_side(cell) && (keeps_inputs || !*cell_value(cell, &axis_route));
-}
-
 static bool shape_bandwidth(struct cell *cell)
 {
     bool own_kernel = cell_has_tag(cell, &axis_kernel, "own");
@@ -95,7 +86,7 @@ static bool shape_bandwidth(struct cell *cell)
     if (!shape_memory(cell))
         return false;
     declare_traits(cell);
-    if (*cell_value(cell, &axis_side) && !shape_by_side(cell))
+    if (*cell_value(cell, &axis_side) && (routed || !shape_side(cell) || !has_kernel_by_side(cell)))
         return false;
     if (!cell_memory(cell)->compressible || !kernel_inputs(cell_kernel(cell))) {
         if (cell_is(cell, &axis_data, "uniform"))
@@ -160,8 +151,9 @@ static const struct slice bandwidth_slices[] = {
     {PRESET_DEFAULT, BASIC_KERNELS "route=@staged size=2GiB"},
     {PRESET_DEFAULT, "kernel=copy,triad hint=streaming,persisting on=inputs,output size=2GiB"},
     {PRESET_DEFAULT, "kernel=read l1=bypass side=near,far size=" L2_SWEEP},
-    {PRESET_DEFAULT, "kernel=write,copy side=near,far size=" L2_SWEEP},
-    {PRESET_DEFAULT, "kernel=copy,triad hint=none,persisting route=ptx on=inputs side=near size=2GiB"},
+    {PRESET_DEFAULT, "kernel=copy side=near,far size=" L2_SWEEP},
+    {PRESET_DEFAULT, "kernel=write side=near,far size=0.16L2,0.64L2,2L2,512MiB"},
+    {PRESET_DEFAULT, "kernel=copy,triad side=near size=2GiB"},
 
     {PRESET_FULL, EVERY_KIND EVERY_HINT "kernel=@own,@library"},
     {PRESET_FULL, EVERY_HINT "kernel=@own,@library memory=compressible data=uniform"},
@@ -172,6 +164,7 @@ static const struct slice bandwidth_slices[] = {
     {PRESET_FULL, BASIC_KERNELS "route=@staged size=" SWEEP},
     {PRESET_FULL, "kernel=@own hint=@global size=" SWEEP},
     {PRESET_FULL, "kernel=@own l1=bypass size=" L2_SWEEP},
+    {PRESET_FULL, "kernel=write side=near,far size=" L2_SWEEP},
     {PRESET_FULL, "kernel=@own,@phased size=1000003B,4500000007B"},
     {PRESET_FULL, BASIC_KERNELS "memory=pinned node=far"},
 };
