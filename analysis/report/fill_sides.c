@@ -5,6 +5,16 @@
 #include "analysis/report/curves.h"
 #include "analysis/report/figures.h"
 
+/* Larger and smaller arrays would only crowd the sizes at which the sides differ. Lists are in order of size. */
+static struct results within_sizes(struct results line, struct results model)
+{
+    while (model.count > 1 && line.count && line.items[0]->row->bytes < model.items[0]->row->bytes)
+        line.items++, line.count--;
+    while (model.count > 1 && line.count && results_last(line)->row->bytes >= 2 * results_last(model)->row->bytes)
+        line.count--;
+    return line;
+}
+
 /* A panel for each kernel that was swept by side. */
 static void add_sweeps_by_side(struct curves *curves, const struct subject *subject, const label *wanted,
                                enum label_axis axis)
@@ -27,7 +37,7 @@ static void add_sweeps_by_side(struct curves *curves, const struct subject *subj
                                         axis == AXIS_SIZE ? words_on(head, AXIS_L1) : size_of(head).text);
 
         for (size_t i = 0; i < COUNT_OF(lines); i++)
-            curves_add(curves, subject, (struct curve){title, names[i], styles[i], lines[i]});
+            curves_add(curves, subject, (struct curve){title, names[i], styles[i], within_sizes(lines[i], lines[2])});
     }
 }
 
@@ -54,7 +64,7 @@ void fill_sides_cost(struct figure_data *data)
     data_add_fact_rules(data, "x-rule", "set_aside_default", "default set-aside");
 }
 
-enum { CHUNK_KIB = 4, STRIP_CHUNKS = 64, STRIPS = 8, DIGITS_MOST = 1024 };
+enum { CHUNK_KIB = 4, STRIP_CHUNKS = 128, STRIPS = 4, DIGITS_MOST = 1024 };
 
 static void add_strip(struct figure_data *data, const char *name, const char *digits)
 {
