@@ -151,7 +151,9 @@ static const struct slice bandwidth_slices[] = {
     {PRESET_DEFAULT, BASIC_KERNELS "route=@staged size=2GiB"},
     {PRESET_DEFAULT, "kernel=copy,triad hint=streaming,persisting on=inputs,output size=2GiB"},
     {PRESET_DEFAULT, "kernel=read l1=bypass side=near,far size=" L2_SWEEP},
-    {PRESET_DEFAULT, "kernel=copy side=near,far size=" L2_SWEEP},
+    {PRESET_DEFAULT, "kernel=copy side=near size=" L2_SWEEP},
+    /* From 0.24 to 0.32 L2 a far copy just fits or just does not, and moves by up to 22% with its pages. */
+    {PRESET_DEFAULT, "kernel=copy side=far size=0.16L2,0.48L2,1L2,2L2,512MiB"},
     {PRESET_DEFAULT, "kernel=write side=near,far size=0.16L2,0.64L2,2L2,512MiB"},
     {PRESET_DEFAULT, "kernel=copy,triad side=near size=2GiB"},
 
