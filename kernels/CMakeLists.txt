@@ -14,6 +14,7 @@ if(NOT MEMLENS_HAVE_CUDA)
 endif()
 
 target_sources(memlens_kernels PRIVATE
+    by_side.cu
     chase.cu
     contents.cu
     distance.cu

@@ -39,6 +39,7 @@ if(MEMLENS_HAVE_CUDA)
         common/gpu_support.c
         common/managed.c
         common/race.c
+        common/sides.c
         copy/bench.c
         copy/checks.c
         copy/forms.c
@@ -68,6 +69,7 @@ if(MEMLENS_HAVE_CUDA)
         pool/default_pool.c
         pool/expandable.c
         pool/reuse.c
+        sides/map.c
         space/space.c
         stream/behaviour.c
         stream/handles.c

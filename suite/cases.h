@@ -115,6 +115,10 @@ CHECK(normal_releases_lines)
 CHECK(normal_prefetch)
 CHECK(share_keeps_that_share)
 CHECK(window_reaches)
+
+CHECK(sides_refused)
+CHECK(sides_contents)
+CHECK(sides_map)
 #endif
 
 /* A host-only build lists these too, and skips the cells that need a GPU. */

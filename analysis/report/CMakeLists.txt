@@ -12,6 +12,7 @@ add_library(memlens_report STATIC
     fill_effects.c
     fill_hints.c
     fill_maps.c
+    fill_sides.c
     fill_speeds.c
     fill_strips.c
     fill_transfers.c

@@ -152,6 +152,7 @@ static void gpu_facts(struct fact_writer writer, const struct machine *machine)
     positive(&writer, "sm_clock_loaded", gpu->loaded_sm_megahertz, "MHz");
     positive(&writer, "bus_width", gpu->bus_bits, "bits");
     number(&writer, "l2_bytes", (double)gpu->l2_bytes, "bytes");
+    positive(&writer, "l2_sides", gpu->l2_sides, "");
     number(&writer, "set_aside_default", (double)gpu->set_aside_default, "bytes");
     number(&writer, "set_aside_max", (double)gpu->set_aside_max, "bytes");
     positive(&writer, "set_aside_step", (double)gpu->set_aside_step, "bytes");

@@ -12,6 +12,7 @@
 #include "harness/machine/release.h"
 #include "libmemlens/src/clock.h"
 #include "libmemlens/src/l2.h"
+#include "libmemlens/src/side_rule.h"
 
 #define SECONDS_TO_WAKE 1.0
 #define AWAKE_CLOCK_SHARE 0.9
@@ -236,6 +237,8 @@ static void describe_with_context(const struct nvml *nvml, struct gpu *gpu)
         mark_unusable(gpu, tools.failure, "");
     else
         describe_under_load(nvml, &tools, gpu);
+    if (gpu->state == GPU_READY && !gpu->mig)
+        gpu->l2_sides = count_sides(&tools);
     gpu_tools_close(&tools);
 }
 

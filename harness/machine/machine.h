@@ -53,6 +53,7 @@ struct gpu {
     size_t context_bytes; /* what an empty context takes */
     char module_loading[8];
     size_t l2_bytes, set_aside_max, set_aside_default, set_aside_step, window_max;
+    int l2_sides;
     size_t l1_bytes;     /* of one multiprocessor, at the least */
     size_t shared_bytes; /* per block, without opting in to more */
     int host_numa_id;    /* the driver's idea of the nearest node, or -1 */
