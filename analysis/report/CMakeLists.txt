@@ -9,6 +9,7 @@ add_library(memlens_report STATIC
     files.c
     fill_allocation.c
     fill_cards.c
+    fill_drivers.c
     fill_effects.c
     fill_hints.c
     fill_maps.c

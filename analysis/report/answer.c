@@ -17,6 +17,8 @@ const char *report_title(struct report *report)
     bool of_drivers = input->run_count == 2 && *old->driver && *new->driver && !same_string(old->driver, new->driver);
     size_t cards = report->decision.card_count;
 
+    if (report->decision.of_trial && cards > 1)
+        return report_format(report, "%zu drivers against %s", cards, report->decision.all_cards->origin->driver);
     switch (report->question) {
     case QUESTION_UPGRADE:
         return of_drivers ? report_format(report, "Driver %s against %s", new->driver, old->driver)
@@ -47,6 +49,7 @@ static void write_headline(struct document *doc, struct report *report)
     describe_verdict(&report->decision, &words);
     doc_line_as(doc, LOOK_STRONG, "%s",
                 report->question == QUESTION_FLEET ? "Each card against the best of its like"
+                : report->decision.of_trial        ? "Drivers in turn on one card"
                 : report->count                    ? "Run 2 against run 1"
                                                    : "New against old");
     /* The badge has the verdict's first words. */

@@ -31,7 +31,7 @@ void fill_cards(struct figure_data *data)
     struct card_verdict *cards = report_allocate(report, decision->card_count, sizeof *cards);
     size_t node = 0, slot = 0, counts[ACTION_COUNT] = {0};
 
-    if (!cards || decision->card_count < 2)
+    if (!cards || decision->card_count < 2 || decision->of_trial)
         return;
     memcpy(cards, decision->cards, decision->card_count * sizeof *cards);
     qsort(cards, decision->card_count, sizeof *cards, by_place);

@@ -135,7 +135,7 @@ void fill_changes(struct figure_data *data)
     const struct decision *decision = &data->report->decision;
     struct strip strips[STRIPS_MOST] = {0}, *cells;
 
-    if (data->report->question != QUESTION_UPGRADE ||
+    if (data->report->question != QUESTION_UPGRADE || (decision->of_trial && decision->card_count > 1) ||
         !(cells = report_allocate(data->report, decision->set->key_count, sizeof *cells)))
         return;
     FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count)

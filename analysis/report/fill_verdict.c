@@ -2,6 +2,7 @@
 #include "analysis/report/figures.h"
 #include "analysis/report/sections.h"
 #include "analysis/verdicts/describe.h"
+#include "analysis/verdicts/trial_summary.h"
 
 enum { STATEMENTS_MOST = 4 };
 
@@ -19,7 +20,7 @@ static enum conclusion state_decision(struct figure_data *data)
     const struct decision *decision = &data->report->decision;
     struct text words = {0};
 
-    describe_counts(decision, &words);
+    (decision->of_trial ? describe_trial : describe_counts)(decision, &words);
     add_statement(data, &words);
     for (size_t i = 0; i < decision->doubts.count; i++) {
         text_append(&words, decision->doubts.strings[i]);

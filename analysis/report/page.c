@@ -117,7 +117,7 @@ static const char *extent_words(struct report *report)
 
     if (report->question == QUESTION_RUN)
         return report_join(report, input->runs->run->origin.host, fact_text(report->subjects->run, "started"));
-    if (report->question != QUESTION_SERIES && !report->count)
+    if (report->question != QUESTION_SERIES && !report->count && !report->decision.of_trial)
         return report_format(report, "%zu card%s", report->decision.card_count, plural(report->decision.card_count));
     if (report->question == QUESTION_SERIES && *first && strcmp(first, last) < 0)
         return report_format(report, "%zu runs from %s to %s", input->run_count, first, last);

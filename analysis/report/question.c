@@ -68,6 +68,8 @@ static int judge_upgrade(struct report *report, struct error *error)
 
     if (input->path_count == 2)
         return compare_judge(&report->decision, set, set->runs, set->run_count, report->options, error);
+    if (runs_are_of_one_trial(set, set->runs, set->run_count))
+        return compare_judge_trial(&report->decision, set, report->options, error);
     if (input->run_count != 2)
         return error_set(error, "an upgrade is two runs, or two files or folders: OLD and NEW");
     return compare_judge_pair(&report->decision, set, input->runs[0].run, input->runs[1].run, report->options, error);
@@ -134,6 +136,9 @@ static int answer(struct report *report, const struct census *census, struct err
 {
     const struct report_input *input = report->input;
 
+    if (report->question == QUESTION_UNTOLD && (input->path_count != 2 || input->run_count == 2) &&
+        runs_are_of_one_trial(&input->set, input->set.runs, input->set.run_count))
+        report->question = QUESTION_UPGRADE;
     if (report->question == QUESTION_UNTOLD && are_neighbours(input, census))
         report->question = QUESTION_FLEET;
     /* Two paths that `compare` refuses, because NEW has a card under two drivers, are a series. */

@@ -9,7 +9,7 @@ report run.csv --figures one
 expect_equal "$(cat err)" ''
 for script in "$source_root"/plots/*.gp; do
     name=$(basename "$script" .gp)
-    [[ ! $name =~ ^(trend|changes|cards|spread|gpu-matrix|0-verdict)$ ]] || continue # of several runs or GPUs, or a slide
+    [[ ! $name =~ ^(trend|drivers|changes|cards|spread|gpu-matrix|0-verdict)$ ]] || continue # of several runs or GPUs, or a slide
     cmp "$script" "one/$name.gp"
     expect_match "one/$name.svg" 'Model, driver 500\.1\.1, cuda-13\.0\.88'
     expect_match page.html "<figure id=\"figure-$name\">"

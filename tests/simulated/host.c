@@ -29,17 +29,44 @@
 #define DRIVER_PATH "/simulated/libcuda.so."
 #define PAGES_BYTES_A_SECOND 3e9
 
+static char library_path[PATH_MAX];
+
+/*
+ * A folder of the loader's path stands for a driver if it has a libcuda.so.1 whose own folder has a file `simulate`.
+ * Its words then follow those of MEMLENS_SIMULATE.
+ */
+static void append_driver_words(struct text *words)
+{
+    const char *folders = getenv("LD_LIBRARY_PATH");
+    char folder[PATH_MAX], path[2 * PATH_MAX], line[512];
+
+    while (list_next(&folders, ':', folder, sizeof folder)) {
+        FORMAT_STRING(path, "%s/libcuda.so.1", folder);
+        if (!realpath(path, library_path))
+            continue;
+        FORMAT_STRING(path, "%.*s/simulate", (int)(strrchr(library_path, '/') - library_path), library_path);
+        if (file_field(path, "", line, sizeof line)) {
+            text_printf(words, " %s", line);
+            return;
+        }
+    }
+    *library_path = '\0';
+}
+
 /* Before any other constructor of the program. */
 __attribute__((constructor(101))) static void start_node(void)
 {
     struct error error;
+    struct text words = {0};
     char topology[128];
 
-    if (describe_node(getenv("MEMLENS_SIMULATE"), getenv("CUDA_VISIBLE_DEVICES"), &error) != 0 ||
-        shared_open(&error) != 0) {
+    text_append(&words, getenv("MEMLENS_SIMULATE") ? getenv("MEMLENS_SIMULATE") : "");
+    append_driver_words(&words);
+    if (describe_node(text_string(&words), getenv("CUDA_VISIBLE_DEVICES"), &error) != 0 || shared_open(&error) != 0) {
         fprintf(stderr, "memlens-simulated: MEMLENS_SIMULATE: %s\n", error.message);
         exit(2);
     }
+    text_free(&words);
     clock_start();
     FORMAT_STRING(topology, "package:1 [numa(memory=%zu)] l3:1(size=%zu) core:%d pu:1", bytes_in(HOST), 32 * MIB,
                   (int)NODE.cores);
@@ -85,7 +112,7 @@ int __wrap_dladdr(const void *address, Dl_info *library)
     if (address != (void *)entry.cuInit)
         return __real_dladdr(address, library);
     FORMAT_STRING(path, DRIVER_PATH "%s", NODE.driver);
-    *library = (Dl_info){.dli_fname = path};
+    *library = (Dl_info){.dli_fname = *library_path ? library_path : path};
     return 1;
 }
 
