@@ -179,13 +179,14 @@ void blame_common_software(struct card_verdict *const *cards, size_t count)
         blame_rows(cards, count, count, is_status);
 }
 
-/* The library reports what the model is and what a client gets. The other facts come from the kernel module. */
+/* The library reports its own needs, what the model is and what a client gets. The other facts come from the kernel
+ * module. */
 static bool is_trouble_with_card(const struct difference *difference)
 {
     const struct fact_rule *rule = difference->key->fact ? fact_rule_named(difference->key->fact) : NULL;
 
     return difference->weight == CONCLUSION_FINDING && difference->key->fact &&
-           !(rule && (rule->of_model || rule->of_client));
+           !(rule && (rule->of_software || rule->of_model || rule->of_client));
 }
 
 void blame_tried_driver(struct card_verdict *card)

@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
+#include <link.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,8 +33,9 @@ static void mark_unusable(struct gpu *gpu, const char *call, const char *cause)
 bool gpu_find_loaded_library(char path[PATH_MAX])
 {
     void *handle = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
-    Dl_info library;
-    char *real = handle && dladdr(dlsym(handle, "cuInit"), &library) ? realpath(library.dli_fname, NULL) : NULL;
+    struct link_map *library;
+    char *real =
+        handle && dlinfo(handle, RTLD_DI_LINKMAP, (void *)&library) == 0 ? realpath(library->l_name, NULL) : NULL;
 
     snprintf(path, PATH_MAX, "%s", real ? real : "");
     free(real);

@@ -8,10 +8,15 @@
 
 static struct hook *hooks;
 static const char *chosen;
+static double slowdown; /* in place of each fault's own, or 0 */
 
+/* In a trial of drivers, only the workers of a tried one have its links on the loader's path. */
 void add_hook(struct hook *hook)
 {
-    chosen = getenv("MEMLENS_FAULT");
+    const char *libraries = getenv("LD_LIBRARY_PATH"), *factor = getenv("MEMLENS_SLOWDOWN");
+
+    chosen = getenv(libraries && strstr(libraries, "/memlens-driver-") ? "MEMLENS_TRIED_FAULT" : "MEMLENS_FAULT");
+    slowdown = factor ? strtod(factor, NULL) : 0;
     hook->next = hooks;
     hooks = hook;
 }
@@ -89,7 +94,8 @@ double now(void)
 
 CUresult slowed(const char *name, double factor, double start, CUresult result)
 {
-    for (double end = fault(name) ? start + factor * (now() - start) : 0; end > 0 && now() < end;)
+    for (double end = fault(name) ? start + (slowdown > 0 ? slowdown : factor) * (now() - start) : 0;
+         end > 0 && now() < end;)
         continue;
     return result;
 }

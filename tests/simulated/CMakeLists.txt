@@ -19,7 +19,7 @@ set_source_files_properties(host.c PROPERTIES COMPILE_DEFINITIONS IDLE_LOCKS="${
 add_library(simulated_node INTERFACE)
 target_sources(simulated_node INTERFACE $<TARGET_OBJECTS:simulated_objects>)
 target_link_libraries(simulated_node INTERFACE memlens_harness)
-set(wrapped clock_gettime cpu_kernel_audit cpu_kernel_pass cpu_kernel_prepare dladdr dlclose dlopen dlsym file_field flock
+set(wrapped clock_gettime cpu_kernel_audit cpu_kernel_pass cpu_kernel_prepare dlclose dlinfo dlopen dlsym file_field flock
     gpu_count_device_files layout_in_kernel memset mmap munmap pages_check_on_host pages_huge_share poll pthread_create pthread_join realpath
     time toolkit_nvcc_version topology_describe uname usleep)
 list(TRANSFORM wrapped PREPEND LINKER:--wrap=)

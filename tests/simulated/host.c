@@ -3,6 +3,7 @@
  * that is marked WRAP here.
  */
 #include <dlfcn.h>
+#include <link.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -104,16 +105,18 @@ int __wrap_dlclose(void *library)
 }
 
 /* The program reads the driver's version from the name of its file. */
-WRAP(dladdr);
-int __wrap_dladdr(const void *address, Dl_info *library)
+WRAP(dlinfo);
+int __wrap_dlinfo(void *library, int request, void *answer)
 {
     static char path[sizeof DRIVER_PATH + WORD_BYTES];
+    static struct link_map map;
 
-    if (address != (void *)entry.cuInit)
-        return __real_dladdr(address, library);
+    if (library != &cuda_library)
+        return __real_dlinfo(library, request, answer);
     FORMAT_STRING(path, DRIVER_PATH "%s", NODE.driver);
-    *library = (Dl_info){.dli_fname = *library_path ? library_path : path};
-    return 1;
+    map.l_name = *library_path ? library_path : path;
+    *(struct link_map **)answer = &map;
+    return 0;
 }
 
 WRAP(realpath);
