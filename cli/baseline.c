@@ -136,7 +136,7 @@ int baseline_mark_worse(struct baseline *baseline, struct recording *recording, 
         tally->unsettled = false;
     FOR_EACH (const struct card_verdict, card, decision.cards, decision.card_count)
         FOR_EACH (const struct difference, row, card->differences, card->difference_count)
-            if (row->weight != CONCLUSION_FINE && difference_has_figures(row))
+            if ((row->weight != CONCLUSION_FINE || row->unsettled) && difference_has_figures(row))
                 mark_family(&recording->schedule, row->key);
     decision_free(&decision);
     if (baseline->failed)

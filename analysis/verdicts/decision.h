@@ -68,7 +68,7 @@ struct difference {
     uint8_t status;                /* of the card's row */
     bool was_so;                   /* the yardstick has the same status, or there is none */
     bool trusted;                  /* of figures: nothing would excuse a loss */
-    bool unsettled;                /* of paired figures: they may differ, and more rounds would tell */
+    bool unsettled;                /* of figures: they may differ, and more rounds would tell */
 };
 
 /* Who else has a cause. */

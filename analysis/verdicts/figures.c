@@ -265,6 +265,19 @@ static void weigh(const struct weighing *weighing, struct difference *difference
         difference->level = weighing->standings[number].lowest;
 }
 
+static bool is_judged_by_itself(const struct weighing *weighing, const struct difference *difference)
+{
+    return !isnan(difference->limit) && !difference->accepted && !goes_by_control(weighing, difference->key);
+}
+
+static bool is_wild(const struct weighing *weighing, const struct difference *difference)
+{
+    double allowed = fmax(LONE_CELL_FACTOR * difference->limit, weighing->verdict->decision->options.threshold);
+
+    return is_judged_by_itself(weighing, difference) &&
+           difference->most_gain - (difference->level - difference->expected_level) > DOUBT_FACTOR * allowed;
+}
+
 /* Where most figures of a bound are this unsure, a large loss could hide among them. */
 static void doubt_wild_figures(const struct weighing *weighing, size_t first)
 {
@@ -273,13 +286,15 @@ static void doubt_wild_figures(const struct weighing *weighing, size_t first)
 
     for (size_t i = first; i < verdict->difference_count; i++) {
         const struct difference *difference = &verdict->differences[i];
-        double allowed = fmax(LONE_CELL_FACTOR * difference->limit, verdict->decision->options.threshold);
 
-        if (isnan(difference->limit) || difference->accepted || goes_by_control(weighing, difference->key))
-            continue;
-        judged[difference->key->bound]++;
-        wild[difference->key->bound] +=
-            difference->most_gain - (difference->level - difference->expected_level) > DOUBT_FACTOR * allowed;
+        judged[difference->key->bound] += is_judged_by_itself(weighing, difference);
+        wild[difference->key->bound] += is_wild(weighing, difference);
+    }
+    for (size_t i = first; i < verdict->difference_count; i++) {
+        struct difference *difference = &verdict->differences[i];
+
+        difference->unsettled =
+            2 * wild[difference->key->bound] > judged[difference->key->bound] && is_wild(weighing, difference);
     }
     for (enum bound bound = 0; bound < BOUND_COUNT; bound++)
         if (2 * wild[bound] > judged[bound])

@@ -65,7 +65,7 @@ static void weigh_pairs(struct decision *decision, struct difference *row, const
     struct summary gain = sure->gains[key];
     bool cleared = row->topic && gain.low > -row->limit; /* of the loss that the rounds showed unpaired */
 
-    row->unsettled = !sure->topics[key] && (likely->topics[key] || (row->topic && !cleared));
+    row->unsettled = !sure->topics[key] && (row->unsettled || likely->topics[key] || (row->topic && !cleared));
     if (!sure->topics[key] && !cleared)
         return;
 

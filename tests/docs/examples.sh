@@ -25,9 +25,7 @@ while read -r command; do
             tee "$folder/my_program" >"$folder/lookup.ptx"
         command=${command/\~\/.triton\/cache/.}
     else
-        mkdir "$folder"/{runs,nightly}
-        cp "${references[@]}" "$folder/runs"
-        cp "${references[@]}" "$folder/nightly"
+        for name in runs nightly trial; do mkdir "$folder/$name" && cp "${references[@]}" "$folder/$name"; done
         for name in run old; do cp "${references[0]}" "$folder/$name.csv"; done
         sed -E 's/^1,[^,]*,/1,20990101T000000Z-00000000,/' "${references[0]}" >"$folder/new.csv"
     fi
@@ -35,6 +33,7 @@ while read -r command; do
     (cd "$folder" && bash -o pipefail -c "$command") >out 2>err </dev/null || status=$?
     # Without a GPU, or with so few cards, some have no verdict.
     [[ $status = 0 || ($status =~ ^(3|77)$ && $command =~ health|fleet|tune|memory\ device|transfer|--from) ]] ||
+        [[ $status = 2 && $command == *drivers* && $(<err) == *'/opt/driver-595 is not tried: it cannot be read'* ]] ||
         [[ $status = 2 && $command == *tune* && $(<err) == *CUDA* ]] || fail "'$command' exited with $status"
 done <commands
 
