@@ -123,9 +123,11 @@ static void judge_losses(struct card_verdict *verdict, const struct standing *st
 static void take_gain(struct difference *row, const struct difference *loss)
 {
     row->unsettled |= loss->unsettled;
-    if (loss->weight != CONCLUSION_FINDING) {
-        row->change = row->change == CHANGE_IMPROVEMENT ? CHANGE_INCONCLUSIVE : row->change;
-    } else if (!row->topic) {
+    if (row->topic)
+        return;
+    if (loss->weight != CONCLUSION_FINDING) { /* so that no row contradicts the answer */
+        row->change = row->change == CHANGE_NONE ? CHANGE_NONE : CHANGE_INCONCLUSIVE;
+    } else {
         row->change = CHANGE_IMPROVEMENT;
         row->topic = loss->topic;
         row->level = row->expected_level + loss->expected_level - loss->level;

@@ -107,22 +107,40 @@ static void write_changes(struct document *doc, const struct card_verdict *card,
     text_free(&words);
 }
 
-void write_trial_table(struct document *doc, const struct decision *decision, size_t room)
+static bool all_have(const struct decision *decision, const struct cause *remark)
+{
+    size_t count = 0;
+
+    FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count)
+        FOR_EACH (const struct cause, cause, card->causes, card->cause_count)
+            count += same_string(cause->topic, remark->topic) && same_string(cause->detail, remark->detail);
+    return count == decision->card_count;
+}
+
+/* What holds under every driver is said once. */
+static void write_notes(struct document *doc, const struct card_verdict *card)
 {
     struct text words = {0};
 
-    doc_table(doc, "driver|verdict|effect|first in|~what");
-    for (const struct card_verdict *card = NULL; (card = next_driver(decision, card));)
-        write_changes(doc, card, 6 * room);
-    for (const struct card_verdict *card = NULL; (card = next_driver(decision, card));) {
-        FOR_EACH (const struct cause, cause, card->causes, card->cause_count) {
-            if (cause->weight != CONCLUSION_FINE || cause->rows)
-                continue;
-            describe_cause(cause, &words);
+    FOR_EACH (const struct cause, cause, card->causes, card->cause_count) {
+        if (cause->weight != CONCLUSION_FINE || cause->rows)
+            continue;
+        text_clear(&words);
+        describe_cause(cause, &words);
+        if (!all_have(card->decision, cause))
             doc_line(doc, "Note on %s: %s", card->card->origin->driver, text_string(&words));
-            text_clear(&words);
-        }
+        else if (card == next_driver(card->decision, NULL))
+            doc_line(doc, "Note: %s", text_string(&words));
     }
     doc->failed |= words.failed;
     text_free(&words);
+}
+
+void write_trial_table(struct document *doc, const struct decision *decision, size_t room)
+{
+    doc_table(doc, "driver|verdict|effect|first in|~what");
+    for (const struct card_verdict *card = NULL; (card = next_driver(decision, card));)
+        write_changes(doc, card, 6 * room);
+    for (const struct card_verdict *card = NULL; (card = next_driver(decision, card));)
+        write_notes(doc, card);
 }

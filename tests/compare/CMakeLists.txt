@@ -6,7 +6,7 @@ memlens_script_test(compare.tools tools.sh $<TARGET_FILE:targets>)
 
 memlens_simulated_test(compare.bursts bursts.sh $<TARGET_FILE:targets>)
 memlens_simulated_test(compare.gate gate.sh)
-foreach(part verdicts folders noise)
+foreach(part verdicts folders noise stored)
     memlens_simulated_test(trial.${part} trial.sh ${part})
 endforeach()
 memlens_script_test(compare.mpirun mpirun.sh)

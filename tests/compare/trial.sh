@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: trial.sh verdicts|folders|noise. `memlens drivers` on the simulated node.
+# Usage: trial.sh verdicts|folders|noise|stored. `memlens drivers` on the simulated node, and real trials judged again.
 # shellcheck source=tests/script.sh
 source "$(dirname "$0")/../script.sh"
 on_simulated_node
@@ -166,6 +166,19 @@ noise() {
         expect_exit 1 with "seed=$seed process-scatter=0.01" drivers slower "${calls[@]}" --rounds 5 -o "slower-$seed"
         expect_match out 'slows +bandwidth of copies over the link.*: -[456]\..% over'
     done
+}
+
+stored() {
+    trials=$source_root/tests/compare/trials
+    for trial in "$trials"/copy-*; do
+        expect_exit 0 memlens compare "$trial"/0-* "$trial"/1-*
+        expect_match out 'pass +no change'
+    done
+    expect_exit 0 memlens report "$trials/quick" -o quick.html
+    expect_equal "$(grep -oE '<td>slows</td><td>[0-9.]+</td><td[^>]*>[^<]*memory=pageable' quick.html | grep -c '>590.48.01<')" 2
+    expect_exit 1 memlens compare "$trials"/quick/[01]-*
+    expect_match "$source_root/README.md" "$(grep -oE 'memory=pageable: .* over 2 cells$' out | sed 's/+/[+]/')"
+    expect_exit 0 memlens compare "$trials"/quick/[12]-*
 }
 
 "$1"
