@@ -50,12 +50,6 @@ const char *remedy_for(const struct cause *cause)
                                        : "Reset the GPU, and return it if that does not help";
 }
 
-static void append_escaped(struct text *out, const char *string, size_t length, const char *special)
-{
-    for (size_t i = 0; i < length; i++)
-        text_printf(out, "%s%c", strchr(special, string[i]) ? "\\" : "", string[i]);
-}
-
 /* The part of an id that starts at `at`, with the slash that ends it. */
 static size_t part_length(const char *id, size_t at)
 {
@@ -97,7 +91,7 @@ static void append_pattern(const char *const *ids, size_t count, size_t at, stru
         while (branch < branches + branch_count && !same_string(branch->tail.data, tail.data))
             branch++;
         text_append(&branch->heads, branch->head_count++ ? "|" : "");
-        append_escaped(&branch->heads, ids[start] + at, length, ".[]()*+?{}|^$\\");
+        text_append_escaped(&branch->heads, ids[start] + at, length, ".[]()*+?{}|^$\\");
         out->failed |= tail.failed || branch->heads.failed;
         text_free(&branch->tail);
         branch->tail = tail;
@@ -212,8 +206,8 @@ static void append_accept_line(const struct difference *row, struct text *line)
 {
     struct text fields[3] = {0};
 
-    append_escaped(&fields[0], row->key->case_id, strlen(row->key->case_id), "*?[\\#");
-    append_escaped(&fields[1], row->key->metric, strlen(row->key->metric), "*?[\\");
+    text_append_escaped(&fields[0], row->key->case_id, strlen(row->key->case_id), "*?[\\#");
+    text_append_escaped(&fields[1], row->key->metric, strlen(row->key->metric), "*?[\\");
     append_allowance(row, &fields[2]);
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         csv_append_text(line, text_string(&fields[i]));

@@ -50,6 +50,12 @@ void text_printf(struct text *text, const char *format, ...)
     text->length += (size_t)length;
 }
 
+void text_append_escaped(struct text *text, const char *string, size_t length, const char *special)
+{
+    for (size_t i = 0; i < length; i++)
+        text_printf(text, "%s%c", strchr(special, string[i]) ? "\\" : "", string[i]);
+}
+
 void text_append_shell_word(struct text *text, const char *word)
 {
     static const char harmless[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%";

@@ -18,6 +18,8 @@ struct text {
 void text_append_bytes(struct text *text, const void *bytes, size_t length);
 void text_append(struct text *text, const char *string);
 void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2);
+/* With a backslash before each of the `special` characters. */
+void text_append_escaped(struct text *text, const char *string, size_t length, const char *special);
 /* Appends `word` so that a POSIX shell reads it as that one word. */
 void text_append_shell_word(struct text *text, const char *word);
 /* Never NULL. Valid until the next change. */

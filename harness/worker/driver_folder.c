@@ -25,8 +25,7 @@ static void find(const char *folder, size_t length, const char *place, const cha
 {
     struct text whole = {0};
 
-    for (size_t i = 0; i < length; i++)
-        text_printf(&whole, "%s%c", strchr("*?[\\", folder[i]) ? "\\" : "", folder[i]);
+    text_append_escaped(&whole, folder, length, "*?[\\");
     text_printf(&whole, "/%s%s", place, pattern);
     *found = (glob_t){0};
     glob(text_string(&whole), 0, NULL, found);

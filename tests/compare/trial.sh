@@ -145,6 +145,16 @@ folders() {
     expect_exit 2 memlens drivers conda "${one[@]}" -o taken
     expect_equal "$(cd taken && echo * && cat ./*)" $'1-590.1.csv\nmine'
 
+    # A signal leaves unfinished files, and no links.
+    driver hanging 592.0 fault=hang
+    "${emulator[@]}" "$MEMLENS" drivers hanging --preset quick --filter '^bandwidth/read/agent=gpu/memory=pinned' -o stopped 2>said &
+    until grep -qs '^round 1' said || ! kill -0 $!; do sleep 0.02; done
+    kill $!
+    expect_exit 143 wait $!
+    expect_match stopped/1-592.0.csv fact/trial,
+    expect_no_match stopped/1-592.0.csv fact/complete
+    expect_equal "$(ls tmp)" ''
+
     # A worker that gets another library than the first one did makes no row under that one's name.
     driver swapped 592.1
     cat >launcher <<'END'
