@@ -60,12 +60,15 @@ static void write_leaks(struct document *doc, const struct subject *subject)
     size_t sound = 0;
 
     FOR_EACH (const struct results, kind, kinds.items, kinds.count) {
+        bool is_kind = !IS(kind->items[0], NO(MEMORY));
+        const char *name = is_kind ? kind->items[0]->row->memory : "device memory in a new process";
+
         if (results_with(*kind, STATUS_WARN).count || results_with(*kind, STATUS_KNOWN).count)
-            leaking = report_join(subject->report, leaking, kind->items[0]->row->memory);
+            leaking = report_join(subject->report, leaking, name);
         else if (results_with(*kind, STATUS_PASS).count < kind->count)
-            untested = report_join(subject->report, untested, kind->items[0]->row->memory);
+            untested = report_join(subject->report, untested, name);
         else
-            sound++;
+            sound += is_kind;
     }
     if (!sound && !*leaking)
         return;

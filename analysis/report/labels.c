@@ -13,9 +13,9 @@ static const struct {
     {.key = "method"}, {.key = "call"}, {.key = "move"}, {.key = "advice"}, {"hint", &all_hints},
     {"route", &all_routes}, {.key = "agent"}, {.key = "size"}, {.key = "set-aside"}, {.key = "on"}, {.key = "property"},
     {.key = "share"}, {.key = "node"}, {.key = "threads"}, {.key = "cache"}, {.key = "l1"}, {.key = "data"},
-    {.key = "side"}, {.key = "round"}, {.key = "flows"}, {.key = "from-node"}, {.key = "to-node"}, {.key = "from-gpu"},
-    {.key = "to-gpu"}, {.key = "from-device"}, {.key = "to-device"}, {"group", &all_groups}, {.key = "topic"},
-    {.key = "subject"}, {"metric", &all_metrics}, {.key = "detail"}, {.key = "trust"},
+    {.key = "side"}, {.key = "pool"}, {.key = "round"}, {.key = "flows"}, {.key = "from-node"}, {.key = "to-node"},
+    {.key = "from-gpu"}, {.key = "to-gpu"}, {.key = "from-device"}, {.key = "to-device"}, {"group", &all_groups},
+    {.key = "topic"}, {.key = "subject"}, {"metric", &all_metrics}, {.key = "detail"}, {.key = "trust"},
     /* clang-format on */
 };
 

@@ -112,6 +112,8 @@ static void name_transfer(struct document *doc, const struct result *copy)
 static void name_call(struct document *doc, const struct result *call)
 {
     doc_words(doc, "%s%s%s", call->row->memory, *call->row->memory ? ", " : "", words_on(call, AXIS_CALL));
+    if (IS(call, DEFAULT_POOL))
+        doc_words(doc, ", in %s", words_on(call, AXIS_POOL));
     if (!IS(call, NO(ROUND), FIRST_ROUND))
         doc_words(doc, ", round %s", value_on(call, AXIS_ROUND));
 }

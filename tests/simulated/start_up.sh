@@ -23,6 +23,20 @@ expect_json '[.cards[].causes[] | select(.weight == "fail") | .blame]' '["softwa
 expect_exit 3 simulated 'other-processes=1 fault=early-leak' run --case allocation/leak/new-process -o shared.csv
 expect_match shared.csv ',fact/context_bytes,.*,skip,'
 
+# The report names that loss, and does not count its check as a kind of memory.
+leaks=(--case allocation/leak/new-process --case allocation/leak/memory=pool)
+expect_exit 0 simulated fault=early-leak run "${leaks[@]}" -o leak.csv
+expect_exit 0 memlens report leak.csv -o leak.html
+expect_match leak.html 'stays taken after these kinds are freed: device memory in a new process'
+expect_match leak.html 'no leak in 1 kind of memory'
+
+# It tells the two pools apart, and every axis that a flag chooses is a column of an export.
+expect_exit 0 memlens run --call reuse --memory pool --size 2MiB --pool own,default --rounds 1 -o pools.csv
+expect_exit 0 memlens report pools.csv -o pools.html
+expect_equal "$(grep -o 'pool has kept[^<]*' pools.html | sort | paste -sd'|')" 'pool has kept|pool has kept, in the default pool'
+expect_exit 0 memlens show pools.csv --format csv
+expect_equal "$(memlens list --help | grep -oP '^  --\K[a-z0-9-]+' | grep -vxFf <(head -n 1 out | tr , '\n') | xargs)" 'claims preset filter'
+
 expect_exit 0 simulated gpus=2 run --case multicast/store
 expect_exit 77 simulated 'gpus=2 nvswitch=0' run --case multicast/store
 expect_exit 1 simulated 'gpus=2 fault=multicast-refused' run --case multicast/store
