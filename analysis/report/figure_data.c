@@ -108,6 +108,16 @@ void data_add_bar(struct figure_data *data, struct names *names, const struct su
     data_add_result(data, (struct record){"bar", .style = data_run_style(data, subject), .y = line}, result);
 }
 
+void data_add_change_panel(struct figure_data *data, size_t panel, const char *title, size_t cells, struct scale scale)
+{
+    const char *subtitle =
+        report_format(data->report, "%zu cell%s%s, %s is better", cells, plural(cells),
+                      scale.in_points ? ", in points" : "", scale.lower_is_better ? "lower" : "higher");
+
+    data_add(data, (struct record){"panel", panel, .text = title});
+    data_add(data, (struct record){"subtitle", panel, .text = subtitle});
+}
+
 void data_note(struct figure_data *data, const char *format, ...)
 {
     char note[1024];

@@ -48,6 +48,9 @@ void data_add_cell(struct figure_data *data, size_t column, size_t line, double 
 void data_add_bar(struct figure_data *data, struct names *names, const struct subject *subject, const char *name,
                   const struct result *result);
 
+/* The title and subtitle of a panel that shows the change in so many cells. */
+void data_add_change_panel(struct figure_data *data, size_t panel, const char *title, size_t cells, struct scale scale);
+
 /* A line of small print under the figure. */
 void data_note(struct figure_data *data, const char *format, ...) PRINTF_LIKE(2);
 

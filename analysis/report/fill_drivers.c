@@ -38,12 +38,8 @@ static void add_panel(struct figure_data *data, size_t panel, const struct card_
     const struct decision *decision = first->decision;
     const struct row_key *key = cause->rows[0]->key;
 
-    data_add(data, (struct record){"panel", panel, .text = cause->row_count > 1 ? cause->topic : key->case_id});
-    data_add(data,
-             (struct record){"subtitle", panel,
-                             .text = report_format(data->report, "%zu cell%s%s, %s is better", cause->row_count,
-                                                   plural(cause->row_count), key->scale.in_points ? ", in points" : "",
-                                                   key->scale.lower_is_better ? "lower" : "higher")});
+    data_add_change_panel(data, panel, cause->row_count > 1 ? cause->topic : key->case_id, cause->row_count,
+                          key->scale);
     data_add(data, (struct record){"step", panel, .x = first->card->side, .text = first->card->origin->driver});
     add_point(data, panel, first->baseline, 0);
     for (const struct card_verdict *card = NULL; (card = next_driver(decision, card));)

@@ -80,13 +80,7 @@ static void add_panel(struct trend *trend, const char *title, const uint32_t *ce
     if (!count || known == PANELS_MOST || names_add(&trend->titles, title) != known)
         return;
 
-    struct scale scale = series->set->keys[*cells].scale;
-
-    data_add(data, (struct record){"panel", known + 1, .text = title});
-    data_add(data, (struct record){"subtitle", known + 1,
-                                   .text = report_format(data->report, "%zu cell%s%s, %s is better", count,
-                                                         plural(count), scale.in_points ? ", in points" : "",
-                                                         scale.lower_is_better ? "lower" : "higher")});
+    data_add_change_panel(data, known + 1, title, count, series->set->keys[*cells].scale);
     add_points(trend, known + 1, cells, count);
     FOR_EACH (const struct move, move, series->moves, series->move_count)
         if (move->span == SPAN_LASTING && same_string(move->title, title))

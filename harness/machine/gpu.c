@@ -209,14 +209,11 @@ static void describe_under_load(const struct nvml *nvml, struct gpu_tools *tools
 /* The size of the context is known only on a card where nobody else can have allocated meanwhile. */
 static void describe_context(const struct nvml *nvml, double used_before, struct gpu *gpu)
 {
-    void *library = dlopen("libcuda.so.1", RTLD_NOW);
-    __typeof__(cuModuleGetLoadingMode) *ask = (__typeof__(ask))dlsym(library, "cuModuleGetLoadingMode");
     CUmoduleLoadingMode mode;
 
-    if (ask && ask(&mode) == CUDA_SUCCESS)
+    if (driver_open()->cuModuleGetLoadingMode(&mode) == CUDA_SUCCESS)
         SET_STRING(gpu->module_loading, mode == CU_MODULE_LAZY_LOADING ? "lazy" : "eager");
-    dlclose(library);
-    if (same_string(gpu->other_processes, "nobody") && !nvml_disturbance(nvml, false).shared_gpu)
+    if (nvml_is_alone(nvml, gpu))
         gpu->context_bytes = (size_t)fmax(0, (double)(gpu->memory_bytes - gpu->free_bytes) - used_before);
 }
 

@@ -50,4 +50,7 @@ double nvml_used_bytes(const struct nvml *nvml);
 /* For a caller that has a context on the GPU, and perhaps a partner process with another. */
 struct disturbance nvml_disturbance(const struct nvml *nvml, bool has_partner);
 
+/* For such a caller without a partner: whether the card had no other process before the run, and has none now. */
+bool nvml_is_alone(const struct nvml *nvml, const struct gpu *gpu);
+
 #endif

@@ -143,3 +143,8 @@ struct disturbance nvml_disturbance(const struct nvml *nvml, bool has_partner)
             disturbance.throttled |= throttle_reasons[i].disturbs && (bits & throttle_reasons[i].bit);
     return disturbance;
 }
+
+bool nvml_is_alone(const struct nvml *nvml, const struct gpu *gpu)
+{
+    return same_string(gpu->other_processes, "nobody") && !nvml_disturbance(nvml, false).shared_gpu;
+}

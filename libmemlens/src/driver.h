@@ -68,8 +68,15 @@
     X(cuMemsetD32Async)                                                                                                \
     X(cuMemsetD8Async)                                                                                                 \
     X(cuModuleGetFunction)                                                                                             \
+    X(cuModuleGetGlobal)                                                                                               \
+    X(cuModuleGetLoadingMode)                                                                                          \
     X(cuModuleLoadData)                                                                                                \
     X(cuModuleUnload)                                                                                                  \
+    X(cuMulticastAddDevice)                                                                                            \
+    X(cuMulticastBindAddr)                                                                                             \
+    X(cuMulticastCreate)                                                                                               \
+    X(cuMulticastGetGranularity)                                                                                       \
+    X(cuMulticastUnbind)                                                                                               \
     X(cuPointerGetAttribute)                                                                                           \
     X(cuPointerGetAttributes)                                                                                          \
     X(cuPointerSetAttribute)                                                                                           \

@@ -34,7 +34,7 @@ static int count_losses(int *losses, size_t *lost_bytes, int *cycles, struct err
 static bool is_alone(const struct gpu *gpu)
 {
     struct nvml *nvml = nvml_open(gpu);
-    bool alone = nvml && same_string(gpu->other_processes, "nobody") && !nvml_disturbance(nvml, false).shared_gpu;
+    bool alone = nvml && nvml_is_alone(nvml, gpu);
 
     nvml_close(nvml);
     return alone;

@@ -144,7 +144,6 @@ static void unload(void *module)
 
 static void finds_variable(struct trial *t)
 {
-    __typeof__(cuModuleGetGlobal) *find = (__typeof__(find))driver_function("cuModuleGetGlobal_v2");
     char text[sizeof VARIABLE_TEXT + 1] = "";
     CUmodule module;
     CUdeviceptr address;
@@ -153,7 +152,7 @@ static void finds_variable(struct trial *t)
     if (!DRIVER_OK(t, cuModuleLoadData, &module, variable_machine_code))
         return;
     trial_defer(t, unload, module);
-    if (trial_driver_ok(t, "cuModuleGetGlobal", find(&address, &bytes, module, VARIABLE_NAME)) &&
+    if (DRIVER_OK(t, cuModuleGetGlobal, &address, &bytes, module, VARIABLE_NAME) &&
         expect_equal(t, "size", (intmax_t)bytes, sizeof VARIABLE_TEXT) &&
         RUNTIME_OK(t, cudaMemcpy, text, (void *)address, bytes, cudaMemcpyDeviceToHost))
         expect_that(t, "contents", same_string(text, VARIABLE_TEXT), "they are not those that the module declares");

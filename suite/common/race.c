@@ -42,6 +42,12 @@ bool race_hold(struct race *race, double seconds)
     return RUNTIME_OK(race->t, producer_launch, write, race->stream);
 }
 
+bool race_follow(struct race *race, cudaStream_t later, cudaStream_t earlier)
+{
+    return RUNTIME_OK(race->t, cudaEventRecord, race->event, earlier) &&
+           RUNTIME_OK(race->t, cudaStreamWaitEvent, later, race->event, 0);
+}
+
 bool host_finds_mark(const struct race *race)
 {
     return *(const volatile uint32_t *)&race->host->written == race->mark;

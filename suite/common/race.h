@@ -38,6 +38,9 @@ bool race_open(struct race *race, struct trial *t, unsigned event_flags);
 /* Queues a producer with a new mark. */
 bool race_hold(struct race *race, double seconds);
 
+/* Makes one stream wait for what the other has so far, through the event. */
+bool race_follow(struct race *race, cudaStream_t later, cudaStream_t earlier);
+
 /* Whether the CPU finds the producer's mark now. */
 bool host_finds_mark(const struct race *race);
 /* Queues a kernel that copies the producer's mark to `seen`. */

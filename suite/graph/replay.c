@@ -6,20 +6,14 @@
 /* The hold is within the graph, so nothing that delays the host can matter. */
 #define HOLD_SECONDS 0.004
 
-static bool follow(struct race *race, cudaStream_t later, cudaStream_t earlier)
-{
-    return RUNTIME_OK(race->t, cudaEventRecord, race->event, earlier) &&
-           RUNTIME_OK(race->t, cudaStreamWaitEvent, later, race->event, 0);
-}
-
 static void branches(struct trial *t)
 {
     struct race race;
 
     if (!race_open(&race, t, cudaEventDisableTiming) || !capture_begin(t, race.stream))
         return;
-    if (race_hold(&race, HOLD_SECONDS) && follow(&race, race.other, race.stream) && queue_look(&race, race.other))
-        follow(&race, race.stream, race.other);
+    if (race_hold(&race, HOLD_SECONDS) && race_follow(&race, race.other, race.stream) && queue_look(&race, race.other))
+        race_follow(&race, race.stream, race.other);
 
     cudaGraphExec_t graph = capture_end(t, race.stream);
 

@@ -19,13 +19,6 @@ struct team {
     } members[MEMBERS];
 };
 
-/* These calls are not among those that the library has use for. */
-#define MULTICAST_STEP(name, ...)                                                                                      \
-    do {                                                                                                               \
-        __typeof__(name) *call_ = (__typeof__(name) *)driver_function(#name);                                          \
-        RETURN_IF_FAILED(memory_driver_status(error, #name, call_ ? call_(__VA_ARGS__) : CUDA_ERROR_NOT_FOUND));       \
-    } while (0)
-
 static int bind_member(struct team *team, struct member *member, struct error *error)
 {
     struct buffer *buffer = &member->buffer;
@@ -37,7 +30,7 @@ static int bind_member(struct team *team, struct member *member, struct error *e
     DRIVER_STEP(cuMemCreate, &handle, team->granule, &properties, 0);
     RETURN_IF_FAILED(vmm_map(handle, team->granule, team->granule, &buffer->device, error));
     RETURN_IF_FAILED(vmm_grant(buffer->device, team->granule, buffer->ordinal, error));
-    MULTICAST_STEP(cuMulticastBindAddr, team->object, 0, (CUdeviceptr)buffer->device, team->granule, 0);
+    DRIVER_STEP(cuMulticastBindAddr, team->object, 0, (CUdeviceptr)buffer->device, team->granule, 0);
     member->bound = true;
     return 0;
 }
@@ -48,12 +41,12 @@ static int form_team(struct team *team, struct error *error)
     int own = team->members[0].buffer.ordinal;
     CUdeviceptr address;
 
-    MULTICAST_STEP(cuMulticastGetGranularity, &team->granule, &team->properties, CU_MULTICAST_GRANULARITY_MINIMUM);
+    DRIVER_STEP(cuMulticastGetGranularity, &team->granule, &team->properties, CU_MULTICAST_GRANULARITY_MINIMUM);
     team->properties.size = team->granule;
-    MULTICAST_STEP(cuMulticastCreate, &team->object, &team->properties);
+    DRIVER_STEP(cuMulticastCreate, &team->object, &team->properties);
     team->created = true;
     FOR_EACH (const struct member, member, team->members, MEMBERS)
-        MULTICAST_STEP(cuMulticastAddDevice, team->object, member->buffer.ordinal);
+        DRIVER_STEP(cuMulticastAddDevice, team->object, member->buffer.ordinal);
     FOR_EACH (struct member, member, team->members, MEMBERS)
         RETURN_IF_FAILED(bind_member(team, member, error));
     RUNTIME_STEP(cudaSetDevice, own);
@@ -65,7 +58,7 @@ static int form_team(struct team *team, struct error *error)
 
 static int unbind(const struct team *team, const struct member *member, struct error *error)
 {
-    MULTICAST_STEP(cuMulticastUnbind, team->object, member->buffer.ordinal, 0, team->granule);
+    DRIVER_STEP(cuMulticastUnbind, team->object, member->buffer.ordinal, 0, team->granule);
     return 0;
 }
 

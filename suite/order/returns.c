@@ -42,8 +42,7 @@ static bool allocate_and_free(struct race *race)
 
 static bool join_streams(struct race *race)
 {
-    return RUNTIME_OK(race->t, cudaEventRecord, race->event, race->stream) &&
-           RUNTIME_OK(race->t, cudaStreamWaitEvent, race->other, race->event, 0) && host_finds_mark(race);
+    return race_follow(race, race->other, race->stream) && host_finds_mark(race);
 }
 
 static bool query(struct race *race)

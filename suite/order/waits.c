@@ -47,7 +47,7 @@ static bool join_other(struct race *race, cudaEvent_t event)
 
 static bool wait_in_stream(struct race *race)
 {
-    return record(race) && join_other(race, race->event) && other_looks(race);
+    return race_follow(race, race->other, race->stream) && other_looks(race);
 }
 
 static bool record_with_flags(struct race *race)
@@ -61,7 +61,7 @@ static bool record_again(struct race *race)
 {
     cudaStream_t idle = trial_stream(race->t);
 
-    return idle && record(race) && join_other(race, race->event) &&
+    return idle && race_follow(race, race->other, race->stream) &&
            RUNTIME_OK(race->t, cudaEventRecord, race->event, idle) && other_looks(race);
 }
 

@@ -25,8 +25,7 @@ static bool empty_slot(struct race *race, struct slot *slot, cudaStream_t stream
     void *address = slot->buffer.device;
 
     slot->buffer.device = NULL;
-    return !address || (RUNTIME_OK(t, cudaEventRecord, race->event, slot->stream) &&
-                        RUNTIME_OK(t, cudaStreamWaitEvent, stream, race->event, 0) &&
+    return !address || (race_follow(race, stream, slot->stream) &&
                         RUNTIME_OK(t, contents_check, slot->contents, address, slot->buffer.bytes, wrong, stream) &&
                         RUNTIME_OK(t, cudaFreeAsync, address, stream));
 }

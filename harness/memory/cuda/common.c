@@ -1,7 +1,5 @@
 #include "harness/memory/cuda/common.h"
 
-#include <dlfcn.h>
-
 #include "harness/machine/host.h"
 
 bool call_was_refused(int result)
@@ -25,15 +23,6 @@ bool call_was_refused(int result)
     return !(result >= cudaErrorIllegalAddress && result <= cudaErrorLaunchTimeout) &&
            !(result >= cudaErrorHardwareStackError && result <= cudaErrorLaunchFailure) &&
            !(result >= cudaErrorMpsConnectionFailed && result <= cudaErrorMpsClientTerminated);
-}
-
-void *driver_function(const char *name)
-{
-    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD), *address = library ? dlsym(library, name) : NULL;
-
-    if (library)
-        dlclose(library);
-    return address;
 }
 
 int memory_status(struct error *error, const char *call, cudaError_t result)

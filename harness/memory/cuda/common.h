@@ -17,9 +17,6 @@
 /* Whether an error of the runtime or the driver, which number them alike, is the call's own and not the machine's. */
 bool call_was_refused(int result);
 
-/* For a call that struct driver does not have. NULL if the driver, which must be open, lacks it. */
-void *driver_function(const char *name);
-
 /* 0, MEMORY_NO_ROOM, MEMORY_FORBIDDEN, MEMORY_REFUSED or -1. Clears the runtime's last error. */
 int memory_status(struct error *error, const char *call, cudaError_t result);
 
