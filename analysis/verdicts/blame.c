@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/verdicts/counters.h"
 #include "analysis/verdicts/facts.h"
 #include "libmemlens/src/statistics.h"
 
@@ -179,8 +180,7 @@ void blame_common_software(struct card_verdict *const *cards, size_t count)
         blame_rows(cards, count, count, is_status);
 }
 
-/* The library reports its own needs, what the model is and what a client gets. The other facts come from the kernel
- * module. */
+/* The library reports its own needs, what the model is and what a client gets. Other facts are the kernel module's. */
 static bool is_trouble_with_card(const struct difference *difference)
 {
     const struct fact_rule *rule = difference->key->fact ? fact_rule_named(difference->key->fact) : NULL;
@@ -191,7 +191,7 @@ static bool is_trouble_with_card(const struct difference *difference)
 
 void blame_tried_driver(struct card_verdict *card)
 {
-    bool troubled = false;
+    bool troubled = run_lost_its_gpu(card->decision->set, card->baseline->runs);
 
     FOR_EACH (const struct difference, difference, card->differences, card->difference_count)
         troubled |= is_trouble_with_card(difference);

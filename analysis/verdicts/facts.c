@@ -66,7 +66,7 @@ const struct fact_rule fact_rules[] = {
 /* These are held against a limit, and never against another run. */
 static const struct fact_rule rules_by_limit[] = {
     {"gpus_missing", grade_faults, REBOOT, .of_node = true},
-    {"gpu_state", grade_faults, .remedy = "Reboot the node, and return the card if it recurs"},
+    {"gpu_state", grade_faults, "Reboot the node, and return the card if it recurs", .of_client = true},
     {"recovery_action", grade_faults, .remedy = "Stop its jobs, and do as the driver asks"},
     {"pcie_replays_change", grade_faults, .remedy = RESEAT},
     {"remapped_rows", grade_faults, .remedy = RETURN},

@@ -14,7 +14,7 @@ struct fact_rule {
     bool of_model;    /* every card of a model should agree, whatever its site has set */
     bool of_site;     /* a site may set it, so the best card of a fleet is no measure */
     bool of_software; /* the driver decides it, and it cannot be read on a card that is in use */
-    bool of_client;   /* under MPS it is only what the server grants */
+    bool of_client;   /* it is what a process gets, which its library or an MPS server may withhold */
 };
 
 /* It ends with a rule that has no name. */

@@ -11,8 +11,10 @@
 
 static const char *remedy_for_doubt(const struct difference *row)
 {
-    if (row->key->fact)
-        return row->status == STATUS_PASS ? "Measure again without MPS" : "Check that NVML works, as by nvidia-smi";
+    if (row->key->fact && row->status != STATUS_PASS)
+        return "Check that NVML works, as by nvidia-smi";
+    if (row->key->fact) /* a note is MPS's excuse; without one, the card's own doubt has the remedy */
+        return *row->note ? "Measure again without MPS" : "";
     if (row->status == STATUS_SKIP)
         return "Give it the memory or permission that it lacked, and measure again";
     return difference_has_figures(row) ? "Measure again in rounds, with the GPU and its node to yourself"

@@ -76,7 +76,15 @@ verdicts() {
     # A card that has faults of its own condemns no driver.
     expect_exit 3 with ecc-uncorrected=1 drivers slow "${queries[@]}" -o unsound --format json
     expect_match out 'the card itself is not sound'
-    expect_no_match out '"(drain|hold)"'
+    expect_no_match out '"(drain|hold)"|MPS'
+
+    # A hang is the driver's, unless the card gave the installed one no answer either.
+    driver stuck 598.1 fault=hang
+    expect_exit 1 memlens drivers stuck "${others[@]}" --timeout 2 -o stuck/out
+    expect_match out '598.1 +fail +breaks +gpu_state: hung'
+    expect_no_match out 'not sound'
+    expect_exit 3 with fault=hang drivers stuck "${others[@]}" --timeout 2 -o stuck/out --force
+    expect_match out 'the card itself is not sound'
 
     printf '#!/bin/sh\nexec %s %s "$@"\n' "${MEMLENS_EMULATOR:-}" "$MEMLENS" >program
     chmod +x program
