@@ -64,7 +64,7 @@ void write_answer(struct document *doc, struct report *report)
     }
     open_verdict(doc, report->decision.conclusion);
     write_headline(doc, report);
-    write_summary(doc, &report->decision, report->room);
+    write_summary_within(doc, &report->decision, report->room, FINDINGS_OPEN_MOST);
     doc_close(doc);
 }
 

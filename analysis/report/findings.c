@@ -159,10 +159,9 @@ void write_run_findings(struct document *doc, const struct subject *subject)
         doc_fold(doc, false, "What the run measured");
     write_chief_hint_findings(doc, subject);
     write_chief_speed_findings(doc, subject);
-    if (!has_trouble)
-        doc_fold(doc, false, "More findings");
     write_further_hint_findings(doc, subject);
     write_further_speed_findings(doc, subject);
     write_allocation_findings(doc, subject);
-    doc_close(doc);
+    if (has_trouble)
+        doc_close(doc);
 }

@@ -12,6 +12,7 @@ static void write_findings(struct document *doc, struct report *report)
     if (report->question == QUESTION_RUN)
         write_run_findings(doc, report->subjects);
     write_matrix_finding(doc, report);
+    doc_fold_after_findings(doc, 1 + FINDINGS_OPEN_MOST, "More findings");
 }
 
 static void write_findings_of_runs(struct document *doc, struct report *report)

@@ -4,6 +4,9 @@
 
 #include "analysis/report/words.h"
 
+/* A page opens with its verdict and at most so many findings. */
+enum { FINDINGS_OPEN_MOST = 5 };
+
 /* Opens a finding beside the word for the conclusion. */
 void open_verdict(struct document *doc, enum conclusion conclusion);
 

@@ -84,13 +84,18 @@ void describe_place(const struct card_verdict *verdict, struct text *out)
         text_printf(out, ", %s", verdict->pci_address);
 }
 
-void describe_action(const struct card_verdict *verdict, size_t most, struct text *out)
+void describe_subject(const struct card_verdict *verdict, struct text *out)
 {
-    text_printf(out, "%s ", action_names[verdict->action]);
     if (verdict->decision->of_trial)
         text_printf(out, "driver %s", verdict->card->origin->driver);
     else
         describe_place(verdict, out);
+}
+
+void describe_action(const struct card_verdict *verdict, size_t most, struct text *out)
+{
+    text_printf(out, "%s ", action_names[verdict->action]);
+    describe_subject(verdict, out);
     text_append(out, ": ");
     describe_causes(verdict, CONCLUSION_NO_VERDICT, most, out);
 }

@@ -13,6 +13,8 @@ void describe_causes(const struct card_verdict *verdict, enum conclusion least, 
 void describe_shared(const struct shared_cause *shared, struct text *out);
 /* "node3, device 1, 0000:3B:00.0", as far as that is known. */
 void describe_place(const struct card_verdict *verdict, struct text *out);
+/* The same, or in a trial "driver 590.48.01". */
+void describe_subject(const struct card_verdict *verdict, struct text *out);
 /* "drain node3, device 1: ...", with at most `most` of the causes that are no remark. */
 void describe_action(const struct card_verdict *verdict, size_t most, struct text *out);
 /* What health read of the card, and where its limits come from. */

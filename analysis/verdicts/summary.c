@@ -208,6 +208,57 @@ void write_summary(struct document *doc, const struct decision *decision, size_t
     text_free(&words);
 }
 
+static bool has_weight(const struct cause *cause)
+{
+    return cause->weight != CONCLUSION_FINE;
+}
+
+static void write_worst_cause(struct document *doc, struct errand errand)
+{
+    const struct decision *decision = errand.card->decision;
+    struct text words = {0};
+    size_t cards = 0;
+
+    FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count)
+        FOR_EACH (const struct cause, cause, card->causes, card->cause_count)
+            cards += cause->weight == errand.cause->weight && same_string(cause->topic, errand.cause->topic);
+    describe_subject(errand.card, &words);
+    if (cards > 1)
+        text_printf(&words, " and %zu more", cards - 1);
+    doc_item_as(doc, LOOK_STRONG, "%s %s: ", action_names[action_for(errand.cause)], text_string(&words));
+    text_clear(&words);
+    describe_cause(errand.cause, &words);
+    doc_words(doc, "%s", text_string(&words));
+    doc->failed |= words.failed;
+    text_free(&words);
+}
+
+void write_summary_within(struct document *doc, const struct decision *decision, size_t room, size_t causes_most)
+{
+    size_t count = decision->doubts.count;
+    struct text counts = {0};
+
+    FOR_EACH (const struct shared_cause, shared, decision->shared, decision->shared_count)
+        count += has_weight(&shared->cause);
+    FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count)
+        FOR_EACH (const struct cause, cause, card->causes, card->cause_count)
+            count += has_weight(cause) && cause->scope == SCOPE_CARD;
+    if (count <= causes_most) {
+        write_summary(doc, decision, room);
+        return;
+    }
+    (decision->of_trial ? describe_trial : describe_counts)(decision, &counts);
+    doc_line(doc, "%s", text_string(&counts));
+    doc->failed |= counts.failed;
+    text_free(&counts);
+    count = for_each_cause(doc, decision, causes_most, has_weight, write_worst_cause);
+    for (size_t i = 0; i < decision->doubts.count && count + i < causes_most; i++)
+        doc_item(doc, "Doubt: %s", decision->doubts.strings[i]);
+    doc_fold(doc, false, "Every cause, with its blame and remedy");
+    write_summary(doc, decision, room);
+    doc_close(doc);
+}
+
 static bool blames_software(const struct cause *cause)
 {
     return cause->blame == BLAME_SOFTWARE;

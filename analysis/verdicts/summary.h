@@ -14,6 +14,9 @@ void describe_verdict(const struct decision *decision, struct text *out);
 /* What goes under that: the counts, the causes with their blame, and what to do about each. */
 void write_summary(struct document *doc, const struct decision *decision, size_t room);
 
+/* The same if it has at most so many causes. Otherwise the worst of them, with the summary in a fold. */
+void write_summary_within(struct document *doc, const struct decision *decision, size_t room, size_t causes_most);
+
 /* For each cause that the software is blamed for, a block to send to the vendor. */
 void write_vendor_blocks(struct document *doc, const struct decision *decision, size_t room);
 

@@ -182,6 +182,26 @@ void doc_close(struct document *doc)
     doc->words = NULL;
 }
 
+void doc_fold_after_findings(struct document *doc, size_t most, const char *title)
+{
+    struct node *kept = doc->failed ? NULL : doc->part->first;
+
+    while (kept && (kept->kind != NODE_FINDING || node_shown(kept) != kept || --most))
+        kept = kept->next;
+    if (!kept || !kept->next)
+        return;
+
+    struct node *first = kept->next, *last = doc->part->last;
+
+    doc->part->last = kept;
+    doc_fold(doc, false, "%s", title);
+    if (!doc->failed) {
+        doc->part->first = first;
+        doc->part->last = last;
+    }
+    doc_close(doc);
+}
+
 void doc_picture(struct document *doc, const char *name, const char *wide, const char *narrow)
 {
     struct node *node = add(doc, NODE_PICTURE, LOOK_PLAIN, "");

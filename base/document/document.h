@@ -49,6 +49,8 @@ void doc_fold(struct document *doc, bool open, const char *format, ...) PRINTF_L
 void doc_finding(struct document *doc, enum look tone, const char *label); /* a statement beside a word such as FAIL */
 void doc_figure(struct document *doc, const char *id, const char *caption);
 void doc_close(struct document *doc);
+/* Moves what follows the open part's first `most` findings into a closed fold. */
+void doc_fold_after_findings(struct document *doc, size_t most, const char *title);
 
 /*
  * A drawing, which only HTML shows: SVG for a wide screen and for a phone. This alone is trusted as markup, and is not

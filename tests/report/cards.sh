@@ -29,6 +29,9 @@ expect_match words '^FAILNew against old'
 copies large cards=220 slow=2 loss=0.2
 report_words large
 expect_match words 'and 10 more; --all lists them'
+sed '/<details/,$d' page.html >opening
+expect_match opening 'drain node.* and 109 more: .*bandwidth of device memory'
+expect_no_match opening '<table'
 report_words large --all
 expect_equal "$(grep -o 'drain|node' words | wc -l)" 110
 

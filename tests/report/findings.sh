@@ -130,6 +130,7 @@ for reference in "$source_root"/results/*.csv; do
     report_words "$reference"
     expect_exit 0 memlens health "$reference"
     expect_match words "^PASSHealth of .*: $(grep -o 'memory at .*reference' out | sed "s/'/.*/")"
+    expect_equal "$(sed '/<details/,$d' page.html | grep -c '<div class=finding>')" 6
 done
 
 # Row order means nothing.
