@@ -42,7 +42,8 @@ verdicts() {
     expect_match out 'slows .*: \+[45]\..% over 2 cells'
     sed 's/ paired=yes//' sorted.csv >unpaired.csv
     expect_exit 0 memlens compare trial/3-595.1.csv unpaired.csv
-    expect_exit 0 memlens report trial -o trial.html --figures figures
+    # Without gnuplot the figures' data is still written, with exit 3.
+    expect_exit "$(command -v gnuplot >/dev/null && echo 0 || echo 3)" memlens report trial -o trial.html --figures figures
     expect_match trial.html '3 drivers against 580.1.1'
     expect_match trial.html 'speeds up'
     expect_match figures/drivers.dat $'^step\t1\t.*\t"590.1"$'

@@ -11,7 +11,8 @@ bool is_captured(CUstream stream)
 
 HOOK(cuGraphLaunch, 0, CUgraphExec graph, CUstream stream)
 {
-    return SLOWED("slow-graph-launch", 12,
+    /* The graph runs meanwhile, which hides a factor of about ten. */
+    return SLOWED("slow-graph-launch", 30,
                   real_cuGraphLaunch(graph, fault("graph-jumps-the-queue") ? side_stream() : stream));
 }
 

@@ -25,7 +25,7 @@ memlens list | grep -Ef <(grep '^[^#]' "$here/skips.txt") >listed
 grep ,skip, old.csv | grep -v ,fact/ >skipped
 expect_equal "$(grep ,result, skipped | cut -d, -f9 | grep -cFxf listed)" "$(wc -l <listed)"
 lacks='only one GPU|no ATS or HMM|no native atomics|memory that CUDA knows|(needs?|for) CUDA 1[23]|known defect'
-lacks+='|before CCCL|this toolkit garbles'
+lacks+='|before CCCL|this toolkit garbles|found no nvlink'
 expect_equal "$(grep -Fvf listed skipped | grep -Ev ",skip,.*($lacks)|,[a-z_ ]*resident[a-z_ ]*,.*hits cannot be told")" ''
 
 expect_exit 1 simulated fault=stuck-bit run --case integrity/pattern
