@@ -283,7 +283,7 @@ struct Check {
 
 cudaError_t gpu_kernel_launch(const kernel_job *job, kernel_launch *launch)
 {
-    if (job->sides)
+    if (job->sides && job->kernel != KERNEL_PHASED_COPY)
         return launch_by_side(*job, *launch);
     if (access_is_staged(launch->access))
         return launch_staged(*job, *launch);

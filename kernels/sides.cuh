@@ -32,6 +32,13 @@ static __device__ __forceinline__ uint64_t chunk_on(const side_map &map, const v
     return 2 * pair + (side_of_chunk(map, array, 2 * pair) ^ side);
 }
 
+// For one thread of each block, after its last ticket. The last block clears the counters.
+static __device__ __forceinline__ void stop_drawing(tickets *counters)
+{
+    if (atomicInc(&counters->blocks_done, gridDim.x - 1) == gridDim.x - 1)
+        counters->drawn[0][0] = counters->drawn[1][0] = 0;
+}
+
 // Calls run(ticket, side) in all threads of a block, for each ticket below `count` that the block draws for its side.
 // Blocks cannot be placed, so they stay and draw tickets. The next is on its way while the block works, unless it is
 // drawn late, which keeps the accesses closer to their order.
@@ -56,8 +63,8 @@ __device__ __forceinline__ void draw_tickets(const side_plan &plan, uint32_t cou
             drawn[turn ^ 1] = Late ? atomicAdd(counters->drawn[side], 1) : next;
         __syncthreads();
     }
-    if (threadIdx.x == 0 && atomicInc(&counters->blocks_done, gridDim.x - 1) == gridDim.x - 1)
-        counters->drawn[0][0] = counters->drawn[1][0] = 0;
+    if (threadIdx.x == 0)
+        stop_drawing(counters);
 }
 
 #endif

@@ -97,10 +97,9 @@ static bool shape_bandwidth(struct cell *cell)
         return shape_shared_memory(cell);
     if (!cell_is(cell, &axis_set_aside, "default"))
         cell->needs |= NEEDS_SET_ASIDE;
-    if (cell_has_tag(cell, &axis_kernel, "phased")) {
-        cell->needs |= NEEDS_WHOLE_HOPPER | NEEDS_BULK;
+    add_kernel_needs(cell);
+    if (cell_has_tag(cell, &axis_kernel, "phased"))
         return !routed && cell_is(cell, &axis_l1, "use") && cell_is(cell, &axis_memory, "device");
-    }
     if (!own_kernel && cell_is(cell, &axis_memory, "managed-host")) /* the driver heeds its preferred location */
         cell->revision++;
     if (cell_is(cell, &axis_l1, "bypass"))
@@ -155,7 +154,7 @@ static const struct slice bandwidth_slices[] = {
     /* From 0.24 to 0.32 L2 a far copy just fits or just does not, and moves by up to 22% with its pages. */
     {PRESET_DEFAULT, "kernel=copy side=far size=0.16L2,0.48L2,1L2,2L2,512MiB"},
     {PRESET_DEFAULT, "kernel=write side=near,far size=0.16L2,0.64L2,2L2,512MiB"},
-    {PRESET_DEFAULT, "kernel=copy,triad side=near size=2GiB"},
+    {PRESET_DEFAULT, "kernel=copy,@phased,triad side=near size=2GiB"},
 
     {PRESET_FULL, EVERY_KIND EVERY_HINT "kernel=@own,@library"},
     {PRESET_FULL, EVERY_HINT "kernel=@own,@library memory=compressible data=uniform"},

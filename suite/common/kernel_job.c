@@ -9,7 +9,14 @@ bool has_kernel_by_side(const struct cell *cell)
 {
     enum kernel kernel = cell_kernel(cell);
 
-    return kernel == KERNEL_READ || kernel == KERNEL_WRITE || kernel == KERNEL_COPY || kernel == KERNEL_TRIAD;
+    return kernel == KERNEL_READ || kernel == KERNEL_WRITE || kernel == KERNEL_COPY || kernel == KERNEL_TRIAD ||
+           kernel == KERNEL_PHASED_COPY;
+}
+
+void add_kernel_needs(struct cell *cell)
+{
+    if (cell_has_tag(cell, &axis_kernel, "phased"))
+        cell->needs |= NEEDS_WHOLE_HOPPER | NEEDS_BULK;
 }
 
 bool kernel_job_allocate(struct trial *t, const char *memory, size_t bytes, struct kernel_job *job)

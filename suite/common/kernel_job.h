@@ -11,6 +11,9 @@ enum kernel cell_kernel(const struct cell *cell);
 /* Whether that kernel can keep to one side of L2. */
 bool has_kernel_by_side(const struct cell *cell);
 
+/* What the cell's kernel asks of the GPU. */
+void add_kernel_needs(struct cell *cell);
+
 /* Takes the arrays that the cell's kernel needs, as its agent addresses them. False after ending the case. */
 bool kernel_job_allocate(struct trial *t, const char *memory, size_t bytes, struct kernel_job *job);
 

@@ -202,6 +202,7 @@ const struct benchmark histogram_workload =
 static bool shape_cost(struct cell *cell)
 {
     cell->traits.limit = (struct limit){LIMIT_PINS, 1};
+    add_kernel_needs(cell);
     return shape_device_side(cell) && cell_is(cell, &axis_hint, "none") && cell_is(cell, &axis_memory, "device") &&
            (!*cell_value(cell, &axis_side) || (shape_side(cell) && has_kernel_by_side(cell)));
 }

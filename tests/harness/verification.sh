@@ -32,6 +32,7 @@ else
         both --filter ^bandwidth --agent gpu --memory device,pinned --kernel read,write,triad --hint none,persisting \
             --route bulk,bulk-tensor --size 13,4099,1000003
         both --filter ^bandwidth --agent gpu --memory device --kernel phased-copy --size 13,32768,100000002
+        both --filter ^bandwidth --agent gpu --memory device --kernel phased-copy --side near,far --size 32768,100000002
         both --filter '^persistence/(alternate|mixed|gather|compete)/' --memory device --hint persisting \
             --route bulk,bulk-tensor --size 1000000
     fi

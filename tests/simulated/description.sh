@@ -19,3 +19,7 @@ expect_equal "$(grep -E '^(gpu_count|pci_link|gpus_on_bus) ' out | tr -s ' ' | p
 
 expect_exit 3 simulated fault=falls-off run --case bandwidth/read/agent=gpu/memory=device/hint=none/size=2GiB
 expect_match out ',fact/gpu_state,.*,lost,'
+
+# The phased copy is for one generation, in whichever benchmark it is asked for.
+expect_exit 77 simulated capability=80 run --kernel phased-copy
+expect_equal "$(grep -c '/phased-copy/.*,skip,' out)" 3
