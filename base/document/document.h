@@ -28,7 +28,7 @@ void doc_line_as(struct document *doc, enum look look, const char *format, ...) 
 /* Items that follow one another make a list. */
 void doc_item(struct document *doc, const char *format, ...) PRINTF_LIKE(2);
 void doc_item_as(struct document *doc, enum look look, const char *format, ...) PRINTF_LIKE(3);
-/* A command, or lines to paste: never cut, wrapped or escaped beyond need. */
+/* A command, or in Markdown and HTML any lines to paste: never cut, or escaped beyond need. */
 void doc_verbatim(struct document *doc, const char *format, ...) PRINTF_LIKE(2);
 
 /*

@@ -52,6 +52,11 @@ void append_wrapped(struct text *out, const char *words, size_t indent, size_t w
 
     for (const char *start = words; *words;) {
         size_t spaces = strspn(words, " "), length = strcspn(words + spaces, " ");
+        size_t part = strcspn(words + spaces, "/") + 1;
+
+        if (part < length && ((words != start && !spaces) || indent + characters_among(words + spaces, length) > width))
+            length = part;
+
         size_t characters = characters_among(words + spaces, length);
 
         if (words != start && length && column + spaces + characters > width) {
@@ -63,5 +68,26 @@ void append_wrapped(struct text *out, const char *words, size_t indent, size_t w
         text_append_bytes(out, words, spaces + length);
         words += spaces + length;
         column += spaces + characters;
+    }
+}
+
+void append_wrapped_command(struct text *out, const char *command, size_t indent, size_t width)
+{
+    const size_t ending = strlen("'\\");
+    bool quoted = false, within_word = false;
+
+    for (const char *start = command; *command;) {
+        size_t length = strcspn(command, " "), column = current_column(out);
+
+        if (within_word || indent + length + ending > width)
+            length = strcspn(command, " /|");
+        length += command[length] != '\0';
+        /* An indent would part a word, so the rest of one begins its line. */
+        if (command != start && column + characters_among(command, length) + ending > width)
+            text_printf(out, quoted ? "'\\\n%*s'" : "\\\n%*s", within_word ? 0 : (int)indent, "");
+        text_append_bytes(out, command, length);
+        for (const char *end = command + length; command < end; command++)
+            quoted ^= *command == '\'' && (quoted || command == start || command[-1] != '\\');
+        within_word = quoted || command[-1] != ' ';
     }
 }

@@ -1,4 +1,4 @@
-/* Fits plain text to a width. A word is never broken, so that an id or a path can be copied. */
+/* Fits plain text to a width. So that an id or a path can be copied, it is broken only if no line holds it. */
 #ifndef DOCUMENT_LINES_H
 #define DOCUMENT_LINES_H
 
@@ -15,5 +15,8 @@ size_t current_column(const struct text *out);
 
 /* Appends the words, and starts a line with `indent` spaces wherever the next one would pass the width. */
 void append_wrapped(struct text *out, const char *words, size_t indent, size_t width);
+
+/* The same for a command whose only quotes are single ones. The shell reads the lines as it would the one. */
+void append_wrapped_command(struct text *out, const char *command, size_t indent, size_t width);
 
 #endif

@@ -90,13 +90,17 @@ static void print_verbatim(struct printer *printer, const char *lines)
     for (size_t i = 0; printer->markdown && i < fence + 2; i++)
         text_append(out, i && i <= fence ? "`" : "\n");
     while (*lines) {
-        size_t length = strcspn(lines, "\n"), start = out->length;
+        size_t length = strcspn(lines, "\n");
+        struct text line = {0};
 
+        text_append_bytes(&line, lines, length);
+        if (line.data)
+            utf8_make_printable(line.data);
         text_append(out, printer->markdown || !length ? "" : "    ");
-        text_append_bytes(out, lines, length);
-        if (!out->failed)
-            utf8_make_printable(out->data + start);
+        append_wrapped_command(out, text_string(&line), 6, printer->width);
         text_append(out, "\n");
+        out->failed |= line.failed;
+        text_free(&line);
         lines += length + (lines[length] == '\n');
     }
     for (size_t i = 0; printer->markdown && i <= fence; i++)

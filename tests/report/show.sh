@@ -5,7 +5,7 @@ need jq promtool
 unset COLUMNS
 gzip -dc "$source_root/tests/compare/runs/h100/1.csv.gz" >run.csv
 read=bandwidth/read/agent=gpu/memory=device/hint=none/size=2GiB
-expect_fit() { expect_equal "$(LC_ALL=C.UTF-8 grep -E '^.{121}' out | grep -Ev '^ *([^ ]+|memlens run .*)$')" ''; }
+expect_fit() { expect_equal "$(LC_ALL=C.UTF-8 grep -E '^.{121}' out)" ''; }
 expect_match run.csv ",$read,.*,GB/s,higher,3236\.[0-4]"
 
 expect_exit 0 memlens show run.csv
@@ -85,6 +85,18 @@ edit run.csv '{ set("run", "20990101T000000Z-2") } is("^(transfer|persistence/mi
 expect_exit 1 memlens compare run.csv slow.csv
 expect_fit
 for width in 60 120; do
-    expect_equal "$(COLUMNS=$width memlens compare run.csv slow.csv | tr -d ' \n')" \
-        "$(COLUMNS=9999 memlens compare run.csv slow.csv | tr -d ' \n')"
+    expect_equal "$(COLUMNS=$width memlens compare run.csv slow.csv | tr -d " \n\\\\'")" \
+        "$(COLUMNS=9999 memlens compare run.csv slow.csv | tr -d " \n\\\\'")"
+done
+
+# The shell reads a wrapped command as it does the whole one.
+words_of_commands() {
+    { COLUMNS=$1 memlens compare run.csv slow.csv || true; } | awk '/^    memlens run/ || more { print; more = /\\$/ }' >commands
+    bash -c 'memlens() { printf "%s\n" "$@"; }; . ./commands'
+}
+words_of_commands 9999 >whole
+expect_match whole '^--filter$'
+for width in 40 57 80 120; do
+    expect_equal "$(words_of_commands $width)" "$(<whole)"
+    expect_equal "$(awk -v width=$width 'length > width' commands)" ''
 done
