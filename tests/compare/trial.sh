@@ -193,6 +193,10 @@ stored() {
         expect_exit 0 memlens compare "$trial"/0-* "$trial"/1-*
         expect_match out 'pass +no change'
     done
+    expect_exit 1 memlens compare "$trials"/planted-wait/[01]-*
+    expect_match out '^FAIL: 22 findings'
+    expect_exit 1 memlens compare "$trials"/planted-allocation/[01]-*
+    expect_match out 'slows .*allocation/allocate, memory=device: .* over 2 cells'
     expect_exit 0 memlens report "$trials/quick" -o quick.html
     expect_equal "$(grep -oE '<td>slows</td><td>[0-9.]+</td><td[^>]*>[^<]*memory=pageable' quick.html | grep -c '>590.48.01<')" 2
     expect_exit 1 memlens compare "$trials"/quick/[01]-*

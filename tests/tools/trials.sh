@@ -1,6 +1,14 @@
 #!/usr/bin/env bash
 # Tries the installed driver against a copy of itself, so that whatever is found is a false alarm. See docs/trials.md.
 # usage: trials.sh MEMLENS FOLDER COUNT [OPTION...]
+#
+#   trials.sh build/memlens copies 10 --preset quick --filter '^(transfer|migration|allocation|latency/classify)/'
+#
+# To plant a loss in the copy, preload build/tests/driver/libfaulty_driver.so, and set MEMLENS_SLOWDOWN=1.05 and
+# MEMLENS_TRIED_FAULT. The manual's figures are for these faults and filters:
+#
+#   slow-wait        ^transfer/(memcpy|2d|3d)/from=(pinned/to=device|device/to=pinned)/
+#   slow-allocation  ^allocation/((allocate|free)/memory=(device|pool|vmm|managed)/|stream|launch|set-aside)
 set -euo pipefail
 
 memlens=${1:?usage: $0 MEMLENS FOLDER COUNT [OPTION...]} folder=$2
