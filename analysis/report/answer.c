@@ -21,8 +21,11 @@ const char *report_title(struct report *report)
         return report_format(report, "%zu drivers against %s", cards, report->decision.all_cards->origin->driver);
     switch (report->question) {
     case QUESTION_UPGRADE:
-        return of_drivers ? report_format(report, "Driver %s against %s", new->driver, old->driver)
-                          : "New runs against old ones";
+        if (of_drivers)
+            return report_format(report, "Driver %s against %s", new->driver, old->driver);
+        return input->run_count == 2 && !same_string(old->toolkit, new->toolkit)
+                   ? report_format(report, "Toolkit %s against %s", new->toolkit, old->toolkit)
+                   : "New runs against old ones";
     case QUESTION_FLEET:
         return report_format(report, "A fleet of %zu card%s", cards, plural(cards));
     case QUESTION_SERIES:

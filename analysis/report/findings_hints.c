@@ -67,8 +67,7 @@ static void write_hints(struct document *doc, const struct subject *subject, str
 
         if (!tried.count || own == best)
             continue;
-        doc_line(doc, own ? "The best for %s alone is " : "By itself, %s gave no clear gain.",
-                 tried.items[0]->row->hint);
+        doc_line(doc, own ? "The best for %s is " : "By itself, %s gave no clear gain.", tried.items[0]->row->hint);
         if (own)
             write_speedup(doc, subject, own);
     }

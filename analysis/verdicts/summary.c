@@ -222,13 +222,13 @@ static void write_worst_cause(struct document *doc, struct errand errand)
     FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count)
         FOR_EACH (const struct cause, cause, card->causes, card->cause_count)
             cards += cause->weight == errand.cause->weight && same_string(cause->topic, errand.cause->topic);
-    describe_subject(errand.card, &words);
-    if (cards > 1)
-        text_printf(&words, " and %zu more", cards - 1);
-    doc_item_as(doc, LOOK_STRONG, "%s %s: ", action_names[action_for(errand.cause)], text_string(&words));
-    text_clear(&words);
+    if (decision->card_count > 1) {
+        describe_subject(errand.card, &words);
+        text_printf(&words, cards > 1 ? " and %zu more: " : ": ", cards - 1);
+    }
     describe_cause(errand.cause, &words);
-    doc_words(doc, "%s", text_string(&words));
+    doc_item_as(doc, LOOK_STRONG, "%s:", action_names[action_for(errand.cause)]);
+    doc_words(doc, " %s", text_string(&words));
     doc->failed |= words.failed;
     text_free(&words);
 }

@@ -30,7 +30,7 @@ copies large cards=220 slow=2 loss=0.2
 report_words large
 expect_match words 'and 10 more; --all lists them'
 sed '/<details/,$d' page.html >opening
-expect_match opening 'drain node.* and 109 more: .*bandwidth of device memory'
+expect_match opening 'drain:.* node.* and 109 more: .*bandwidth of device memory'
 expect_no_match opening '<table'
 report_words large --all
 expect_equal "$(grep -o 'drain|node' words | wc -l)" 110
@@ -84,3 +84,6 @@ expect_equal "$(awk -F'\t' '$1 == "dot" && $5 == 1 { printf "%s:%.1f\n", $3, $6 
 report old slower --figures upgrade
 expect_match upgrade/cards.svg 'hold the software: 16'
 expect_match upgrade/changes.svg 'median over the cards'
+
+report_words "$source_root"/results/h100-580.178.04-cuda-13.{0,2}.csv
+expect_match page.html '<h1>Toolkit cuda-13\.2[.0-9]* against cuda-13\.0'
