@@ -18,9 +18,9 @@ expect_no_match out 'against .*link'
 built "$1" --no-losses "$source_root"/tests/compare/runs/h200-loaded >out || true
 expect_match out '^2 ordered pairs: .* 0 fail'
 
-# Sound cards of one model on different hosts: those runs, and the reference runs of release 0.1.0.
+# Sound cards of one model on different hosts: those runs, which lack some groups of checks, and the reference runs.
 for run in "$source_root"/tests/compare/runs/{h100,h100-loaded,h200}/1.csv.gz; do
-    expect_exit 0 memlens compare "$source_root/results" "$run"
+    expect_exit 0 memlens compare "$source_root/results" "$run" --filter '^(bandwidth|latency|persistence|transfer|migration|allocation)/'
 done
 edit "$source_root/results/h200-580.178.04-cuda-13.0.csv" "$(as_card 1)" >other.csv
 cards other.csv others 2

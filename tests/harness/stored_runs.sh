@@ -18,14 +18,14 @@ expect_exit 0 memlens compare h100.csv again.csv
 rows=$(grep -Evc '^schema|,fact/|,skip,|,speedup,' h100.csv)
 expect_match out "Rows judged: $rows of $rows\\."
 expect_exit 0 memlens health h100.csv
-results=$source_root/results
-expect_exit 0 memlens compare h100.csv "$results/h100-580.178.04-cuda-13.0.csv" --filter '^(bandwidth|latency|classify)/'
-expect_exit 3 memlens compare h100.csv "$results/h100-580.178.04-cuda-13.0.csv"
+release=$source_root/tests/harness/0.1.0
+expect_exit 0 memlens compare h100.csv "$release/h100-580.178.04.csv.gz" --filter '^(bandwidth|latency|classify)/'
+expect_exit 3 memlens compare h100.csv "$release/h100-580.178.04.csv.gz"
 expect_match out 'the group migration was measured and not judged'
 
 # Release 0.1.0 measured in one round. A quiet pair of its runs passes, and a loss on the host is a doubt.
-expect_exit 0 memlens compare "$results"/h100-{595.45.04,580.178.04}-cuda-13.0.csv
-expect_exit 3 memlens compare "$results"/h100-{580.178.04,595.45.04}-cuda-13.0.csv
+expect_exit 0 memlens compare "$release"/h100-{595.45.04,580.178.04}.csv.gz
+expect_exit 3 memlens compare "$release"/h100-{580.178.04,595.45.04}.csv.gz
 expect_match out "one round .*latency of the driver's work, .*memory=pageable: \+10[0-9]"
 
 for file in "$source_root"/results/*.csv; do

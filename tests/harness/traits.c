@@ -82,7 +82,7 @@ static void dram_bounds_only_what_is_far_beyond_l2(void **state)
 /* An argument names other results to test, such as a full run of the simulated node. */
 int main(int argc, char **argv)
 {
-    char references[] = TESTS_DIR "/../results";
+    char references[] = TESTS_DIR "/harness/0.1.0";
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(stored_runs_have_the_declared_traits, argc > 1 ? argv[1] : references),
         cmocka_unit_test(dram_bounds_only_what_is_far_beyond_l2),
