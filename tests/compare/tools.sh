@@ -17,6 +17,8 @@ expect_match out '^12 ordered pairs: 6 pass, 6 have no verdict, 0 fail'
 expect_no_match out 'against .*link'
 built "$1" --no-losses "$source_root"/tests/compare/runs/h200-loaded >out || true
 expect_match out '^2 ordered pairs: .* 0 fail'
+built "$1" --no-losses "$source_root"/tests/compare/runs/h100-sides >out
+expect_match out '^12 ordered pairs: 12 pass'
 
 # Sound cards of one model on different hosts: those runs, which lack some groups of checks, and the reference runs.
 for run in "$source_root"/tests/compare/runs/{h100,h100-loaded,h200}/1.csv.gz; do
