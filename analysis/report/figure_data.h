@@ -1,6 +1,6 @@
 /*
- * A figure's data file, which docs/report.md describes. It is the only way by which results reach gnuplot, and its
- * text is cut down to characters that mean nothing to gnuplot or in SVG.
+ * A figure's data file, which plots/layout/data.gp describes. It is the only way by which results reach gnuplot, and
+ * its text is cut down to characters that mean nothing to gnuplot or in SVG.
  */
 #ifndef REPORT_FIGURE_DATA_H
 #define REPORT_FIGURE_DATA_H

@@ -1,5 +1,22 @@
 # Reads FIGURE.dat into arrays, one element a record, and sets the style that all figures share.
 # Text from the file is only ever a value here: nothing passes it to eval, a macro, a format or the shell.
+#
+# The file is tab-separated: kind, panel, style, x, y, value, low, high, flagged, text. In its text, ASCII other than
+# letters, digits, spaces and .,:;()/+-=_* has become "?", an apostrophe a curly one, and a per cent sign words.
+#
+#   machine, note, key   text above the plot, below it, and in the key
+#   panel, subtitle      the titles of a panel
+#   line, point          a line, and after it its points: value at x, with its interval. Sizes are in bytes
+#   x-rule, y-rule       a mark across the plot at value
+#   row, column, span    the label of row y, of column x, and of the columns from low to high
+#   bar; block           value in row y; the row with which a block of rows starts
+#   shade, cell          the ratio that colours a cell, and after it the cell's figure
+#   part, total          the residency of a buffer from low to high, and of all of it. In sides-map, a part's side
+#   band, dot            the noise of row y from low to high, and a ratio in it with its name
+#   verdict, statement   the heading and the lines of the first slide
+#   node, tile           the name of node y, and its card number x
+#   nights, step         nights from low to high with one verdict; where a lasting change began. Time is in days
+#   medium               first, if the layout is for png or pdf
 data = figure . ".dat"
 set encoding utf8
 set datafile separator tab
