@@ -32,7 +32,7 @@ struct norm {
 };
 
 struct rates {
-    double pins, link, reference_link;
+    double pins, link;
     double published; /* NAN unless even the best kernel is far below it */
     double set_aside; /* as the card starts with */
 };
@@ -92,16 +92,26 @@ double slower_path_rate(const struct card_verdict *verdict, const struct standin
     return fmax(link.read, link.write) <= rate && rate < run_physics(set, verdict->card->runs).link_rate ? rate : NAN;
 }
 
-static double reference_value(const struct model *model, const struct row_key *key, const struct standing *standing)
+static double reference_value(const struct run_set *references, const struct packed_run *reference,
+                              const struct row_key *key, const struct standing *standing)
 {
-    if (!model->reference)
-        return NAN;
-
-    const struct entry *usual = run_entry(model->reference, run_set_find(model->set, key->case_id, key->metric));
+    const struct entry *usual = run_entry(reference, run_set_find(references, key->case_id, key->metric));
 
     return entry_has_figure(usual) && usual->revision == standing->entry->revision
                ? value_at(key->scale, usual->figure.level)
                : NAN;
+}
+
+/* A busy host only ever slows a link, whatever the card, so the best share in any reference is the usual one. */
+static double usual_link_share(const struct run_set *references, const struct row_key *key,
+                               const struct standing *standing)
+{
+    double share = NAN;
+
+    FOR_EACH (const struct packed_run, reference, references->runs, references->run_count)
+        share = fmax(share, reference_value(references, reference, key, standing) /
+                                run_physics(references, reference).link_rate);
+    return share;
 }
 
 static struct norm norm_for(const struct card_verdict *verdict, const struct standing *standings, size_t number,
@@ -113,18 +123,20 @@ static struct norm norm_for(const struct card_verdict *verdict, const struct sta
     if (isnan(plain_value(key, &standings[number], rates->set_aside)))
         return (struct norm){.value = NAN};
 
-    double usual = reference_value(model, key, &standings[number]);
-
     if (key->bound == BOUND_PEER && same_string(key->case_id, PEER_CASE)) {
         double nvlinks = run_fact_number(set, verdict->card->runs, "nvlink_peer_rate");
 
         return nvlinks > 0 ? (struct norm){NVLINKS, nvlinks}
                            : (struct norm){PEER_LINK, model->is_coherent ? NAN : rates->link};
     }
-    if (key->bound == BOUND_LINK && fills_its_path(key))
-        return usual > 0 && rates->reference_link > 0
-                   ? (struct norm){REFERENCE_LINK, usual / rates->reference_link * rates->link}
-                   : (struct norm){LINK, rates->link};
+    if (key->bound == BOUND_LINK && fills_its_path(key)) {
+        double share = model->reference ? usual_link_share(model->set, key, &standings[number]) : NAN;
+
+        return share > 0 ? (struct norm){REFERENCE_LINK, share * rates->link} : (struct norm){LINK, rates->link};
+    }
+
+    double usual = model->reference ? reference_value(model->set, model->reference, key, &standings[number]) : NAN;
+
     if (key->bound != BOUND_DRAM)
         return (struct norm){LATENCY, key->scale.lower_is_better ? usual : NAN};
     if (usual > 0 || !fills_its_path(key))
@@ -138,8 +150,7 @@ static struct rates find_rates(struct card_verdict *verdict, const struct standi
 {
     const struct run_set *set = verdict->decision->set;
     struct physics physics = run_physics(set, verdict->card->runs);
-    struct rates rates = {model->is_slice ? NAN : physics.pin_rate, fmin(physics.link_rate, path_rate),
-                          link_of(model_fact(model, "pci_link")).rate, NAN,
+    struct rates rates = {model->is_slice ? NAN : physics.pin_rate, fmin(physics.link_rate, path_rate), NAN,
                           run_fact_number(set, verdict->card->runs, "set_aside_default")};
     struct bests pins = best_on(verdict, standings, BOUND_DRAM), link = best_on(verdict, standings, BOUND_LINK);
     double one_way = fmax(pins.read, pins.write);
