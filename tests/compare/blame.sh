@@ -89,7 +89,7 @@ edit_all after changed "$new_driver FILENAME ~ /1.csv/ && $(status "$check" fail
 blames before changed 'node1 drain card'
 
 # Between models there are ratios, and no verdict.
-expect_exit 3 memlens compare "$source_root/results/h100-580.178.04-cuda-13.0.csv" whole1.csv
+expect_exit 3 memlens compare "$source_root"/results/h{100,200}-580.178.04-cuda-13.0.csv
 expect_match out '^  device memory +bandwidth +1\.4[0-9]+ times'
 expect_no_match out 'rerun|drain'
 edit second.csv "$(status "$check" fail) { set(\"gpu\", \"Other\"); set(\"gpu_uuid\", \"GPU-9\") }" >new.csv
