@@ -17,6 +17,9 @@
 /* The median of fewer cells says little of the host. */
 enum { HOST_SPEED_CELLS_LEAST = 12 };
 
+/* The spread of a card against itself. */
+static const double one_card[BOUND_COUNT];
+
 /* One card's figures, by key. Each excess is a loss over its limit, as families_find_losses takes it. */
 struct weighing {
     struct card_verdict *verdict;
@@ -118,13 +121,18 @@ static void remark_on_unrest(const struct weighing *weighing)
 }
 
 /* Only the yardstick's unrest widens it, so that a card cannot earn a pass by scattering. */
-static double limit_of(const struct weighing *weighing, size_t key)
+static double limit_with(const struct weighing *weighing, size_t key, const double spread[BOUND_COUNT])
 {
     unsigned own = weighing->standings[key].figure.rounds, other = weighing->yardstick->norms[key].figure.rounds;
     const struct row_key *described = &weighing->verdict->decision->set->keys[key];
 
-    return fmax(family_limit(described, weighing->yardstick->spread, own < other ? own : other),
+    return fmax(family_limit(described, spread, own < other ? own : other),
                 RUNS_OVER_ROUNDS * weighing->usual_unrest[described->bound]);
+}
+
+static double limit_of(const struct weighing *weighing, size_t key)
+{
+    return limit_with(weighing, key, weighing->yardstick->spread);
 }
 
 static struct difference measure(const struct weighing *weighing, size_t number)
@@ -148,7 +156,7 @@ static struct difference measure(const struct weighing *weighing, size_t number)
 
         difference.most_gain = fmaxf(difference.most_gain, speedup.best - usual.least);
         lowest_gain = difference.most_gain;
-        limit = family_limit(key, (double[BOUND_COUNT]){0}, 1);
+        limit = family_limit(key, one_card, 1);
     }
     if (exceeds_threshold(key, got.level - norm.level, threshold))
         difference.change = difference.least_gain > LONE_CELL_FACTOR * limit   ? CHANGE_IMPROVEMENT
@@ -208,16 +216,19 @@ static const char *excuse_for(const struct weighing *weighing, size_t number)
         return "one round cannot tell it from a busy host";
 
     struct figure got = standing->figure, norm = weighing->yardstick->norms[number].figure;
-    double limit = limit_of(weighing, number);
 
     /* Some cells have a fast and a slow state. Among hundreds, one may draw the slow one in each of a few rounds. */
-    if (weighing->alone[number] && got.rounds <= norm.rounds && norm.slow - got.best < limit)
+    if (weighing->alone[number] && got.rounds <= norm.rounds && norm.slow - got.best < limit_of(weighing, number))
         return "such slow rounds were seen before";
 
-    /* A slow machine gives its best rounds alike. A neighbour that caught them all slowed each in its own way. */
+    /*
+     * A slow machine gives its best rounds alike. A neighbour that caught them all slowed each in its own way. They are
+     * one card's rounds, so how far cards may differ has no part in it.
+     */
     double gap = fmax(got.best - got.level, weighing->unrest[key->bound]), loss = norm.least - got.best;
 
-    return loss > 0 && gap > fmax(limit, loss / GAPS_MOST) ? "its rounds disagree" : NULL;
+    return loss > 0 && gap > fmax(limit_with(weighing, number, one_card), loss / GAPS_MOST) ? "its rounds disagree"
+                                                                                            : NULL;
 }
 
 void fail_figure(struct decision *decision, struct difference *difference, const char *topic)

@@ -89,6 +89,9 @@ links() {
         $23 = $24 = $25 = 30; $26 = "30 30 30 30 30" } 1' "$source_root/results/h100-580.178.04-cuda-13.0.csv" >slow.csv
     expect_exit 1 memlens health slow.csv
     expect_match out 'bandwidth/write, against the reference'
+    # A sound card whose neighbours slowed every round of its link, each in its own way.
+    expect_exit 3 memlens health "$source_root/tests/compare/runs/h100-busy/2.csv.gz"
+    expect_match out 'its rounds disagree'
     examine 1 "$h200 kernel-read=12 kernel-write=12" 'kernels over the link'
     restate 1 "$(fact pci_path_rate 15.75)" 'pci_path_rate: 15.75'
     examine 0 'ats=1 lanes=1' 'link at (79|8.)%'
