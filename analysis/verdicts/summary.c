@@ -188,13 +188,21 @@ static void write_card_table(struct document *doc, const struct decision *decisi
     write_left_out(doc, listed, 25 * room);
 }
 
+static void write_counts(struct document *doc, const struct decision *decision)
+{
+    struct text counts = {0};
+
+    (decision->of_trial ? describe_trial : describe_counts)(decision, &counts);
+    doc_line(doc, "%s", text_string(&counts));
+    doc->failed |= counts.failed;
+    text_free(&counts);
+}
+
 void write_summary(struct document *doc, const struct decision *decision, size_t room)
 {
     struct text words = {0};
 
-    (decision->of_trial ? describe_trial : describe_counts)(decision, &words);
-    doc_line(doc, "%s", text_string(&words));
-    text_clear(&words);
+    write_counts(doc, decision);
     write_everywhere(doc, decision, 10 * room, &words);
     for (size_t i = 0; i < decision->doubts.count && i < 10 * room; i++)
         doc_line(doc, "Doubt: %s", decision->doubts.strings[i]);
@@ -236,7 +244,6 @@ static void write_worst_cause(struct document *doc, struct errand errand)
 void write_summary_within(struct document *doc, const struct decision *decision, size_t room, size_t causes_most)
 {
     size_t count = decision->doubts.count;
-    struct text counts = {0};
 
     FOR_EACH (const struct shared_cause, shared, decision->shared, decision->shared_count)
         count += has_weight(&shared->cause);
@@ -247,10 +254,7 @@ void write_summary_within(struct document *doc, const struct decision *decision,
         write_summary(doc, decision, room);
         return;
     }
-    (decision->of_trial ? describe_trial : describe_counts)(decision, &counts);
-    doc_line(doc, "%s", text_string(&counts));
-    doc->failed |= counts.failed;
-    text_free(&counts);
+    write_counts(doc, decision);
     count = for_each_cause(doc, decision, causes_most, has_weight, write_worst_cause);
     for (size_t i = 0; i < decision->doubts.count && count + i < causes_most; i++)
         doc_item(doc, "Doubt: %s", decision->doubts.strings[i]);
