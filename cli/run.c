@@ -1,19 +1,18 @@
 #include <stdio.h>
-#include <termios.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
 #include "cli/help.h"
 #include "cli/measuring.h"
+#include "cli/print/format.h"
 #include "cli/show.h"
 
-/* Open MPI gives each task a terminal too, to collect its output, but not as the one that controls it. */
 static bool would_flood_a_terminal(const struct run_options *options)
 {
     for (size_t i = 0; i < WRITER_COUNT; i++)
         if (same_string(options->outputs[i], "-"))
             return false;
-    return !options->outputs[WRITER_CSV] && tcgetsid(STDOUT_FILENO) != -1;
+    return !options->outputs[WRITER_CSV] && a_person_is_reading();
 }
 
 /* The summary changes no exit status: the file is the result. With a baseline, the verdict stands in its place. */

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <termios.h>
+#include <unistd.h>
 
 #include "base/support/utf8.h"
 #include "base/table/csv.h"
@@ -18,6 +20,12 @@ int parse_format(const char *name, enum output_format *format)
         if (same_string(name, names[*format]))
             return EXIT_FINE;
     return complain(EXIT_USAGE, "--format takes text, markdown, csv, json, junit or prometheus, not '%s'", name);
+}
+
+/* Open MPI gives each task a terminal too, to collect its output, but not as the one that controls it. */
+bool a_person_is_reading(void)
+{
+    return tcgetsid(STDOUT_FILENO) != -1;
 }
 
 void append_text_fields(struct text *line, const char *const *fields, size_t count)

@@ -19,6 +19,9 @@ enum output_format {
 /* Returns an exit status, after saying what is wrong. */
 int parse_format(const char *name, enum output_format *format);
 
+/* Whether standard output is a person's terminal. */
+bool a_person_is_reading(void);
+
 /* Appends fields of a CSV line, each followed by a comma. */
 void append_text_fields(struct text *line, const char *const *fields, size_t count);
 void append_number_fields(struct text *line, const double *fields, size_t count);

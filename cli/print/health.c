@@ -1,6 +1,9 @@
-/* One line for each card. */
+/* One line for each card, which scripts rely on. It is wrapped only for a person. */
+#include <stdint.h>
+
 #include "analysis/verdicts/describe.h"
 #include "analysis/verdicts/summary.h"
+#include "base/document/lines.h"
 #include "base/support/utf8.h"
 #include "cli/print/verdicts.h"
 
@@ -51,12 +54,14 @@ static void describe_card(const struct card_verdict *card, struct text *line)
 static void append_lines(const struct decision *decision, struct text *out)
 {
     struct text line = {0};
+    size_t width = a_person_is_reading() ? line_width() : SIZE_MAX;
 
     FOR_EACH (const struct card_verdict, card, decision->cards, decision->card_count) {
         describe_card(card, &line);
         if (!(out->failed |= line.failed))
             utf8_make_printable(line.data);
-        text_printf(out, "%s\n", text_string(&line));
+        append_wrapped(out, text_string(&line), 2, width);
+        text_append(out, "\n");
         text_clear(&line);
     }
     text_free(&line);

@@ -1,4 +1,4 @@
-# At a person's terminal `run` saves its rows and shows them. Everywhere else they go to stdout.
+# At a person's terminal `run` saves its rows and shows them, and `health` wraps its lines. Programs get neither.
 # shellcheck shell=bash source=tests/script.sh
 . "$(dirname "$0")/../script.sh"
 on_simulated_node
@@ -45,3 +45,14 @@ expect_no_match out $'\033'
 at_terminal 0 "$run $cell -o mine.csv"
 expect_equal "$(ls here)" mine.csv
 expect_no_match out '^bandwidth,'
+
+health="env -u COLUMNS ${MEMLENS@Q} health ${source_root@Q}/results"
+for command in "$health | cat" "setsid --wait $health"; do
+    at_terminal 0 "$command"
+    expect_equal "$(cut -c 1-5 out)" $'PASS \nPASS '
+done
+mv out lines
+at_terminal 0 "$health"
+expect_no_match out '^.{121}'
+expect_equal "$(grep -c '^[^ ]' out)" 2
+expect_equal "$(tr -d ' \n' <out)" "$(tr -d ' \n' <lines)"
