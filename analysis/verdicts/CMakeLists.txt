@@ -17,7 +17,6 @@ add_library(memlens_verdicts STATIC
     figures.c
     fleet.c
     health.c
-    host_noise.c
     level_changes.c
     models.c
     moves.c
@@ -27,6 +26,7 @@ add_library(memlens_verdicts STATIC
     remedy.c
     row_key.c
     run_set.c
+    scatter.c
     series.c
     series_answers.c
     series_figures.c

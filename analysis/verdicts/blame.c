@@ -147,7 +147,7 @@ static void blame_figures(struct card_verdict *card, const float *usual_loss, fl
             excess[key] = (-difference->most_gain - UNEQUAL_FACTOR * fmaxf(0, usual_loss[key])) / difference->limit;
         }
     }
-    families_find_losses(&set->families, set->key_count, excess, own, NULL);
+    families_find_losses(&set->families, set->key_count, excess, own);
     FOR_EACH (struct difference, difference, card->differences, card->difference_count)
         if (difference_has_figures(difference) && !own[difference->key - set->keys])
             difference->blame = BLAME_SOFTWARE;

@@ -90,7 +90,7 @@ static void pool_answers(const struct card *card, size_t key, struct standing *s
 static bool pool_figures(const struct card *card, size_t key, unsigned unwanted, struct standing *standing,
                          double *levels)
 {
-    double *leasts = levels + card->run_count, *bests = leasts + card->run_count, *slows = bests + card->run_count;
+    double *leasts = levels + card->run_count, *bests = leasts + card->run_count, *scatters = bests + card->run_count;
     unsigned marks = 0, rounds = 0;
     size_t count = 0;
 
@@ -100,7 +100,7 @@ static bool pool_figures(const struct card *card, size_t key, unsigned unwanted,
         if (!entry_has_figure(entry) || entry->revision != standing->entry->revision || (entry->marks & unwanted))
             continue;
         levels[count] = entry->figure.level;
-        slows[count] = entry->figure.slow;
+        scatters[count] = entry->figure.scatter;
         leasts[count] = entry->figure.least;
         bests[count++] = entry->figure.best;
         marks |= entry->marks;
@@ -110,8 +110,8 @@ static bool pool_figures(const struct card *card, size_t key, unsigned unwanted,
         return false;
     standing->marks = marks;
     standing->figure = (struct figure){
-        (float)nth_best(slows, count, count / 2), (float)nth_best(leasts, count, count / 2),
-        (float)nth_best(levels, count, count / 2), (float)nth_best(bests, count, best_sure_one(count)), rounds};
+        (float)nth_best(leasts, count, count / 2), (float)nth_best(levels, count, count / 2),
+        (float)nth_best(bests, count, best_sure_one(count)), (float)nth_best(scatters, count, count / 2), rounds};
     standing->lowest = (float)levels[0];
     return true;
 }

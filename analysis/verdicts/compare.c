@@ -276,7 +276,7 @@ static void find_common_losses(struct card_verdict *const *cards, size_t count)
     for (size_t key = 0; excess && key < set->key_count; key++)
         excess[key] *= sharper;
     if (excess && topics)
-        families_find_losses(&set->families, set->key_count, excess, topics, NULL);
+        families_find_losses(&set->families, set->key_count, excess, topics);
     for (size_t i = 0; topics && i < count; i++)
         FOR_EACH (struct difference, row, cards[i]->differences, cards[i]->difference_count)
             if (host_excess(row) > 0 && topics[row->key - set->keys] && row->change != CHANGE_NONE)

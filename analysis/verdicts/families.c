@@ -95,8 +95,7 @@ bool family_has_lost(const struct family *family, const float *excess)
     return lost > 1 && 2 * lost > judged;
 }
 
-void families_find_losses(const struct families *families, size_t key_count, const float *excess, const char **topics,
-                          bool *alone)
+void families_find_losses(const struct families *families, size_t key_count, const float *excess, const char **topics)
 {
     bool any = false;
 
@@ -112,11 +111,7 @@ void families_find_losses(const struct families *families, size_t key_count, con
                 if (excess[*key] > 1 && !topics[*key])
                     topics[*key] = family->title;
     }
-    for (size_t key = 0; any && key < key_count; key++) {
-        if (excess[key] > LONE_CELL_FACTOR && !topics[key]) {
+    for (size_t key = 0; any && key < key_count; key++)
+        if (excess[key] > LONE_CELL_FACTOR && !topics[key])
             topics[key] = families->titles[key];
-            if (alone)
-                alone[key] = true;
-        }
-    }
 }

@@ -34,9 +34,7 @@ bool family_has_lost(const struct family *family, const float *excess);
 /*
  * A key is to blame if its excess is above 1 and so it is for most of one of its families, or if it is above the lone
  * cell's factor. `topics` gets the title of the widest such family for those, and NULL for the others.
- * `alone`, unless NULL, is set for the keys that no family bears out.
  */
-void families_find_losses(const struct families *families, size_t key_count, const float *excess, const char **topics,
-                          bool *alone);
+void families_find_losses(const struct families *families, size_t key_count, const float *excess, const char **topics);
 
 #endif

@@ -56,7 +56,16 @@ double nth_best(double *levels, size_t count, size_t place)
     return levels[count - 1 - place];
 }
 
-/* A median that is far below the better rounds was disturbed, and would hide a loss. */
+/* A round far below the median was hit by a burst, which cannot last a run, so it counts as one floor below. */
+static double scatter_of(const double *sorted, size_t count, enum bound bound)
+{
+    double lowest = sorted[(count - 1) / 2] - bound_rows[bound].drift, sum = 0;
+
+    FOR_EACH (const double, level, sorted, count)
+        sum += sorted[count - 1] - fmax(*level, lowest);
+    return sum / fmax(1, (double)count - 1);
+}
+
 static struct figure figure_of_rounds(const struct row *row, struct scale scale, enum bound bound)
 {
     double levels[READ_SAMPLES_MOST];
@@ -65,11 +74,10 @@ static struct figure figure_of_rounds(const struct row *row, struct scale scale,
     for (size_t i = 0; i < count; i++)
         levels[i] = level_of(scale, row->samples[i]);
 
-    double level = nth_best(levels, count, typical_good_one(count));
+    float level = (float)nth_best(levels, count, typical_good_one(count));
 
-    return (struct figure){(float)levels[typical_good_one(count)],
-                           (float)fmax(levels[(count - 1) / 2], level - bound_rows[bound].drift / 2), (float)level,
-                           (float)levels[count - 1], (unsigned)count};
+    return (struct figure){level, level, (float)levels[count - 1], (float)scatter_of(levels, count, bound),
+                           (unsigned)count};
 }
 
 struct figure figure_of_row(const struct row *row, struct scale scale, enum bound bound)
@@ -82,7 +90,7 @@ struct figure figure_of_row(const struct row *row, struct scale scale, enum boun
     double level = level_of(scale, row->value);
     double low = isnan(row->low) ? level : level_of(scale, row->low);
     double high = isnan(row->high) ? level : level_of(scale, row->high);
-    float least = (float)fmin(level, fmin(low, high));
+    float least = (float)fmin(level, fmin(low, high)), best = (float)fmax(level, fmax(low, high));
 
-    return (struct figure){least, least, (float)level, (float)fmax(level, fmax(low, high)), 1};
+    return (struct figure){least, (float)level, best, (best - least) / 2, 1};
 }

@@ -22,12 +22,12 @@ double loss_of(struct scale scale, double gain);
 
 /*
  * A neighbour on the host only ever slows a round, so the better rounds say what the machine can do. In rounds, the
- * four are the second slowest of five, the median, the second best, since one round may be lucky, and the best.
- * Otherwise they are the row's value and the ends of its interval.
+ * level is the second best of five, since one may be lucky, and its interval reaches from there to the best.
  */
 struct figure {
-    float slow, least, level, best; /* NAN if there is no figure */
-    unsigned rounds;                /* in how many processes it was measured */
+    float least, level, best; /* the level and the ends of its interval; NAN if there is no figure */
+    float scatter;            /* the mean way from the best round to the others; without rounds, half the interval */
+    unsigned rounds;          /* in how many processes it was measured */
 };
 
 extern const struct figure no_figure;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/verdicts/host_noise.h"
+#include "analysis/verdicts/scatter.h"
 #include "libmemlens/src/statistics.h"
 
 /* A loss that is not sure is a doubt if it looks so many times as large as one that would fail. */
@@ -12,26 +12,19 @@
 /* A loss of more than so many times the gap between the two best rounds is too large to be more of the same. */
 #define GAPS_MOST 4
 
-/* Runs on a host that is never quiet lie up to so many times as far apart as the rounds within one. */
-#define RUNS_OVER_ROUNDS 1.5
+/* The median of fewer cells says little of the host. */
+enum { HOST_CELLS_LEAST = 12 };
 
-/* In more rounds than these, a cell that has a fast state shows it. */
-#define FEW_ROUNDS_MOST (2 * USUAL_ROUNDS)
-
-/* The spread of a card against itself. */
-static const double one_card[BOUND_COUNT];
-
-/* One card's figures, by key. Each excess is a loss over its limit, as families_find_losses takes it. */
+/* One card's figures, by key. Each excess is a loss over the most that may be lost, for families_find_losses. */
 struct weighing {
     struct card_verdict *verdict;
     const struct standing *standings;
     const struct yardstick *yardstick;
-    float *sure, *seeming;
-    float *slow_state; /* the level that the yardstick's host gave in its slow rounds */
+    float *scatter;
+    float *beyond_floor, *sure; /* the excess of the sure loss over the floor, and over the limit */
+    float *seeming;             /* the excess that is a doubt */
     const char **sure_topics, **seeming_topics;
-    bool *alone;
     bool has_rounds[BOUND_COUNT];
-    double unrest[BOUND_COUNT], usual_unrest[BOUND_COUNT]; /* of the card and of its yardstick */
 };
 
 bool figures_are_comparable(const struct standing *standing, const struct standing *norm)
@@ -71,67 +64,45 @@ static bool is_the_hosts_speed(enum bound bound)
     return term_has_tag(&all_bounds, bound, "node");
 }
 
-/*
- * A link is shared, so it has unrest. A CPU has a fast and a slow state, and any cell that it bounds may draw either,
- * also one that drew the fast one in each of the yardstick's rounds.
- */
-static void learn_of_host(struct weighing *weighing, const struct family *whole)
+/* A restless yardstick is itself slow, so it can hide a loss. */
+static void remark_on_unrest(const struct weighing *weighing, const struct family *whole)
 {
     struct decision *decision = weighing->verdict->decision;
-    const struct standing *norms = weighing->yardstick->norms;
-    enum bound bound = decision->set->keys[*whole->keys].bound;
-    double swing = 0;
+    const struct row_key *key = &decision->set->keys[*whole->keys];
+    const struct yardstick *yardstick = weighing->yardstick;
+    double scatter = typical_scatter(decision, whole, yardstick->norms, yardstick->norms);
+    double floor = family_limit(key, yardstick->spread, USUAL_ROUNDS);
 
-    if (is_the_hosts_speed(bound)) {
-        swing = host_swing(decision, whole, norms);
-    } else if (depends_on_host(bound)) {
-        weighing->unrest[bound] = fmax(weighing->unrest[bound], host_unrest(decision, whole, weighing->standings));
-        weighing->usual_unrest[bound] = fmax(weighing->usual_unrest[bound], host_unrest(decision, whole, norms));
-    }
-    FOR_EACH (const uint32_t, key, whole->keys, whole->key_count)
-        weighing->slow_state[*key] = fminf(norms[*key].figure.slow, norms[*key].figure.best - (float)swing);
+    if (scatter > floor && !goes_by_control(weighing, key))
+        add_remark(weighing->verdict, decision_words(decision, "%s was restless in %s", yardstick->name, whole->title),
+                   decision_words(decision, "a loss under %.0f%% cannot fail",
+                                  -100 * expm1(-floor - scatter_allowance(key, USUAL_ROUNDS, scatter))));
 }
 
-static void remark_on_unrest(const struct weighing *weighing)
-{
-    struct decision *decision = weighing->verdict->decision;
-
-    for (enum bound bound = 0; bound < BOUND_COUNT; bound++) {
-        double limit = RUNS_OVER_ROUNDS * weighing->usual_unrest[bound];
-
-        if (limit > fmax(bound_rows[bound].drift, weighing->yardstick->spread[bound]))
-            add_remark(weighing->verdict,
-                       decision_words(decision, "%s was restless in %s", weighing->yardstick->name,
-                                      bound_rows[bound].term.help),
-                       decision_words(decision, "a loss under %.0f%% cannot fail", -100 * expm1(-limit)));
-    }
-}
-
-static double floor_with(const struct weighing *weighing, size_t key, const double spread[BOUND_COUNT])
+static unsigned fewer_rounds(const struct weighing *weighing, size_t key)
 {
     unsigned own = weighing->standings[key].figure.rounds, other = weighing->yardstick->norms[key].figure.rounds;
 
-    return family_limit(&weighing->verdict->decision->set->keys[key], spread, own < other ? own : other);
+    return own < other ? own : other;
 }
 
-/* Only the yardstick's unrest widens it, so that a card cannot escape by scattering. */
-static double limit_with(const struct weighing *weighing, size_t key, const double spread[BOUND_COUNT])
+/* What a family may lose and pass. Scatter does not raise it, so that a card cannot escape by scattering. */
+static double floor_of(const struct weighing *weighing, size_t number)
 {
-    return fmax(floor_with(weighing, key, spread),
-                RUNS_OVER_ROUNDS * weighing->usual_unrest[weighing->verdict->decision->set->keys[key].bound]);
+    const struct row_key *key = &weighing->verdict->decision->set->keys[number];
+
+    return goes_by_control(weighing, key)
+               ? family_limit(key, one_card, 1)
+               : family_limit(key, weighing->yardstick->spread, fewer_rounds(weighing, number));
 }
 
-static double limit_of(const struct weighing *weighing, size_t key)
+/* What it must lose to fail. */
+static double limit_of(const struct weighing *weighing, size_t number)
 {
-    return limit_with(weighing, key, weighing->yardstick->spread);
-}
+    const struct row_key *key = &weighing->verdict->decision->set->keys[number];
+    double scatter = goes_by_control(weighing, key) ? 0 : weighing->scatter[number];
 
-/* The limit over the floor. A sure loss between the two is a doubt, since unrest must not earn it a pass. */
-static float widening(const struct weighing *weighing, size_t key)
-{
-    return goes_by_control(weighing, &weighing->verdict->decision->set->keys[key])
-               ? 1
-               : (float)(limit_of(weighing, key) / floor_with(weighing, key, weighing->yardstick->spread));
+    return floor_of(weighing, number) + scatter_allowance(key, fewer_rounds(weighing, number), scatter);
 }
 
 static struct difference measure(const struct weighing *weighing, size_t number)
@@ -141,8 +112,7 @@ static struct difference measure(const struct weighing *weighing, size_t number)
     struct difference difference = difference_of(key, CHANGE_NONE, "pass", "pass");
     const char *excuse = why_not_gating(weighing, key);
     double threshold = weighing->verdict->decision->options.threshold;
-    double limit = limit_of(weighing, number);
-    double scatter = (norm.best - norm.least) / 2; /* a cell that scattered before is no surprise when it does again */
+    double floor = floor_of(weighing, number), limit = limit_of(weighing, number);
     double lowest_gain = weighing->standings[number].lowest - norm.level;
 
     difference.expected_level = norm.level;
@@ -155,7 +125,6 @@ static struct difference measure(const struct weighing *weighing, size_t number)
 
         difference.most_gain = fmaxf(difference.most_gain, speedup.best - usual.least);
         lowest_gain = difference.most_gain;
-        limit = family_limit(key, one_card, 1);
     }
     if (exceeds_threshold(key, got.level - norm.level, threshold))
         difference.change = difference.least_gain > LONE_CELL_FACTOR * limit   ? CHANGE_IMPROVEMENT
@@ -165,14 +134,11 @@ static struct difference measure(const struct weighing *weighing, size_t number)
     if (excuse)
         return difference;
     difference.limit = (float)limit;
-    weighing->sure[number] = difference.change == CHANGE_NONE ? 0 : (float)(-difference.most_gain / limit);
-    weighing->seeming[number] =
-        exceeds_threshold(key, lowest_gain, threshold) ? (float)(-lowest_gain / (DOUBT_FACTOR * (limit + scatter))) : 0;
-
-    float widened = widening(weighing, number);
-
-    if (widened > 1)
-        weighing->seeming[number] = fmaxf(weighing->seeming[number], weighing->sure[number] * widened);
+    weighing->beyond_floor[number] = difference.change == CHANGE_NONE ? 0 : (float)(-difference.most_gain / floor);
+    /* A cell that scattered before is no surprise when it does again. */
+    weighing->seeming[number] = exceeds_threshold(key, lowest_gain, threshold)
+                                    ? (float)(-lowest_gain / (DOUBT_FACTOR * (floor + norm.scatter)))
+                                    : 0;
     return difference;
 }
 
@@ -189,32 +155,15 @@ static void discount_host_speed(const struct weighing *weighing, const struct fa
 
     weighing->verdict->decision->failed |= !gains;
     FOR_EACH (const uint32_t, key, whole->keys, gains ? whole->key_count : 0)
-        if (!isnan(weighing->sure[*key]))
+        if (!isnan(weighing->beyond_floor[*key]))
             gains[count++] = weighing->standings[*key].figure.level - weighing->yardstick->norms[*key].figure.level;
-    if (count >= HOST_CELLS_LEAST && !family_has_lost(whole, weighing->sure)) {
+    if (count >= HOST_CELLS_LEAST && !family_has_lost(whole, weighing->beyond_floor)) {
         double common = fmin(fmax(median_in_place(gains, count), -drift), drift / 2);
 
-        FOR_EACH (const uint32_t, key, whole->keys, whole->key_count) {
-            weighing->sure[*key] += (float)(common / limit_of(weighing, *key));
-            weighing->slow_state[*key] += (float)common;
-        }
+        FOR_EACH (const uint32_t, key, whole->keys, whole->key_count)
+            weighing->beyond_floor[*key] += (float)(common / floor_of(weighing, *key));
     }
     free(gains);
-}
-
-/*
- * Among hundreds of cells, one may draw its slow state in each of a few rounds, so it must lie its limit below that.
- * Neighbours in a round share the CPU's state, so there a family may draw it too.
- */
-static bool may_have_drawn_slow_state(const struct weighing *weighing, size_t key)
-{
-    struct figure got = weighing->standings[key].figure;
-    double below = weighing->slow_state[key] - got.best;
-
-    if (!weighing->sure_topics[key] || got.rounds > FEW_ROUNDS_MOST)
-        return false;
-    return weighing->alone[key] ? below < limit_of(weighing, key)
-                                : below < 0 && is_the_hosts_speed(weighing->verdict->decision->set->keys[key].bound);
 }
 
 /* Why a sure loss may still not be the machine's, or NULL. */
@@ -235,8 +184,6 @@ static const char *excuse_for(const struct weighing *weighing, size_t number)
         return NULL;
     if (standing->figure.rounds == 1)
         return "one round cannot tell it from a busy host";
-    if (may_have_drawn_slow_state(weighing, number))
-        return "such slow rounds were seen before";
 
     struct figure got = standing->figure, norm = weighing->yardstick->norms[number].figure;
 
@@ -244,10 +191,11 @@ static const char *excuse_for(const struct weighing *weighing, size_t number)
      * A slow machine gives its best rounds alike. A neighbour that caught them all slowed each in its own way. They are
      * one card's rounds, so how far cards may differ has no part in it.
      */
-    double gap = fmax(got.best - got.level, weighing->unrest[key->bound]), loss = norm.least - got.best;
+    double gap = got.best - got.level, loss = norm.least - got.best;
 
-    return loss > 0 && gap > fmax(limit_with(weighing, number, one_card), loss / GAPS_MOST) ? "its rounds disagree"
-                                                                                            : NULL;
+    return loss > 0 && gap > fmax(family_limit(key, one_card, fewer_rounds(weighing, number)), loss / GAPS_MOST)
+               ? "its rounds disagree"
+               : NULL;
 }
 
 void fail_figure(struct decision *decision, struct difference *difference, const char *topic)
@@ -282,7 +230,7 @@ static void weigh(const struct weighing *weighing, struct difference *difference
     if (!topic)
         return;
     if (!sure && !excuse)
-        excuse = widening(weighing, number) > 1 ? "the link was too restless to tell" : "the loss comes and goes";
+        excuse = weighing->beyond_floor[number] > 1 ? "the rounds scatter too much to tell" : "the loss comes and goes";
     if (!weighing->verdict->baseline)
         topic = decision_words(decision, "%s, against %s", topic, weighing->yardstick->name);
     fail_figure(decision, difference, topic);
@@ -303,7 +251,9 @@ static bool is_judged_by_itself(const struct weighing *weighing, const struct di
 
 static bool is_wild(const struct weighing *weighing, const struct difference *difference)
 {
-    double allowed = fmax(LONE_CELL_FACTOR * difference->limit, weighing->verdict->decision->options.threshold);
+    const struct decision *decision = weighing->verdict->decision;
+    double floor = floor_of(weighing, (size_t)(difference->key - decision->set->keys));
+    double allowed = fmax(LONE_CELL_FACTOR * floor, decision->options.threshold);
 
     return is_judged_by_itself(weighing, difference) &&
            difference->most_gain - (difference->level - difference->expected_level) > DOUBT_FACTOR * allowed;
@@ -338,20 +288,17 @@ static void doubt_wild_figures(const struct weighing *weighing, size_t first)
 static void weigh_all(struct weighing *weighing)
 {
     struct card_verdict *verdict = weighing->verdict;
-    const struct decision *decision = verdict->decision;
+    struct decision *decision = verdict->decision;
     size_t count = decision->set->key_count, first = verdict->difference_count;
 
     for (size_t key = 0; key < count; key++) {
         const struct row_key *described = &decision->set->keys[key];
 
-        weighing->sure[key] = weighing->seeming[key] = NAN;
+        weighing->beyond_floor[key] = weighing->seeming[key] = NAN;
         if (described->gates && described->speedup == NO_NAME && weighing->standings[key].figure.rounds > 1)
             weighing->has_rounds[described->bound] = true;
     }
-    FOR_EACH (const struct family, family, decision->set->families.items, decision->set->families.count)
-        if (!family->depth)
-            learn_of_host(weighing, family);
-    remark_on_unrest(weighing);
+    pool_scatter(decision, weighing->standings, weighing->yardstick->norms, weighing->scatter);
     for (size_t key = 0; key < count; key++) {
         if (is_comparable(weighing, key)) {
             struct difference difference = measure(weighing, key);
@@ -359,11 +306,21 @@ static void weigh_all(struct weighing *weighing)
             add_difference(verdict, &difference);
         }
     }
-    FOR_EACH (const struct family, family, decision->set->families.items, decision->set->families.count)
-        if (!family->depth && is_the_hosts_speed(decision->set->keys[*family->keys].bound))
+    FOR_EACH (const struct family, family, decision->set->families.items, decision->set->families.count) {
+        if (family->depth)
+            continue;
+        remark_on_unrest(weighing, family);
+        if (is_the_hosts_speed(decision->set->keys[*family->keys].bound))
             discount_host_speed(weighing, family);
-    families_find_losses(&decision->set->families, count, weighing->sure, weighing->sure_topics, weighing->alone);
-    families_find_losses(&decision->set->families, count, weighing->seeming, weighing->seeming_topics, NULL);
+    }
+    for (size_t key = 0; key < count; key++) {
+        float excess = weighing->beyond_floor[key];
+
+        weighing->sure[key] = excess > 0 ? (float)(excess * floor_of(weighing, key) / limit_of(weighing, key)) : excess;
+        weighing->seeming[key] = fmaxf(weighing->seeming[key], excess);
+    }
+    families_find_losses(&decision->set->families, count, weighing->sure, weighing->sure_topics);
+    families_find_losses(&decision->set->families, count, weighing->seeming, weighing->seeming_topics);
     doubt_wild_figures(weighing, first);
     for (size_t i = first; i < verdict->difference_count; i++)
         weigh(weighing, &verdict->differences[i]);
@@ -372,16 +329,14 @@ static void weigh_all(struct weighing *weighing)
 void judge_figures(struct card_verdict *verdict, const struct standing *standings, const struct yardstick *yardstick)
 {
     size_t count = verdict->decision->set->key_count;
-    float *numbers = calloc(3 * count, sizeof *numbers);
+    float *numbers = calloc(4 * count, sizeof *numbers);
     const char **topics = calloc(2 * count, sizeof *topics);
-    bool *alone = calloc(count, sizeof *alone);
 
-    if (numbers && topics && alone)
+    if (numbers && topics)
         weigh_all(&(struct weighing){verdict, standings, yardstick, numbers, numbers + count, numbers + 2 * count,
-                                     topics, topics + count, alone, .has_rounds = {false}});
+                                     numbers + 3 * count, topics, topics + count, .has_rounds = {false}});
     else
         verdict->decision->failed = true;
     free(numbers);
     free(topics);
-    free(alone);
 }

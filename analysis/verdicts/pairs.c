@@ -109,8 +109,8 @@ static void judge_losses(struct card_verdict *verdict, const struct standing *st
         bound_gain(&likely, decision, key, summarise_by_ranks(gains, count, RISK_IF_LIKELY));
     }
     if (!decision->failed) {
-        families_find_losses(&set->families, set->key_count, sure.excess, sure.topics, NULL);
-        families_find_losses(&set->families, set->key_count, likely.excess, likely.topics, NULL);
+        families_find_losses(&set->families, set->key_count, sure.excess, sure.topics);
+        families_find_losses(&set->families, set->key_count, likely.excess, likely.topics);
     }
     for (size_t i = first; !decision->failed && i < verdict->difference_count; i++)
         if (!isnan(sure.excess[verdict->differences[i].key - set->keys]))

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/verdicts/scatter.h"
 #include "analysis/verdicts/yardstick.h"
 #include "libmemlens/src/statistics.h"
 
@@ -176,9 +177,14 @@ static double limit_for(const struct search *search, size_t number, double facto
     for (size_t night = 0; night < search->series->night_count; night++) {
         const struct entry *entry = followed(search->series, night, number);
 
-        if (entry)
-            search->scratch[count++] = factor * family_limit(key, search->yardstick.spread, entry->figure.rounds) +
-                                       entry->figure.best - entry->figure.least;
+        if (!entry)
+            continue;
+
+        struct figure figure = entry->figure;
+        double limit = family_limit(key, search->yardstick.spread, figure.rounds) +
+                       scatter_allowance(key, figure.rounds, figure.scatter);
+
+        search->scratch[count++] = factor * limit + figure.best - figure.least;
     }
     return fmax(count ? nth_best(search->scratch, count, count / 10) : 0,
                 level_of(key->scale, 1) - level_of(key->scale, kept));

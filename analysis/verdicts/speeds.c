@@ -181,7 +181,7 @@ static void hold_against(struct card_verdict *verdict, const struct standing *st
 
         float level = (float)level_of(set->keys[i].scale, chosen[i].value);
 
-        norms[i].figure = (struct figure){level, level, level, level, UINT16_MAX};
+        norms[i].figure = (struct figure){level, level, level, 0, UINT16_MAX};
         count++;
     }
     /* A figure that is the only one of its sort has no family to bear it out, and must still reach the share. */

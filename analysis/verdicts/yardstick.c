@@ -5,6 +5,8 @@
 #define OTHER_CPU_FACTOR 2.0
 #define UNEVEN_FACTOR 2.0
 
+const double one_card[BOUND_COUNT];
+
 void yardstick_allow_other_card(struct yardstick *yardstick, bool other_cpu)
 {
     for (enum bound bound = 0; bound < BOUND_COUNT; bound++)

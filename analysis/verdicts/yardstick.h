@@ -17,6 +17,9 @@ struct yardstick {
     bool keeps_all;               /* list the rows that are as expected too, and not only the figures */
 };
 
+/* The spread of a card against itself. */
+extern const double one_card[BOUND_COUNT];
+
 /* Sets the spread to that between sound cards of one model, on hosts with one model of CPU or with two. */
 void yardstick_allow_other_card(struct yardstick *yardstick, bool other_cpu);
 

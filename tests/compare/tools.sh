@@ -2,28 +2,27 @@
 # shellcheck shell=bash source=tests/compare/runs.sh
 . "$(dirname "$0")/runs.sh"
 
-for folder in "$source_root"/tests/compare/runs/{h100,h100-loaded,h200}/; do
-    for old in "$folder"*.csv.gz; do
-        expect_exit 0 memlens health "$old"
-        for new in "$folder"*.csv.gz; do
-            [ "$old" = "$new" ] || expect_exit 0 memlens compare "$old" "$new"
-        done
-    done
+stored=$source_root/tests/compare/runs
+for run in "$stored"/{h100,h200}{,-loaded}/*.csv.gz "$stored"/h100-drifting*/*.csv.gz; do
+    expect_exit 0 memlens health "$run"
 done
-built "$1" --no-losses "$source_root"/tests/compare/runs/h100{,-loaded} >out
-expect_match out '^56 ordered pairs: 55 pass, 1 have no verdict, 0 fail$'
-built "$1" --no-losses "$source_root"/tests/compare/runs/h100-busy >out || true
-expect_match out '^12 ordered pairs: 2 pass, 10 have no verdict, 0 fail'
-expect_equal "$(grep -c 'against .*link' out)" 4
-built "$1" --no-losses "$source_root"/tests/compare/runs/h200-loaded >out || true
-expect_match out '^2 ordered pairs: .* 0 fail'
-built "$1" --no-losses "$source_root"/tests/compare/runs/h200-unsteady >out || true
-expect_match out '^12 ordered pairs: 3 pass, 9 have no verdict, 0 fail'
-built "$1" --no-losses "$source_root"/tests/compare/runs/h100-sides >out
-expect_match out '^12 ordered pairs: 12 pass'
+# Each line has the runs of one card, and how many of their ordered pairs pass and have no verdict. None may fail.
+while read -r passes doubts folders; do
+    # shellcheck disable=SC2086 # several folders
+    (cd "$stored" && built "$1" --no-losses $folders) >out </dev/null || true
+    expect_match out " ordered pairs: $passes pass, $doubts have no verdict, 0 fail"
+done <<'END'
+55 1 h100 h100-loaded
+41 15 h100-drifting h100-drifting-loaded
+3 9 h100-busy
+12 0 h100-sides
+11 1 h200
+0 2 h200-loaded
+3 9 h200-unsteady
+END
 
 # Sound cards of one model on different hosts: those runs, which lack some groups of checks, and the reference runs.
-for run in "$source_root"/tests/compare/runs/{h100,h100-loaded,h200}/1.csv.gz; do
+for run in "$stored"/{h100,h100-loaded,h200}/1.csv.gz; do
     expect_exit 0 memlens compare "$source_root/results" "$run" --filter '^(bandwidth|latency|persistence|transfer|migration|allocation)/'
 done
 edit "$source_root/results/h200-580.178.04-cuda-13.0.csv" "$(as_card 1)" >other.csv

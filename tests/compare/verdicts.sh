@@ -46,42 +46,43 @@ judge 3 "$(rounds "$link" '0.4 * v " " 0.4 * v " " v " " 0.4 * v " " 0.4 * v')"
 expect_match out 'the loss comes and goes: bandwidth of kernels over the link'
 judge 3 "$(rounds "$link" '0.4 * v " " 0.8 * v " " 0.5 * v " " 0.45 * v " " 0.6 * v')"
 expect_match out 'its rounds disagree: bandwidth of kernels over the link'
-judge 1 "$(rounds "$link" '0.4 * v " " 0.8 * v " " 0.8 * v " " 0.45 * v " " 0.6 * v')"
+judge 1 "$(rounds "$link" '0.4 * v " " 0.8 * v " " 0.8 * v " " 0.45 * v " " 0.8 * v')"
 edit first.csv "$(rounds "$link" 'v " " 1.2 * v " " v " " v " " v')" >lucky.csv
 old=lucky.csv judge 0 ''
-edit first.csv "$(rounds "$link" 'v " " 0.5 * v " " 0.5 * v " " v " " 0.5 * v')" >disturbed.csv
+edit first.csv "$(rounds "$link" 'v " " 0.5 * v " " v " " v " " 0.5 * v')" >disturbed.csv
 old=disturbed.csv judge 1 "$(slower "$link" 1.15)"
-# On a host that is never quiet the two best rounds may agree by chance. A restless baseline raises what it takes to fail,
-# and a loss short of that, but beyond the floor, does not pass.
+# Where most rounds are slow, all may be. Scatter on either side raises what it takes to fail, and never what may pass.
+judge 3 "$(rounds "$link" '0.4 * v " " 0.8 * v " " 0.8 * v " " 0.45 * v " " 0.6 * v')"
+edit first.csv "$(rounds "$link" 'v " " 0.5 * v " " 0.5 * v " " v " " 0.5 * v')" >disturbed.csv
+old=disturbed.csv judge 3 "$(slower "$link" 1.15)"
 restless=$(rounds "$link" '0.93 * v " " v " " 0.85 * v " " v " " 0.9 * v')
 edit whole1.csv "/\"/ { next } $restless" >restless.csv
 edit whole2.csv "/\"/ { next } $restless $(slower "$link" 1.12)" >unlucky.csv
 edit whole2.csv "/\"/ { next } $restless" >alike.csv
-edit whole2.csv "/\"/ { next } $restless $(slower "$link" 1.6)" >broken.csv
+edit whole2.csv "/\"/ { next } $restless $(slower "$link" 1.2)" >broken.csv
 expect_exit 0 memlens compare restless.csv alike.csv --filter "$link"
-expect_match out 'was restless in kernels over the link: a loss under [12][0-9]% cannot fail'
+expect_match out 'was restless in bandwidth of kernels over the link: a loss under 12% cannot fail'
+expect_no_match out 'restless.*with hints'
 expect_exit 3 memlens compare restless.csv unlucky.csv --filter "$link"
-expect_match out 'rerun .*the link was too restless to tell: bandwidth of kernels over the link'
+expect_match out 'rerun .*the rounds scatter too much to tell: bandwidth of kernels over the link'
 expect_exit 3 memlens compare whole1.csv unlucky.csv --filter "$link"
+expect_no_match out 'was restless'
 expect_exit 1 memlens compare restless.csv broken.csv --filter "$link"
-# A cell that had a slow state before may have drawn it by chance, unless it is slower yet or has many rounds.
+# A cell that had a slow state before may have drawn it in every round, unless it is slower yet.
 query='^latency/classify/plural/.*memory=pageable'
-edit first.csv "$(rounds "$queries" 'v " " 1.6 * v " " v " " 1.6 * v " " v')" >two-states.csv
+edit first.csv "$(rounds "$queries" 'v " " 1.6 * v " " 1.6 * v " " 1.6 * v " " v')" >two-states.csv
 old=two-states.csv judge 3 "$(slower "$query" 1.6)"
-expect_match out 'rerun .*such slow rounds were seen before'
+expect_match out 'rerun .*the rounds scatter too much to tell'
 old=two-states.csv judge 1 "$(slower "$query" 3)"
-old=two-states.csv judge 3 "$(slower "$queries" 1.5)"
-old=two-states.csv judge 1 "$(slower "$queries" 1.8)"
-eleven=$(rounds "$queries" "v$(printf ' " " v%.0s' {1..10})")
-old=two-states.csv judge 1 "$eleven $(slower "$query" 1.6)"
-old=two-states.csv judge 1 "$eleven $(slower "$queries" 1.5)"
-# So may one that never had, if the CPU gave the others two states.
+old=two-states.csv judge 3 "$(slower "$queries" 1.6)"
+old=two-states.csv judge 1 "$(slower "$queries" 2)"
+# So may one that never had, if others of a family had.
 calls='^(latency/classify|allocation)/'
 edit whole1.csv "/\"/ { next } $(rounds "$calls" 'v " " v " " v " " v " " v')" >steady.csv
-edit steady.csv "!is(\"$query\") && $(rounds "$calls" 'v " " 1.4 * v " " v " " 1.4 * v " " v')" >swinging.csv
+edit steady.csv "!is(\"$query\") && $(rounds "$calls" 'v " " 1.6 * v " " 1.6 * v " " 1.6 * v " " v')" >swinging.csv
 edit whole2.csv "/\"/ { next } $(slower "$query" 1.6)" >drawn.csv
 expect_exit 3 memlens compare swinging.csv drawn.csv
-expect_match out 'rerun .*such slow rounds were seen before'
+expect_match out 'rerun .*the rounds scatter too much to tell'
 expect_exit 1 memlens compare steady.csv drawn.csv
 judge 3 "$(slower "$link" 2) $one_round"
 expect_match out 'rerun .*one round cannot tell it from a busy host'

@@ -107,10 +107,11 @@ static enum conclusion plant(const struct run_set *set, const struct packed_run 
         const struct row_key *key = &set->keys[entry->key];
         float gain = (float)level_of(key->scale, target->factor);
 
-        if (same_string(set_of(target, key), name))
-            entry->figure =
-                (struct figure){entry->figure.slow + gain, entry->figure.least + gain, entry->figure.level + gain,
-                                entry->figure.best + gain, entry->figure.rounds};
+        if (same_string(set_of(target, key), name)) {
+            entry->figure.least += gain;
+            entry->figure.level += gain;
+            entry->figure.best += gain;
+        }
     }
     judge(&decision, set, old, &new);
 
@@ -159,7 +160,7 @@ static double floor_needed(const struct card_verdict *card, enum bound bound)
         FOR_EACH (const struct difference, row, card->differences, card->difference_count)
             if (difference_has_figures(row) && row->key->bound == bound)
                 excess[row->key - set->keys] = (float)(row->excess / share);
-        families_find_losses(&set->families, set->key_count, excess, topics, NULL);
+        families_find_losses(&set->families, set->key_count, excess, topics);
         for (size_t key = 0; key < set->key_count; key++)
             any |= topics[key] != NULL;
         *(any ? &fails : &passes) = share;

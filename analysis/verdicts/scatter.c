@@ -1,0 +1,67 @@
+#include "analysis/verdicts/scatter.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/verdicts/yardstick.h"
+#include "libmemlens/src/statistics.h"
+
+/* Runs lie up to so many times their scatter apart, besides half a floor. */
+#define RUNS_OVER_ROUNDS 1.25
+
+static bool has_scatter(const struct row_key *key, const struct standing *standing)
+{
+    return is_measured_in_rounds(key->bound) && standing->figure.rounds > 1;
+}
+
+static float larger_scatter(const struct standing *one, const struct standing *other)
+{
+    return fmaxf(one->figure.scatter, other->figure.scatter);
+}
+
+double typical_scatter(struct decision *decision, const struct family *family, const struct standing *side,
+                       const struct standing *other_side)
+{
+    const struct row_key *keys = decision->set->keys;
+
+    if (!is_measured_in_rounds(keys[*family->keys].bound))
+        return 0;
+
+    double *scatters = malloc(family->key_count * sizeof *scatters);
+    size_t count = 0;
+
+    decision->failed |= !scatters;
+    FOR_EACH (const uint32_t, key, family->keys, scatters ? family->key_count : 0)
+        if (has_scatter(&keys[*key], &side[*key]))
+            scatters[count++] = larger_scatter(&side[*key], &other_side[*key]);
+
+    double typical = count > 1 ? median_in_place(scatters, count) : 0;
+
+    free(scatters);
+    return typical;
+}
+
+void pool_scatter(struct decision *decision, const struct standing *standings, const struct standing *norms,
+                  float *scatter)
+{
+    const struct run_set *set = decision->set;
+
+    FOR_EACH (const struct family, family, set->families.items, set->families.count) {
+        float typical = (float)typical_scatter(decision, family, standings, norms);
+
+        FOR_EACH (const uint32_t, key, family->keys, family->key_count) {
+            if (has_scatter(&set->keys[*key], &standings[*key])) {
+                float own = larger_scatter(&standings[*key], &norms[*key]);
+
+                scatter[*key] = fmaxf(scatter[*key], (own + typical) / 2);
+            }
+        }
+    }
+}
+
+double scatter_allowance(const struct row_key *key, unsigned rounds, double scatter)
+{
+    return is_measured_in_rounds(key->bound)
+               ? fmax(0, RUNS_OVER_ROUNDS * scatter - family_limit(key, one_card, rounds) / 2)
+               : 0;
+}
