@@ -3,7 +3,7 @@
 . "$(dirname "$0")/runs.sh"
 
 stored=$source_root/tests/compare/runs
-for run in "$stored"/{h100,h200}{,-loaded}/*.csv.gz "$stored"/h100-drifting*/*.csv.gz; do
+for run in "$stored"/{h100{,-loaded,-drifting*},h200*}/*.csv.gz; do
     expect_exit 0 memlens health "$run"
 done
 # Each line has the runs of one card, and how many of their ordered pairs pass and have no verdict. None may fail.
@@ -17,8 +17,9 @@ done <<'END'
 3 9 h100-busy
 12 0 h100-sides
 11 1 h200
-0 2 h200-loaded
 3 9 h200-unsteady
+2 10 h200-held-out
+8 4 h200-held-out-loaded
 END
 
 # Sound cards of one model on different hosts: those runs, which lack some groups of checks, and the reference runs.
