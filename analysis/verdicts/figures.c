@@ -25,6 +25,7 @@ struct weighing {
     float *seeming;             /* the excess that is a doubt */
     const char **sure_topics, **seeming_topics;
     bool has_rounds[BOUND_COUNT];
+    bool link_is_restless;
 };
 
 bool figures_are_comparable(const struct standing *standing, const struct standing *norm)
@@ -64,19 +65,33 @@ static bool is_the_hosts_speed(enum bound bound)
     return term_has_tag(&all_bounds, bound, "node");
 }
 
-/* A restless yardstick is itself slow, so it can hide a loss. */
-static void remark_on_unrest(const struct weighing *weighing, const struct family *whole)
+static bool is_on_a_link(enum bound bound)
+{
+    return depends_on_host(bound) && !is_the_hosts_speed(bound);
+}
+
+/*
+ * A side is restless in a bound if its typical cell scatters by more than one card's floor. A restless yardstick is
+ * itself slow, so it can hide a loss. A faulty link is slow and steady, so a restless one is being shared.
+ */
+static void notice_unrest(struct weighing *weighing, const struct family *whole)
 {
     struct decision *decision = weighing->verdict->decision;
     const struct row_key *key = &decision->set->keys[*whole->keys];
     const struct yardstick *yardstick = weighing->yardstick;
-    double scatter = typical_scatter(decision, whole, yardstick->norms, yardstick->norms);
-    double floor = family_limit(key, yardstick->spread, USUAL_ROUNDS);
 
-    if (scatter > floor && !goes_by_control(weighing, key))
+    if (goes_by_control(weighing, key))
+        return;
+
+    double drift = bound_rows[key->bound].drift;
+    double scatter = typical_scatter(decision, whole, yardstick->norms, yardstick->norms);
+    double limit = family_limit(key, yardstick->spread, USUAL_ROUNDS) + scatter_allowance(key, USUAL_ROUNDS, scatter);
+
+    if (scatter > drift)
         add_remark(weighing->verdict, decision_words(decision, "%s was restless in %s", yardstick->name, whole->title),
-                   decision_words(decision, "a loss under %.0f%% cannot fail",
-                                  -100 * expm1(-floor - scatter_allowance(key, USUAL_ROUNDS, scatter))));
+                   decision_words(decision, "a loss under %.0f%% cannot fail", -100 * expm1(-limit)));
+    weighing->link_is_restless |=
+        is_on_a_link(key->bound) && typical_scatter(decision, whole, weighing->standings, weighing->standings) > drift;
 }
 
 static unsigned fewer_rounds(const struct weighing *weighing, size_t key)
@@ -184,6 +199,8 @@ static const char *excuse_for(const struct weighing *weighing, size_t number)
         return NULL;
     if (standing->figure.rounds == 1)
         return "one round cannot tell it from a busy host";
+    if (weighing->link_is_restless && is_on_a_link(key->bound))
+        return "the link was too restless to tell";
 
     struct figure got = standing->figure, norm = weighing->yardstick->norms[number].figure;
 
@@ -309,7 +326,7 @@ static void weigh_all(struct weighing *weighing)
     FOR_EACH (const struct family, family, decision->set->families.items, decision->set->families.count) {
         if (family->depth)
             continue;
-        remark_on_unrest(weighing, family);
+        notice_unrest(weighing, family);
         if (is_the_hosts_speed(decision->set->keys[*family->keys].bound))
             discount_host_speed(weighing, family);
     }

@@ -9,7 +9,7 @@
 
 /*
  * The scatter to go by, for each key that is measured in rounds; `scatter` is left as it is for the others.
- * Five rounds of one cell may agree by chance, so half of it comes from the most restless of the cell's families.
+ * Five rounds of one cell may agree by chance, so half of it comes from the cell's family that has most.
  */
 void pool_scatter(struct decision *decision, const struct standing *standings, const struct standing *norms,
                   float *scatter);

@@ -86,12 +86,12 @@ links() {
     examine 1 "$h200 kernel-write=30" 'bandwidth/write, against the reference'
     # The H100's references are from a busy host, which must not lower its limit.
     awk -F, -v OFS=, '$9 ~ "^bandwidth/write/agent=gpu/.*/node=near$" && $20 == "bandwidth" && $23 {
-        $23 = $24 = $25 = 30; $26 = "30 30 30 30 30" } 1' "$source_root/results/h100-580.178.04-cuda-13.0.csv" >slow.csv
+        $23 = $24 = $25 = 30; $26 = "30 30 30 30 30" } 1' <(gzip -dc "$source_root/tests/compare/runs/h100-drifting/1.csv.gz") >slow.csv
     expect_exit 1 memlens health slow.csv
     expect_match out 'bandwidth/write, against the reference'
     # A sound card whose neighbours slowed every round of its link, each in its own way.
     expect_exit 3 memlens health "$source_root/tests/compare/runs/h100-busy/2.csv.gz"
-    expect_match out 'the rounds scatter too much to tell'
+    expect_match out 'the link was too restless to tell'
     examine 1 "$h200 kernel-read=12 kernel-write=12" 'kernels over the link'
     restate 1 "$(fact pci_path_rate 15.75)" 'pci_path_rate: 15.75'
     examine 0 'ats=1 lanes=1' 'link at (79|8.)%'

@@ -42,9 +42,10 @@ expect_match out '^  device memory +latency +4\.000 times'
 # Rounds. A neighbour slows some; only the machine slows all.
 rounds() { echo "is(\"$1\") && \$c[\"params\"] ~ /rounds=/ { v = \$c[\"value\"]; set(\"samples\", $2) }"; }
 judge 0 "$(rounds ' bandwidth$' 'v " " 0.4 * v " " v " " 0.4 * v " " v')"
-judge 3 "$(rounds "$link" '0.4 * v " " 0.4 * v " " v " " 0.4 * v " " 0.4 * v')"
+writes="^bandwidth/write/$link"
+judge 3 "$(rounds "$writes" '0.4 * v " " 0.4 * v " " v " " 0.4 * v " " 0.4 * v')"
 expect_match out 'the loss comes and goes: bandwidth of kernels over the link'
-judge 3 "$(rounds "$link" '0.4 * v " " 0.8 * v " " 0.5 * v " " 0.45 * v " " 0.6 * v')"
+judge 3 "$(rounds "$writes" '0.4 * v " " 0.8 * v " " 0.5 * v " " 0.45 * v " " 0.6 * v')"
 expect_match out 'its rounds disagree: bandwidth of kernels over the link'
 judge 1 "$(rounds "$link" '0.4 * v " " 0.8 * v " " 0.8 * v " " 0.45 * v " " 0.8 * v')"
 edit first.csv "$(rounds "$link" 'v " " 1.2 * v " " v " " v " " v')" >lucky.csv
@@ -55,19 +56,25 @@ old=disturbed.csv judge 1 "$(slower "$link" 1.15)"
 judge 3 "$(rounds "$link" '0.4 * v " " 0.8 * v " " 0.8 * v " " 0.45 * v " " 0.6 * v')"
 edit first.csv "$(rounds "$link" 'v " " 0.5 * v " " 0.5 * v " " v " " 0.5 * v')" >disturbed.csv
 old=disturbed.csv judge 3 "$(slower "$link" 1.15)"
-restless=$(rounds "$link" '0.93 * v " " v " " 0.85 * v " " v " " 0.9 * v')
+restless=$(rounds "$link.* bandwidth$" '0.93 * v " " v " " 0.85 * v " " v " " 0.9 * v')
 edit whole1.csv "/\"/ { next } $restless" >restless.csv
-edit whole2.csv "/\"/ { next } $restless $(slower "$link" 1.12)" >unlucky.csv
+edit whole2.csv "/\"/ { next } $(slower "$link.* bandwidth$" 1.12)" >unlucky.csv
 edit whole2.csv "/\"/ { next } $restless" >alike.csv
-edit whole2.csv "/\"/ { next } $restless $(slower "$link" 1.2)" >broken.csv
+edit whole2.csv "/\"/ { next } $(slower "$link.* bandwidth$" 1.2)" >broken.csv
+edit broken.csv "$restless $(slower '^transfer/memcpy/from=device/to=pinned/size=(16|64|256)MiB' 1.5)" >shared.csv
 expect_exit 0 memlens compare restless.csv alike.csv --filter "$link"
 expect_match out 'was restless in bandwidth of kernels over the link: a loss under 12% cannot fail'
 expect_no_match out 'restless.*with hints'
 expect_exit 3 memlens compare restless.csv unlucky.csv --filter "$link"
 expect_match out 'rerun .*the rounds scatter too much to tell: bandwidth of kernels over the link'
-expect_exit 3 memlens compare whole1.csv unlucky.csv --filter "$link"
-expect_no_match out 'was restless'
 expect_exit 1 memlens compare restless.csv broken.csv --filter "$link"
+# A faulty link is slow and steady. A restless one is being shared, and so are the copies over it, unless a fact is worse.
+expect_exit 3 memlens compare whole1.csv shared.csv --filter "$link|^transfer/"
+expect_match out 'the link was too restless to tell: bandwidth of copies over the link'
+expect_no_match out 'OLD was restless'
+edit shared.csv "$(fact pci_link 'gen5 x8')" >narrow.csv
+expect_exit 1 memlens compare whole1.csv narrow.csv --filter "$link|^transfer/"
+expect_no_match out 'too restless'
 # A cell that had a slow state before may have drawn it in every round, unless it is slower yet.
 query='^latency/classify/plural/.*memory=pageable'
 edit first.csv "$(rounds "$queries" 'v " " 1.6 * v " " 1.6 * v " " 1.6 * v " " v')" >two-states.csv
