@@ -34,8 +34,7 @@ static bool is_the_nodes(const struct difference *difference)
 {
     const struct fact_rule *rule = difference->key->fact ? fact_rule_named(difference->key->fact) : NULL;
 
-    return rule ? rule->of_node
-                : difference_has_figures(difference) && term_has_tag(&all_bounds, difference->key->bound, "node");
+    return rule ? rule->of_node : difference_has_figures(difference) && is_the_hosts_speed(difference->key->bound);
 }
 
 static bool has_cause(const struct difference *difference)

@@ -60,11 +60,6 @@ static const char *why_not_gating(const struct weighing *weighing, const struct 
     return goes_by_control(weighing, key) && !is_comparable(weighing, key->speedup) ? "one side has no control" : NULL;
 }
 
-static bool is_the_hosts_speed(enum bound bound)
-{
-    return term_has_tag(&all_bounds, bound, "node");
-}
-
 static bool is_on_a_link(enum bound bound)
 {
     return depends_on_host(bound) && !is_the_hosts_speed(bound);

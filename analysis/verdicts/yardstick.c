@@ -11,15 +11,16 @@ void yardstick_allow_other_card(struct yardstick *yardstick, bool other_cpu)
 {
     for (enum bound bound = 0; bound < BOUND_COUNT; bound++)
         yardstick->spread[bound] =
-            bound_rows[bound].between * (other_cpu && term_has_tag(&all_bounds, bound, "node") ? OTHER_CPU_FACTOR : 1);
+            bound_rows[bound].between * (other_cpu && is_the_hosts_speed(bound) ? OTHER_CPU_FACTOR : 1);
 }
 
 double family_limit(const struct row_key *key, const double spread[BOUND_COUNT], unsigned rounds)
 {
     double drift = bound_rows[key->bound].drift;
 
-    if (is_measured_in_rounds(key->bound))
-        drift *= sqrt(fmax(1, USUAL_ROUNDS / rounds));
+    /* With fewer rounds, it is likelier that a neighbour slowed them all. */
+    if (rounds < USUAL_ROUNDS && is_measured_in_rounds(key->bound))
+        drift *= sqrt((double)USUAL_ROUNDS / rounds);
     return fmax(drift, spread[key->bound] * (key->uneven ? UNEVEN_FACTOR : 1));
 }
 

@@ -4,9 +4,6 @@
 
 #include "analysis/verdicts/decision.h"
 
-/* The floors are for so many rounds. With fewer, it is likelier that a neighbour slowed them all. */
-#define USUAL_ROUNDS 5.0
-
 struct yardstick {
     const char *name;             /* such as "OLD" or "its like" */
     const struct standing *norms; /* by key. A figure needs no entry */

@@ -149,3 +149,8 @@ bool depends_on_host(enum bound bound)
 {
     return term_has_tag(&all_bounds, bound, "host");
 }
+
+bool is_the_hosts_speed(enum bound bound)
+{
+    return term_has_tag(&all_bounds, bound, "node");
+}

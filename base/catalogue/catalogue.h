@@ -103,5 +103,10 @@ extern const struct bound_row bound_rows[BOUND_COUNT];
 /* Whether a neighbour on the host can slow such a figure at all, and whether by any amount. */
 bool is_measured_in_rounds(enum bound bound);
 bool depends_on_host(enum bound bound);
+/* Whether the node's CPUs set its pace, and not one card or its link. */
+bool is_the_hosts_speed(enum bound bound);
+
+/* What a run takes unless told otherwise, and what the judge's floors are for. */
+enum { USUAL_ROUNDS = 5 };
 
 #endif
