@@ -6,14 +6,14 @@
 #include "analysis/verdicts/scatter.h"
 #include "libmemlens/src/statistics.h"
 
-/* A loss that is not sure is a doubt if it looks so many times as large as one that would fail. */
+/* A loss that is not sure is a doubt if it looks so many times as large as the floor and the yardstick's scatter. */
 #define DOUBT_FACTOR 2
 
 /* A loss of more than so many times the gap between the two best rounds is too large to be more of the same. */
 #define GAPS_MOST 4
 
 /* The median of fewer cells says little of the host. */
-enum { HOST_CELLS_LEAST = 12 };
+enum { HOST_SPEED_CELLS_LEAST = 12 };
 
 /* One card's figures, by key. Each excess is a loss over the most that may be lost, for families_find_losses. */
 struct weighing {
@@ -106,13 +106,14 @@ static double floor_of(const struct weighing *weighing, size_t number)
                : family_limit(key, weighing->yardstick->spread, fewer_rounds(weighing, number));
 }
 
-/* What it must lose to fail. */
-static double limit_of(const struct weighing *weighing, size_t number)
+/* What it must lose beyond its floor to fail. The two together are its limit. */
+static double allowance_of(const struct weighing *weighing, size_t number)
 {
     const struct row_key *key = &weighing->verdict->decision->set->keys[number];
-    double scatter = goes_by_control(weighing, key) ? 0 : weighing->scatter[number];
 
-    return floor_of(weighing, number) + scatter_allowance(key, fewer_rounds(weighing, number), scatter);
+    return goes_by_control(weighing, key)
+               ? 0
+               : scatter_allowance(key, fewer_rounds(weighing, number), weighing->scatter[number]);
 }
 
 static struct difference measure(const struct weighing *weighing, size_t number)
@@ -122,7 +123,7 @@ static struct difference measure(const struct weighing *weighing, size_t number)
     struct difference difference = difference_of(key, CHANGE_NONE, "pass", "pass");
     const char *excuse = why_not_gating(weighing, key);
     double threshold = weighing->verdict->decision->options.threshold;
-    double floor = floor_of(weighing, number), limit = limit_of(weighing, number);
+    double floor = floor_of(weighing, number), limit = floor + allowance_of(weighing, number);
     double lowest_gain = weighing->standings[number].lowest - norm.level;
 
     difference.expected_level = norm.level;
@@ -167,13 +168,25 @@ static void discount_host_speed(const struct weighing *weighing, const struct fa
     FOR_EACH (const uint32_t, key, whole->keys, gains ? whole->key_count : 0)
         if (!isnan(weighing->beyond_floor[*key]))
             gains[count++] = weighing->standings[*key].figure.level - weighing->yardstick->norms[*key].figure.level;
-    if (count >= HOST_CELLS_LEAST && !family_has_lost(whole, weighing->beyond_floor)) {
+    if (count >= HOST_SPEED_CELLS_LEAST && !family_has_lost(whole, weighing->beyond_floor)) {
         double common = fmin(fmax(median_in_place(gains, count), -drift), drift / 2);
 
         FOR_EACH (const uint32_t, key, whole->keys, whole->key_count)
             weighing->beyond_floor[*key] += (float)(common / floor_of(weighing, *key));
     }
     free(gains);
+}
+
+static float excess_over_limit(const struct weighing *weighing, size_t key)
+{
+    float excess = weighing->beyond_floor[key];
+
+    if (!(excess > 0))
+        return excess;
+
+    double floor = floor_of(weighing, key);
+
+    return (float)(excess * floor / (floor + allowance_of(weighing, key)));
 }
 
 /* Why a sure loss may still not be the machine's, or NULL. */
@@ -326,10 +339,8 @@ static void weigh_all(struct weighing *weighing)
             discount_host_speed(weighing, family);
     }
     for (size_t key = 0; key < count; key++) {
-        float excess = weighing->beyond_floor[key];
-
-        weighing->sure[key] = excess > 0 ? (float)(excess * floor_of(weighing, key) / limit_of(weighing, key)) : excess;
-        weighing->seeming[key] = fmaxf(weighing->seeming[key], excess);
+        weighing->sure[key] = excess_over_limit(weighing, key);
+        weighing->seeming[key] = fmaxf(weighing->seeming[key], weighing->beyond_floor[key]);
     }
     families_find_losses(&decision->set->families, count, weighing->sure, weighing->sure_topics);
     families_find_losses(&decision->set->families, count, weighing->seeming, weighing->seeming_topics);

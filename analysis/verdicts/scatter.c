@@ -9,9 +9,9 @@
 /* Runs lie up to so many times their scatter apart, besides half a floor. */
 #define RUNS_OVER_ROUNDS 1.25
 
-static bool has_scatter(const struct row_key *key, const struct standing *standing)
+static bool is_in_rounds(const struct run_set *set, const struct family *family)
 {
-    return is_measured_in_rounds(key->bound) && standing->figure.rounds > 1;
+    return is_measured_in_rounds(set->keys[*family->keys].bound);
 }
 
 static float larger_scatter(const struct standing *one, const struct standing *other)
@@ -22,9 +22,7 @@ static float larger_scatter(const struct standing *one, const struct standing *o
 double typical_scatter(struct decision *decision, const struct family *family, const struct standing *side,
                        const struct standing *other_side)
 {
-    const struct row_key *keys = decision->set->keys;
-
-    if (!is_measured_in_rounds(keys[*family->keys].bound))
+    if (!is_in_rounds(decision->set, family))
         return 0;
 
     double *scatters = malloc(family->key_count * sizeof *scatters);
@@ -32,7 +30,7 @@ double typical_scatter(struct decision *decision, const struct family *family, c
 
     decision->failed |= !scatters;
     FOR_EACH (const uint32_t, key, family->keys, scatters ? family->key_count : 0)
-        if (has_scatter(&keys[*key], &side[*key]))
+        if (side[*key].figure.rounds > 1)
             scatters[count++] = larger_scatter(&side[*key], &other_side[*key]);
 
     double typical = count > 1 ? median_in_place(scatters, count) : 0;
@@ -47,10 +45,13 @@ void pool_scatter(struct decision *decision, const struct standing *standings, c
     const struct run_set *set = decision->set;
 
     FOR_EACH (const struct family, family, set->families.items, set->families.count) {
+        if (!is_in_rounds(set, family))
+            continue;
+
         float typical = (float)typical_scatter(decision, family, standings, norms);
 
         FOR_EACH (const uint32_t, key, family->keys, family->key_count) {
-            if (has_scatter(&set->keys[*key], &standings[*key])) {
+            if (standings[*key].figure.rounds > 1) {
                 float own = larger_scatter(&standings[*key], &norms[*key]);
 
                 scatter[*key] = fmaxf(scatter[*key], (own + typical) / 2);
