@@ -6,21 +6,31 @@ stored=$source_root/tests/compare/runs
 for run in "$stored"/{h100{,-loaded,-drifting*},h200*}/*.csv.gz; do
     expect_exit 0 memlens health "$run"
 done
-# Each line has the runs of one card, and how many of their ordered pairs pass and have no verdict. None may fail.
-while read -r passes doubts folders; do
-    # shellcheck disable=SC2086 # several folders
-    (cd "$stored" && built "$1" --no-losses $folders) >out </dev/null || true
-    expect_match out " ordered pairs: $passes pass, $doubts have no verdict, 0 fail"
-done <<'END'
-55 1 h100 h100-loaded
-41 15 h100-drifting h100-drifting-loaded
-3 9 h100-busy
-12 0 h100-sides
-11 1 h200
-3 9 h200-unsteady
-2 10 h200-held-out
-8 4 h200-held-out-loaded
-END
+for folder in h100 h100-loaded h200; do
+    for old in 1 2 3 4; do
+        for new in 1 2 3 4; do
+            [ "$folder $old $new" = 'h200 1 3' ] && status=3 || status=0
+            ((old == new)) || expect_exit "$status" memlens compare "$stored/$folder"/{$old,$new}.csv.gz
+        done
+    done
+done
+
+# pairs STATUS PASSES DOUBTS FOLDER...: in all ordered pairs of those runs, which are of one card, none fails.
+targets=$1
+pairs() {
+    local folders=("${@:4}")
+    expect_exit "$1" built "$targets" --no-losses "${folders[@]/#/$stored/}"
+    expect_match out "^$(($2 + $3)) ordered pairs: $2 pass, $3 have no verdict, 0 fail"
+}
+pairs 0 55 1 h100 h100-loaded
+pairs 0 12 0 h100-sides
+pairs 0 11 1 h200
+pairs 1 41 15 h100-drifting h100-drifting-loaded
+pairs 1 3 9 h200-unsteady
+pairs 1 2 10 h200-held-out
+pairs 1 8 4 h200-held-out-loaded
+pairs 1 3 9 h100-busy
+expect_equal "$(grep -c 'against .*link' out)" 4
 
 # Sound cards of one model on different hosts: those runs, which lack some groups of checks, and the reference runs.
 for run in "$stored"/{h100,h100-loaded,h200}/1.csv.gz; do
