@@ -12,6 +12,7 @@ struct row_key {
     const char *fact;  /* the name without "fact/", or NULL for another class */
     enum row_class row_class;
     bool has_passed;             /* in some run */
+    uint32_t last_setup;         /* that of its latest row, in the run set */
     size_t case_start, case_end; /* the keys of its case */
 
     /* The rest is for measurements. */

@@ -58,16 +58,34 @@ static unsigned marks_of(const struct row *row)
     return row->status == STATUS_SKIP ? marks : marks & ~(unsigned)MARK_DENIED;
 }
 
-static bool keep_paired_levels(struct run_set *set, struct entry *entry, const struct row *row)
+static bool same_size(float a, float b)
 {
-    if (entry->figure.rounds < 2 || !row_is_paired(row))
-        return true;
-    entry->paired = (uint32_t)set->paired_count + 1;
-    FOR_EACH (const double, sample, row->samples, entry->figure.rounds) {
+    return a == b || (isnan(a) && isnan(b));
+}
+
+static bool same_setup(const struct setup *a, const struct setup *b)
+{
+    return same_size(a->bytes, b->bytes) && same_size(a->set_aside, b->set_aside) && a->paired == b->paired;
+}
+
+static bool keep_setup(struct run_set *set, struct entry *entry, const struct row *row)
+{
+    struct row_key *key = &set->keys[entry->key];
+    bool paired = entry->figure.rounds > 1 && row_is_paired(row);
+    const struct setup setup = {(float)row->bytes, (float)row->set_aside, paired ? (uint32_t)set->paired_count + 1 : 0};
+
+    FOR_EACH (const double, sample, row->samples, paired ? entry->figure.rounds : 0) {
         if (!MAKE_ROOM(set->paired_levels, set->paired_count))
             return false;
-        set->paired_levels[set->paired_count++] = (float)level_of(set->keys[entry->key].scale, *sample);
+        set->paired_levels[set->paired_count++] = (float)level_of(key->scale, *sample);
     }
+    if (!set->setup_count || !same_setup(&setup, &set->setups[key->last_setup])) {
+        if (!MAKE_ROOM(set->setups, set->setup_count))
+            return false;
+        key->last_setup = (uint32_t)set->setup_count;
+        set->setups[set->setup_count++] = setup;
+    }
+    entry->setup = key->last_setup;
     return true;
 }
 
@@ -89,10 +107,8 @@ static bool add_row(struct run_set *set, struct packed_run *run, const struct ro
     struct entry *entry = &run->entries[run->entry_count++];
     struct error why;
 
-    *entry = (struct entry){(uint32_t)number,        no_figure,
-                            (float)row->bytes,       (float)row->set_aside,
-                            (uint16_t)row->revision, (uint8_t)row->status,
-                            (uint8_t)marks_of(row),  .words = ""};
+    *entry = (struct entry){(uint32_t)number,     .figure = no_figure,    (uint16_t)row->revision,
+                            (uint8_t)row->status, (uint8_t)marks_of(row), .words = ""};
     if (row->status != STATUS_PASS) {
         entry->words = names_keep(&set->strings, row->detail);
     } else if (row->row_class == CLASS_FACT || row->row_class == CLASS_OBSERVATION) {
@@ -104,7 +120,7 @@ static bool add_row(struct run_set *set, struct packed_run *run, const struct ro
         entry->marks |= same_string(key->unit, row->unit) ? 0 : MARK_OTHER_UNIT;
         entry->figure = figure_of_row(row, key->scale, key->bound);
     }
-    return entry->words && keep_paired_levels(set, entry, row);
+    return entry->words && keep_setup(set, entry, row);
 }
 
 static bool start_run(struct run_set *set, const struct origin *origin, const char *path, int side)
@@ -243,7 +259,7 @@ static bool mark_by_facts(struct run_set *set, struct packed_run *run)
 
     FOR_EACH (struct entry, entry, run->entries, run->entry_count) {
         const struct row_key *key = &set->keys[entry->key];
-        struct load load = {key->load.limit, key->load.kernel, entry->bytes};
+        struct load load = {key->load.limit, key->load.kernel, set->setups[entry->setup].bytes};
 
         if (entry_has_figure(entry) && key->bound != BOUND_CPU && (mps || (mig && depends_on_host(key->bound))))
             entry->marks |= MARK_PART;
@@ -315,6 +331,7 @@ void run_set_free(struct run_set *set)
     free(set->runs);
     free(set->keys);
     free(set->wanted);
+    free(set->setups);
     free(set->paired_levels);
     families_free(&set->families);
     names_free(&set->key_names);
@@ -376,7 +393,9 @@ bool entry_has_figure(const struct entry *entry)
 
 const float *entry_paired_levels(const struct run_set *set, const struct entry *entry)
 {
-    return entry->paired ? &set->paired_levels[entry->paired - 1] : NULL;
+    uint32_t paired = set->setups[entry->setup].paired;
+
+    return paired ? &set->paired_levels[paired - 1] : NULL;
 }
 
 const char *entry_words(const struct entry *entry)

@@ -18,14 +18,18 @@ enum mark {
     MARKS_OF_NO_FIGURE = MARK_EMULATED | MARK_OTHER_UNIT | MARK_IMPOSSIBLE,
 };
 
+/* The part of a row that runs seldom differ in, and so share. */
+struct setup {
+    float bytes, set_aside;
+    uint32_t paired; /* see entry_paired_levels */
+};
+
 /* One run's row for a key. */
 struct entry {
-    uint32_t key;
+    uint32_t key, setup; /* places in the set's arrays */
     struct figure figure;
-    float bytes, set_aside;
     uint16_t revision;
     uint8_t status, marks;
-    uint32_t paired;   /* see entry_paired_levels */
     const char *words; /* a fact or observation; why it did not pass, or is impossible; or "" */
 };
 
@@ -52,8 +56,9 @@ struct run_set {
     struct packed_run *runs;
     size_t run_count;
     struct names key_names, strings;
+    struct setup *setups;
     float *paired_levels;
-    size_t paired_count;
+    size_t setup_count, paired_count;
     bool *wanted; /* by key, until sealed */
 };
 

@@ -38,9 +38,10 @@ struct rates {
 };
 
 /* NAN unless it has a figure with no hint, and no more of L2 set aside than usual. */
-static double plain_value(const struct row_key *key, const struct standing *standing, double usual_set_aside)
+static double plain_value(const struct run_set *set, const struct row_key *key, const struct standing *standing,
+                          double usual_set_aside)
 {
-    return standing->figure.rounds && key->plain && !(standing->entry->set_aside > usual_set_aside)
+    return standing->figure.rounds && key->plain && !(set->setups[standing->entry->setup].set_aside > usual_set_aside)
                ? value_at(key->scale, standing->figure.level)
                : NAN;
 }
@@ -70,7 +71,7 @@ static struct bests best_on(const struct card_verdict *verdict, const struct sta
     struct bests bests = {NAN, NAN, NAN};
 
     FOR_EACH (const struct row_key, key, set->keys, set->key_count) {
-        double value = key->bound == bound ? plain_value(key, &standings[key - set->keys], set_aside) : NAN;
+        double value = key->bound == bound ? plain_value(set, key, &standings[key - set->keys], set_aside) : NAN;
 
         if (isnan(value) || !fills_its_path(key))
             continue;
@@ -120,7 +121,7 @@ static struct norm norm_for(const struct card_verdict *verdict, const struct sta
     const struct run_set *set = verdict->decision->set;
     const struct row_key *key = &set->keys[number];
 
-    if (isnan(plain_value(key, &standings[number], rates->set_aside)))
+    if (isnan(plain_value(set, key, &standings[number], rates->set_aside)))
         return (struct norm){.value = NAN};
 
     if (key->bound == BOUND_PEER && same_string(key->case_id, PEER_CASE)) {
