@@ -22,6 +22,7 @@ add_library(memlens_harness STATIC
     rounds/schedule.c
     rounds/tally.c
     rounds/timings.c
+    timing/fast_core.c
     timing/measure.c
     timing/shim.cpp
     timing/team.c

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { NO_OP_STEPS = 4000 };
+
 const struct cpu_code *cpu_best_code(void)
 {
     const struct cpu_code *const *code = cpu_codes;
@@ -114,4 +116,10 @@ struct audit cpu_kernel_audit(const struct kernel_job *job, struct cpu_part part
 
     visit(job, part, &audit);
     return audit;
+}
+
+void cpu_issue_no_ops(void)
+{
+    for (int step = 0; step < NO_OP_STEPS; step++)
+        __asm__ volatile(".rept 22\n nop\n .endr");
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <hwloc.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -264,4 +265,19 @@ int topology_bind_thread(const struct topology *topology, int node, int index, s
 
     hwloc_bitmap_free(one);
     return result;
+}
+
+void topology_unbind_thread(const struct topology *topology)
+{
+    hwloc_set_cpubind(topology->hwloc, topology->usable, HWLOC_CPUBIND_THREAD);
+}
+
+int topology_this_core(const struct topology *topology, int node)
+{
+    int processor = sched_getcpu(), index = 0;
+
+    for (hwloc_obj_t core = NULL; processor >= 0 && (core = next_core(topology, node, core)); index++)
+        if (hwloc_bitmap_isset(core->cpuset, (unsigned)processor))
+            return index;
+    return 0;
 }

@@ -31,5 +31,9 @@ int topology_core_count(const struct topology *topology, int node);
 
 /* Binds the calling thread to the `index`th of those cores. */
 int topology_bind_thread(const struct topology *topology, int node, int index, struct error *error);
+void topology_unbind_thread(const struct topology *topology);
+
+/* The index of the one that the calling thread is on, or 0 if it is elsewhere. */
+int topology_this_core(const struct topology *topology, int node);
 
 #endif

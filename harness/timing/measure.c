@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "harness/timing/fast_core.h"
 #include "harness/timing/shim.h"
 #include "libmemlens/src/clock.h"
 
@@ -26,11 +27,20 @@ struct sampler {
     size_t next;
 };
 
+static void choose_core(struct trial *t)
+{
+    int node = *cell_value(t->cell, &axis_node) ? trial_node(t) : t->machine->host.near_node;
+
+    if (is_the_hosts_speed(t->cell->traits.bound))
+        move_to_fast_core(t->executor->topology, node, &t->executor->best_pace);
+}
+
 static double repeat(void *context)
 {
     struct sampler *sampler = context;
     double seconds;
 
+    choose_core(sampler->t);
     if (!sampler->sample(sampler->context, sampler->next++, &seconds))
         return -1;
     if (seconds > 0 && isfinite(seconds))
@@ -73,6 +83,7 @@ static bool time_after(double warm_seconds, struct trial *t, sample_function *sa
     struct sampler sampler = {t, sample, context, 0};
     double warm_until = warm_at(t, warm_seconds), start, ignored;
 
+    choose_core(t);
     do {
         start = clock_seconds();
         if (!sample(context, 0, &ignored))
@@ -112,7 +123,7 @@ static bool sample_calls(void *context, size_t repetition, double *seconds)
 bool trial_time_calls(struct trial *t, sample_function *call, void *context, size_t repetitions,
                       struct samples *seconds)
 {
-    bool paced_by_cpu = t->cell->traits.bound == BOUND_CPU || t->cell->traits.bound == BOUND_DRIVER;
+    bool paced_by_cpu = is_the_hosts_speed(t->cell->traits.bound);
 
     return time_after(paced_by_cpu ? SECONDS_TO_WARM_CPU : 0, t, sample_calls, &(struct sampler){t, call, context, 0},
                       repetitions, seconds);

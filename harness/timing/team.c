@@ -10,7 +10,7 @@
 
 struct team {
     const struct topology *topology;
-    int node, members;
+    int node, first_core, members;
     team_work *work;
     void *context;
     atomic_int ready;
@@ -38,7 +38,7 @@ static void *serve(void *argument)
     struct team *team = member->team;
     struct error error;
 
-    if (topology_bind_thread(team->topology, team->node, member->index, &error) != 0)
+    if (topology_bind_thread(team->topology, team->node, team->first_core + member->index, &error) != 0)
         fail(team, &error);
     team->ready++;
     while (team->ready < team->members && !team->failed)
@@ -52,10 +52,12 @@ static void *serve(void *argument)
 
 bool team_execute(struct trial *t, int members, team_work *work, void *context, double *seconds)
 {
-    struct team team = {t->executor->topology, trial_node(t), members, work, context, .ready = 0};
+    const struct topology *topology = t->executor->topology;
+    int node = trial_node(t), first_core = members == 1 ? topology_this_core(topology, node) : 0;
+    struct team team = {topology, node, first_core, members, work, context, .ready = 0};
     struct member *all = calloc((size_t)members, sizeof *all);
     double start = INFINITY, end = 0;
-    int started = 0;
+    int started = 1;
 
     if (!all)
         return trial_error(t, "out of memory");
@@ -66,8 +68,12 @@ bool team_execute(struct trial *t, int members, team_work *work, void *context, 
             break;
         }
     }
+    all->team = &team;
+    serve(all);
+    topology_unbind_thread(topology);
     for (int i = 0; i < started; i++) {
-        pthread_join(all[i].thread, NULL);
+        if (i > 0)
+            pthread_join(all[i].thread, NULL);
         start = fmin(start, all[i].start);
         end = fmax(end, all[i].end);
     }

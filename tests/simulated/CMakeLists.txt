@@ -19,9 +19,10 @@ set_source_files_properties(host.c PROPERTIES COMPILE_DEFINITIONS IDLE_LOCKS="${
 add_library(simulated_node INTERFACE)
 target_sources(simulated_node INTERFACE $<TARGET_OBJECTS:simulated_objects>)
 target_link_libraries(simulated_node INTERFACE memlens_harness)
-set(wrapped clock_gettime cpu_kernel_audit cpu_kernel_pass cpu_kernel_prepare dlclose dlinfo dlopen dlsym file_field flock
-    gpu_count_device_files layout_in_kernel memset mmap munmap pages_check_on_host pages_huge_share poll pthread_create pthread_join realpath
-    time toolkit_nvcc_version topology_describe uname usleep)
+set(wrapped clock_gettime cpu_issue_no_ops cpu_kernel_audit cpu_kernel_pass cpu_kernel_prepare dlclose dlinfo dlopen dlsym
+    file_field flock gpu_count_device_files layout_in_kernel memset mmap munmap pages_check_on_host pages_huge_share poll
+    pthread_create pthread_join realpath time toolkit_nvcc_version topology_bind_thread topology_describe
+    topology_this_core uname usleep)
 list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
 target_link_options(simulated_node INTERFACE ${wrapped})
 
@@ -34,4 +35,5 @@ memlens_simulated_test(simulated.one-gpu one_gpu.sh)
 memlens_simulated_test(simulated.eight-gpus eight_gpus.sh)
 memlens_simulated_test(simulated.coherent coherent.sh)
 memlens_simulated_test(simulated.restless restless.sh)
+memlens_simulated_test(simulated.shared-cores shared_cores.sh)
 memlens_simulated_test(simulated.start-up start_up.sh)

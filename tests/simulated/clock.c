@@ -5,12 +5,15 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "harness/machine/topology.h"
+#include "kernels/cpu.h"
 #include "shared.h"
 
 struct thread {
     double *now, own_now;
     uint64_t random;
     bool left_out;
+    int core;
     void *(*function)(void *argument);
     void *argument, *result;
 };
@@ -20,7 +23,7 @@ static _Thread_local struct thread *self = &first_thread;
 static uint64_t process_seed;
 
 /* Purposes, so that one seed gives each its own numbers. */
-enum { FOR_PROCESS = 1, FOR_RUN, FOR_BURSTS };
+enum { FOR_PROCESS = 1, FOR_RUN, FOR_BURSTS, FOR_CORES };
 
 static uint64_t seed_for(uint64_t purpose)
 {
@@ -68,6 +71,13 @@ static double burst_factor(void)
     return disturbed ? 1 + (NODE.burst_slowdown - 1) * (double)(uint32_t)bits * 0x1p-32 : 1;
 }
 
+static double core_factor(void)
+{
+    uint64_t bits = mix(mix(seed_for(FOR_CORES), (uint64_t)self->core), (uint64_t)(clock_now() / NODE.shared_seconds));
+
+    return (double)(bits >> 32) * 0x1p-32 < NODE.shared_cores ? 1.6 : 1;
+}
+
 double noisy(enum pace pace, int gpu, double seconds)
 {
     uint64_t each = mix(self->random++, (uint64_t)gpu), process = mix(process_seed, (uint64_t)gpu * PACE_COUNT + pace);
@@ -77,7 +87,8 @@ double noisy(enum pace pace, int gpu, double seconds)
     if (pace < PACE_LINK)
         return seconds * factor(each, described[gpu].gpu_scatter) * factor(process, described[gpu].gpu_scatter);
     return seconds * factor(each, NODE.scatter) * factor(process, NODE.process_scatter) *
-           factor(mix(seed_for(FOR_RUN), pace), NODE.run_scatter) * burst_factor();
+           factor(mix(seed_for(FOR_RUN), pace), NODE.run_scatter) * burst_factor() *
+           (pace >= PACE_DRIVER ? core_factor() : 1);
 }
 
 void clock_may_stall(void)
@@ -97,6 +108,26 @@ void spend(enum pace pace, int gpu, double seconds)
         clock_may_stall();
 }
 
+__typeof__(cpu_issue_no_ops) __wrap_cpu_issue_no_ops;
+__typeof__(topology_bind_thread) __real_topology_bind_thread, __wrap_topology_bind_thread;
+__typeof__(topology_this_core) __wrap_topology_this_core;
+
+void __wrap_cpu_issue_no_ops(void)
+{
+    *self->now += 5e-6 * core_factor();
+}
+
+int __wrap_topology_bind_thread(const struct topology *topology, int node, int index, struct error *error)
+{
+    self->core = index;
+    return __real_topology_bind_thread(topology, node, index, error);
+}
+
+int __wrap_topology_this_core(const struct topology *topology, int node)
+{
+    return self->core < topology_core_count(topology, node) ? self->core : 0;
+}
+
 static void *run_thread(void *thread)
 {
     self = thread;
@@ -113,7 +144,8 @@ int __wrap_pthread_create(pthread_t *id, const pthread_attr_t *attributes, void 
 
     if (!thread)
         return EAGAIN;
-    *thread = (struct thread){&thread->own_now, clock_now(), mix(self->random++, 0), false, function, argument, NULL};
+    *thread =
+        (struct thread){&thread->own_now, clock_now(), mix(self->random++, 0), false, 0, function, argument, NULL};
     int code = __real_pthread_create(id, attributes, run_thread, thread);
     if (code)
         free(thread);

@@ -1,0 +1,48 @@
+#include "harness/timing/fast_core.h"
+
+#include <math.h>
+
+#include "kernels/cpu.h"
+#include "libmemlens/src/clock.h"
+
+/* Clocks differ by less than this from core to core, and a busy second thread costs more. */
+#define SLOWDOWN_MOST 1.2
+#define SECONDS_TO_SEARCH 0.002
+
+enum { PACE_TRIES = 3 };
+
+/* The least of several tries, since an interrupt may hit one. */
+static double core_pace(void)
+{
+    double pace = INFINITY;
+
+    for (int attempt = 0; attempt < PACE_TRIES; attempt++) {
+        double start = clock_seconds();
+
+        cpu_issue_no_ops();
+        pace = fmin(pace, clock_seconds() - start);
+    }
+    return pace;
+}
+
+void move_to_fast_core(const struct topology *topology, int node, double *best_pace)
+{
+    int cores = topology_core_count(topology, node), first = topology_this_core(topology, node), fastest = first;
+    double end = clock_seconds() + SECONDS_TO_SEARCH, pace = INFINITY, enough = SLOWDOWN_MOST * *best_pace;
+    struct error ignored; /* a thread that may not move is timed where it is */
+
+    for (int i = 0; i < cores && pace > enough && clock_seconds() < end; i++) {
+        int core = (first + i) % cores;
+        double here = topology_bind_thread(topology, node, core, &ignored) == 0 ? core_pace() : INFINITY;
+
+        if (here < pace) {
+            pace = here;
+            fastest = core;
+        }
+    }
+    topology_bind_thread(topology, node, fastest, &ignored);
+    topology_unbind_thread(topology);
+
+    /* A pace that no core has any more is forgotten, or every sample would search for it. */
+    *best_pace = pace > enough ? pace : fmin(pace, *best_pace);
+}

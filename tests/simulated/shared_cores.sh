@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Where each core's other thread is busy most of the time, the CPU's work is timed on a core that is free.
+# shellcheck source=tests/simulated/figures.sh
+source "$(dirname "$0")/figures.sh"
+
+cells=(--filter '^(allocation/(allocate|free)/|latency/classify/|bandwidth/.*agent=cpu.*size=(16|256)KiB)')
+shared='cores=16 shared-cores=0.6 shared-seconds=0.3'
+
+# slow_share FILE: the per cent of its rounds that are a quarter slower than those of free.csv.
+slow_share() {
+    awk -F, '$11 != "measurement" { next }
+        NR == FNR { usual[$9] = $23; next }
+        { for (i = split($26, rounds, " "); i; i--) { all++; slow += (rounds[i] / usual[$9]) ^ ($22 == "lower" ? 1 : -1) > 1.25 } }
+        END { print int(100 * slow / all) }' free.csv "$1"
+}
+
+expect_exit 0 simulated cores=16 run "${cells[@]}" -o free.csv
+for seed in 1 2 3; do
+    expect_exit 0 simulated "seed=$seed $shared" run "${cells[@]}" -o "$seed.csv"
+    (($(slow_share "$seed.csv") < 5)) || fail "$(slow_share "$seed.csv")% of the rounds of seed $seed are slow"
+    expect_exit 0 memlens compare free.csv "$seed.csv"
+done
+
+# With no core to move to, most rounds are slow. So it is the move that helps.
+expect_exit 0 simulated "$shared cores=1" run "${cells[@]}" -o alone.csv
+(($(slow_share alone.csv) > 40)) || fail "only $(slow_share alone.csv)% of the rounds on one core are slow"
+
+# A host whose cores are all slow is measured as it is.
+expect_exit 0 simulated 'cores=16 shared-cores=1' run "${cells[@]}" -o slow.csv
+expect_equal "$(slow_share slow.csv)" 100
+expect_exit 1 memlens compare free.csv slow.csv
