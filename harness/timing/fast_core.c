@@ -25,24 +25,23 @@ static double core_pace(void)
     return pace;
 }
 
-void move_to_fast_core(const struct topology *topology, int node, double *best_pace)
+double move_to_fast_core(const struct topology *topology, int node, double wanted_pace)
 {
-    int cores = topology_core_count(topology, node), first = topology_this_core(topology, node), fastest = first;
-    double end = clock_seconds() + SECONDS_TO_SEARCH, pace = INFINITY, enough = SLOWDOWN_MOST * *best_pace;
+    int cores = topology_core_count(topology, node), first = topology_this_core(topology, node), chosen = first;
+    double end = clock_seconds() + SECONDS_TO_SEARCH, pace = INFINITY;
     struct error ignored; /* a thread that may not move is timed where it is */
 
-    for (int i = 0; i < cores && pace > enough && clock_seconds() < end; i++) {
+    for (int i = 0; i < cores && pace > SLOWDOWN_MOST * wanted_pace && clock_seconds() < end; i++) {
         int core = (first + i) % cores;
         double here = topology_bind_thread(topology, node, core, &ignored) == 0 ? core_pace() : INFINITY;
 
-        if (here < pace) {
+        /* A move leaves the caches behind, so the first core is kept unless another is clearly faster. */
+        if (here * (chosen == first ? SLOWDOWN_MOST : 1) < pace) {
             pace = here;
-            fastest = core;
+            chosen = core;
         }
     }
-    topology_bind_thread(topology, node, fastest, &ignored);
+    topology_bind_thread(topology, node, chosen, &ignored);
     topology_unbind_thread(topology);
-
-    /* A pace that no core has any more is forgotten, or every sample would search for it. */
-    *best_pace = pace > enough ? pace : fmin(pace, *best_pace);
+    return pace;
 }

@@ -8,10 +8,9 @@
 #include "harness/machine/topology.h"
 
 /*
- * A pace is the seconds that a fixed loop takes. If this core is well behind `*best_pace`, moves the calling thread to
- * a faster one beside `node`, and leaves it unbound there. `*best_pace` starts as 0, and is kept at the best that the
- * cores have lately shown.
+ * A pace is the seconds that a fixed loop takes. Tries the cores beside `node` until one is near `wanted_pace`, so all
+ * of them for 0, and leaves the calling thread unbound on the fastest. Returns that core's pace.
  */
-void move_to_fast_core(const struct topology *topology, int node, double *best_pace);
+double move_to_fast_core(const struct topology *topology, int node, double wanted_pace);
 
 #endif

@@ -27,20 +27,11 @@ struct sampler {
     size_t next;
 };
 
-static void choose_core(struct trial *t)
-{
-    int node = *cell_value(t->cell, &axis_node) ? trial_node(t) : t->machine->host.near_node;
-
-    if (is_the_hosts_speed(t->cell->traits.bound))
-        move_to_fast_core(t->executor->topology, node, &t->executor->best_pace);
-}
-
 static double repeat(void *context)
 {
     struct sampler *sampler = context;
     double seconds;
 
-    choose_core(sampler->t);
     if (!sampler->sample(sampler->context, sampler->next++, &seconds))
         return -1;
     if (seconds > 0 && isfinite(seconds))
@@ -77,13 +68,27 @@ static size_t affordable_repetitions(struct trial *t, size_t wanted, double step
     return repetitions;
 }
 
+/* Returns the pace of the core that the thread is then on, or 0 if the CPU does not set the cell's. */
+static double choose_core(struct trial *t, double wanted_pace)
+{
+    if (!is_the_hosts_speed(t->cell->traits.bound))
+        return 0;
+
+    struct executor *executor = t->executor;
+    int node = *cell_value(t->cell, &axis_node) ? trial_node(t) : t->machine->host.near_node;
+    double pace = move_to_fast_core(executor->topology, node, wanted_pace);
+
+    executor->best_pace = executor->best_pace > 0 ? fmin(pace, executor->best_pace) : pace;
+    return pace;
+}
+
 static bool time_after(double warm_seconds, struct trial *t, sample_function *sample, void *context, size_t repetitions,
                        struct samples *seconds)
 {
     struct sampler sampler = {t, sample, context, 0};
     double warm_until = warm_at(t, warm_seconds), start, ignored;
+    double pace = choose_core(t, t->executor->best_pace);
 
-    choose_core(t);
     do {
         start = clock_seconds();
         if (!sample(context, 0, &ignored))
@@ -91,6 +96,7 @@ static bool time_after(double warm_seconds, struct trial *t, sample_function *sa
     } while (clock_seconds() < warm_until);
     t->executor->warm = true;
     repetitions = affordable_repetitions(t, repetitions, clock_seconds() - start);
+    choose_core(t, pace); /* not between samples, since each move slows the next millisecond */
 
     struct shim_job job = {t->cell->id, (int)repetitions, repeat,
                            t->executor->setup.wants_benchmark_json ? take_json : NULL, &sampler};

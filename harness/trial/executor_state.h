@@ -22,7 +22,7 @@ struct executor {
     void (*publish)(const struct outcome *so_far); /* if set, gets a failure at once, before anything can crash */
     bool used;                                     /* a case has run, so the process is no longer fresh */
     bool warm;                                     /* a case has been timed */
-    double best_pace;                              /* for move_to_fast_core */
+    double best_pace;                              /* of any core so far, as in fast_core.h; or 0 */
 };
 
 #endif
