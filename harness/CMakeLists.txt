@@ -5,6 +5,7 @@ file(GLOB cuda_kinds CONFIGURE_DEPENDS memory/cuda/*.c)
 add_library(memlens_harness STATIC
     ${host_kinds}
     machine/facts.c
+    machine/fast_core.c
     machine/host.c
     machine/machine.c
     machine/presence.c
@@ -22,7 +23,6 @@ add_library(memlens_harness STATIC
     rounds/schedule.c
     rounds/tally.c
     rounds/timings.c
-    timing/fast_core.c
     timing/measure.c
     timing/shim.cpp
     timing/team.c

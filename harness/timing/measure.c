@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "harness/timing/fast_core.h"
 #include "harness/timing/shim.h"
 #include "libmemlens/src/clock.h"
 
@@ -16,6 +15,9 @@
 #define SECONDS_TO_WARM_CPU 0.004
 #define SECONDS_OF_CALLS 0.001
 
+/* On a busy host a core keeps its speed for some tens of milliseconds. */
+#define SECONDS_TO_RETAKE 0.03
+
 /* Rounds differ by more than the samples within one. So a round takes few, and one of a step this long. */
 #define SECONDS_OF_LONG_STEP 0.006
 enum { SAMPLES_A_ROUND = 3, CALLS_A_SAMPLE_MOST = 255 };
@@ -25,15 +27,69 @@ struct sampler {
     sample_function *sample;
     void *context;
     size_t next;
+    double warm_seconds, retake_until;
+    double step_seconds; /* of the last call in a warm-up */
 };
+
+/* A figure that depends on the host does not feel the clearing of device memory. */
+static double warm_at(const struct trial *t, double least_seconds)
+{
+    const struct executor *executor = t->executor;
+    double warm = clock_seconds() + (executor->warm ? least_seconds : SECONDS_TO_SETTLE);
+
+    return depends_on_host(t->cell->traits.bound) ? warm : fmax(warm, executor->cache.last_change + SECONDS_TO_SETTLE);
+}
+
+static bool is_paced_by_cpu(const struct trial *t)
+{
+    return is_the_hosts_speed(t->cell->traits.bound);
+}
+
+/* The core is chosen first, since a move leaves the caches behind. */
+static bool warm_up(struct sampler *sampler)
+{
+    struct trial *t = sampler->t;
+    double ignored;
+
+    if (is_paced_by_cpu(t))
+        find_fast_core(t->executor->topology,
+                       *cell_value(t->cell, &axis_node) ? trial_node(t) : t->machine->host.near_node,
+                       &t->executor->paces);
+
+    double warm_until = warm_at(t, sampler->warm_seconds);
+
+    do {
+        double start = clock_seconds();
+
+        if (!sampler->sample(sampler->context, 0, &ignored))
+            return false;
+        sampler->step_seconds = clock_seconds() - start;
+    } while (clock_seconds() < warm_until);
+    t->executor->warm = true;
+    return true;
+}
+
+/* A sample is taken again for the state of its core, and never for its value. */
+static bool take_sample(struct sampler *sampler, double *seconds)
+{
+    while (sampler->sample(sampler->context, sampler->next, seconds)) {
+        if (!is_paced_by_cpu(sampler->t) || clock_seconds() > sampler->retake_until ||
+            core_is_still_fast(&sampler->t->executor->paces))
+            return true;
+        if (!warm_up(sampler))
+            break;
+    }
+    return false;
+}
 
 static double repeat(void *context)
 {
     struct sampler *sampler = context;
     double seconds;
 
-    if (!sampler->sample(sampler->context, sampler->next++, &seconds))
+    if (!take_sample(sampler, &seconds))
         return -1;
+    sampler->next++;
     if (seconds > 0 && isfinite(seconds))
         return seconds;
     trial_skip(sampler->t, "the work is too short for the timer; use a larger size");
@@ -45,15 +101,6 @@ static void take_json(void *context, const char *json)
     const struct sampler *sampler = context;
 
     text_append(&sampler->t->outcome->benchmark_json, json);
-}
-
-/* A figure that depends on the host does not feel the clearing of device memory. */
-static double warm_at(const struct trial *t, double least_seconds)
-{
-    const struct executor *executor = t->executor;
-    double warm = clock_seconds() + (executor->warm ? least_seconds : SECONDS_TO_SETTLE);
-
-    return depends_on_host(t->cell->traits.bound) ? warm : fmax(warm, executor->cache.last_change + SECONDS_TO_SETTLE);
 }
 
 static size_t affordable_repetitions(struct trial *t, size_t wanted, double step_seconds)
@@ -68,35 +115,15 @@ static size_t affordable_repetitions(struct trial *t, size_t wanted, double step
     return repetitions;
 }
 
-/* Returns the pace of the core that the thread is then on, or 0 if the CPU does not set the cell's. */
-static double choose_core(struct trial *t, double wanted_pace)
-{
-    if (!is_the_hosts_speed(t->cell->traits.bound))
-        return 0;
-
-    struct executor *executor = t->executor;
-    int node = *cell_value(t->cell, &axis_node) ? trial_node(t) : t->machine->host.near_node;
-    double pace = move_to_fast_core(executor->topology, node, wanted_pace);
-
-    executor->best_pace = executor->best_pace > 0 ? fmin(pace, executor->best_pace) : pace;
-    return pace;
-}
-
 static bool time_after(double warm_seconds, struct trial *t, sample_function *sample, void *context, size_t repetitions,
                        struct samples *seconds)
 {
-    struct sampler sampler = {t, sample, context, 0};
-    double warm_until = warm_at(t, warm_seconds), start, ignored;
-    double pace = choose_core(t, t->executor->best_pace);
+    struct sampler sampler = {t, sample, context, .warm_seconds = warm_seconds};
 
-    do {
-        start = clock_seconds();
-        if (!sample(context, 0, &ignored))
-            return false;
-    } while (clock_seconds() < warm_until);
-    t->executor->warm = true;
-    repetitions = affordable_repetitions(t, repetitions, clock_seconds() - start);
-    choose_core(t, pace); /* not between samples, since each move slows the next millisecond */
+    if (!warm_up(&sampler))
+        return false;
+    sampler.retake_until = clock_seconds() + SECONDS_TO_RETAKE;
+    repetitions = affordable_repetitions(t, repetitions, sampler.step_seconds);
 
     struct shim_job job = {t->cell->id, (int)repetitions, repeat,
                            t->executor->setup.wants_benchmark_json ? take_json : NULL, &sampler};
@@ -129,10 +156,8 @@ static bool sample_calls(void *context, size_t repetition, double *seconds)
 bool trial_time_calls(struct trial *t, sample_function *call, void *context, size_t repetitions,
                       struct samples *seconds)
 {
-    bool paced_by_cpu = is_the_hosts_speed(t->cell->traits.bound);
-
-    return time_after(paced_by_cpu ? SECONDS_TO_WARM_CPU : 0, t, sample_calls, &(struct sampler){t, call, context, 0},
-                      repetitions, seconds);
+    return time_after(is_paced_by_cpu(t) ? SECONDS_TO_WARM_CPU : 0, t, sample_calls,
+                      &(struct sampler){t, call, .context = context}, repetitions, seconds);
 }
 
 struct finding *report_samples(struct trial *t, enum metric_id id, const struct samples *samples)

@@ -2,6 +2,7 @@
 #ifndef HARNESS_TRIAL_EXECUTOR_STATE_H
 #define HARNESS_TRIAL_EXECUTOR_STATE_H
 
+#include "harness/machine/fast_core.h"
 #include "harness/memory/buffer_cache.h"
 #include "harness/trial/outcome.h"
 
@@ -17,12 +18,12 @@ struct executor_setup {
 struct executor {
     struct executor_setup setup;
     struct topology *topology;
+    struct core_paces paces;
     struct buffer_cache cache;
     struct gpu_session *session;                   /* opened by the first case that needs the GPU */
     void (*publish)(const struct outcome *so_far); /* if set, gets a failure at once, before anything can crash */
     bool used;                                     /* a case has run, so the process is no longer fresh */
     bool warm;                                     /* a case has been timed */
-    double best_pace;                              /* of any core so far, as in fast_core.h; or 0 */
 };
 
 #endif

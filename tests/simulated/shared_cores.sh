@@ -4,7 +4,7 @@
 source "$(dirname "$0")/figures.sh"
 
 cells=(--filter '^(allocation/(allocate|free)/|latency/classify/|bandwidth/.*agent=cpu.*size=(16|256)KiB)')
-shared='cores=16 shared-cores=0.6 shared-seconds=0.3'
+shared='cores=16 shared-cores=0.6' # each changes every 30 ms, so often within a cell
 
 # slow_share FILE: the per cent of its rounds that are a quarter slower than those of free.csv.
 slow_share() {
@@ -17,13 +17,17 @@ slow_share() {
 expect_exit 0 simulated cores=16 run "${cells[@]}" -o free.csv
 for seed in 1 2 3; do
     expect_exit 0 simulated "seed=$seed $shared" run "${cells[@]}" -o "$seed.csv"
-    (($(slow_share "$seed.csv") < 5)) || fail "$(slow_share "$seed.csv")% of the rounds of seed $seed are slow"
+    (($(slow_share "$seed.csv") < 8)) || fail "$(slow_share "$seed.csv")% of the rounds of seed $seed are slow"
     expect_exit 0 memlens compare free.csv "$seed.csv"
 done
 
-# With no core to move to, most rounds are slow. So it is the move that helps.
+# A moment in which no core is free does not make the search give up.
+expect_exit 0 simulated 'cores=16 shared-cores=0.9' run "${cells[@]}" -o crowded.csv
+(($(slow_share crowded.csv) < 35)) || fail "$(slow_share crowded.csv)% of the rounds on a crowded host are slow"
+
+# With no core to move to, many rounds are slow. So it is the move that helps.
 expect_exit 0 simulated "$shared cores=1" run "${cells[@]}" -o alone.csv
-(($(slow_share alone.csv) > 40)) || fail "only $(slow_share alone.csv)% of the rounds on one core are slow"
+(($(slow_share alone.csv) > 35)) || fail "only $(slow_share alone.csv)% of the rounds on one core are slow"
 
 # A host whose cores are all slow is measured as it is.
 expect_exit 0 simulated 'cores=16 shared-cores=1' run "${cells[@]}" -o slow.csv
