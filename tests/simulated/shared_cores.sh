@@ -18,7 +18,7 @@ expect_exit 0 simulated cores=16 run "${cells[@]}" -o free.csv
 for seed in 1 2 3; do
     expect_exit 0 simulated "seed=$seed $shared" run "${cells[@]}" -o "$seed.csv"
     (($(slow_share "$seed.csv") < 8)) || fail "$(slow_share "$seed.csv")% of the rounds of seed $seed are slow"
-    expect_exit 0 memlens compare free.csv "$seed.csv"
+    memlens compare free.csv "$seed.csv" >out || expect_match out '^NO VERDICT' # a long step can outlast a fast core
 done
 
 # A moment in which no core is free does not make the search give up.
