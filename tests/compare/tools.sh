@@ -29,6 +29,8 @@ pairs 1 41 15 h100-drifting h100-drifting-loaded
 pairs 1 3 9 h200-unsteady
 pairs 1 2 10 h200-held-out
 pairs 1 8 4 h200-held-out-loaded
+pairs 1 20 10 h200-shared h200-shared-loaded
+pairs 1 0 12 h200-crowded
 pairs 1 3 9 h100-busy
 expect_equal "$(grep -c 'against .*link' out)" 4
 
