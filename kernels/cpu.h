@@ -34,8 +34,7 @@ uint32_t cpu_kernel_pass(const struct cpu_code *code, const struct kernel_job *j
 void cpu_kernel_prepare(const struct kernel_job *job, struct cpu_part part);
 struct audit cpu_kernel_audit(const struct kernel_job *job, struct cpu_part part);
 
-/* Some microseconds of no-ops. They need only the slots in which a core issues instructions, which its threads share.
- */
+/* Some microseconds of no-ops. They need only a core's slots for issuing instructions, which its threads share. */
 void cpu_issue_no_ops(void);
 
 #endif

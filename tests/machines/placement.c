@@ -1,6 +1,10 @@
 /* Which node host memory goes on, and which cores work on it. */
+#include <sched.h>
+#include <stdlib.h>
+
 #include "base/support/common.h"
 #include "described.h"
+#include "harness/machine/fast_core.h"
 #include "harness/machine/host.h"
 #include "harness/memory/buffer_cache.h"
 #include "unit.h"
@@ -137,6 +141,31 @@ static void host_buffers_must_fit_their_node(void **state)
     topology_close(topology);
 }
 
+/* On this machine. The driver's threads would inherit a binding that was left behind. */
+static void the_search_for_a_core_leaves_the_thread_unbound(void **state)
+{
+    struct error error;
+    struct core_paces paces = {0};
+    cpu_set_t before, after;
+
+    (void)state;
+    unsetenv("HWLOC_XMLFILE");
+
+    struct topology *topology = topology_open(false, &error);
+
+    assert_non_null(topology);
+    assert_int_equal(sched_getaffinity(0, sizeof before, &before), 0);
+    for (int core = 0; core < topology_core_count(topology, -1); core++) {
+        assert_int_equal(topology_bind_thread(topology, -1, core, &error), 0);
+        assert_int_equal(topology_this_core(topology, -1), core);
+    }
+    find_fast_core(topology, -1, &paces);
+    assert_true(paces.best > 0 && paces.best < 1);
+    assert_int_equal(sched_getaffinity(0, sizeof after, &after), 0);
+    assert_true(CPU_EQUAL(&before, &after));
+    topology_close(topology);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,6 +179,7 @@ int main(void)
         cmocka_unit_test(without_a_gpu_near_means_near_the_process),
         cmocka_unit_test(the_driver_decides_where_pci_does_not),
         cmocka_unit_test(host_buffers_must_fit_their_node),
+        cmocka_unit_test(the_search_for_a_core_leaves_the_thread_unbound),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
