@@ -60,6 +60,12 @@ static double factor(uint64_t bits, double deviation)
     return 1 + deviation * ((double)sum / 0xFFFF - 2) * sqrt(3);
 }
 
+/* True for that share of all bits. It uses their upper half, and leaves the lower one to say how much. */
+static bool happens(uint64_t bits, double share)
+{
+    return (double)(bits >> 32) * 0x1p-32 < share;
+}
+
 /* Time is cut into spells, and each is disturbed or not. */
 static double burst_factor(void)
 {
@@ -67,15 +73,14 @@ static double burst_factor(void)
         return 1;
 
     uint64_t bits = mix(seed_for(FOR_BURSTS), (uint64_t)(clock_now() / NODE.burst_seconds));
-    bool disturbed = (double)(bits >> 32) * 0x1p-32 < NODE.bursts;
-    return disturbed ? 1 + (NODE.burst_slowdown - 1) * (double)(uint32_t)bits * 0x1p-32 : 1;
+    return happens(bits, NODE.bursts) ? 1 + (NODE.burst_slowdown - 1) * (double)(uint32_t)bits * 0x1p-32 : 1;
 }
 
 static double core_factor(void)
 {
     uint64_t bits = mix(mix(seed_for(FOR_CORES), (uint64_t)self->core), (uint64_t)(clock_now() / NODE.shared_seconds));
 
-    return (double)(bits >> 32) * 0x1p-32 < NODE.shared_cores ? 1.6 : 1;
+    return happens(bits, NODE.shared_cores) ? 1.6 : 1;
 }
 
 double noisy(enum pace pace, int gpu, double seconds)
@@ -97,7 +102,7 @@ void clock_may_stall(void)
         return;
 
     uint64_t bits = mix(self->random++, 0);
-    if ((double)(bits >> 32) * 0x1p-32 < NODE.stalls)
+    if (happens(bits, NODE.stalls))
         *self->now += NODE.stall_seconds * pow(1e-3, (double)(uint32_t)bits * 0x1p-32);
 }
 
