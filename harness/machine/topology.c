@@ -189,15 +189,15 @@ void topology_describe(const struct topology *topology, const struct gpu *gpu, s
     host->pci_path_rate = pci_path_rate(topology, gpu);
 }
 
-/* A page comes from the node of the processor that first touches it. NULL lets the thread run anywhere again. */
+/* A page comes from the node of the processor that first touches it. */
 static int move_beside(const struct topology *topology, hwloc_obj_t node, struct error *error)
 {
     hwloc_cpuset_t processors = hwloc_bitmap_dup(topology->usable);
     int status = processors ? 0 : error_no_memory(error);
 
-    if (processors && node)
+    if (processors)
         hwloc_bitmap_and(processors, processors, node->cpuset);
-    if (processors && node && (!is_main_memory(topology, node) || hwloc_bitmap_iszero(processors)))
+    if (processors && (!is_main_memory(topology, node) || hwloc_bitmap_iszero(processors)))
         status = error_set(error,
                            "this process may neither set a memory policy nor run on NUMA node %u; a container needs "
                            "--cap-add SYS_NICE",
@@ -221,10 +221,12 @@ int topology_bind_memory(const struct topology *topology, int node, struct error
     /* One node needs no policy, and containers often forbid setting one. */
     if (hwloc_get_nbobjs_by_type(topology->hwloc, HWLOC_OBJ_NUMANODE) == 1)
         return 0;
-    if (topology->by_first_touch)
+    if (topology->by_first_touch && found)
         return move_beside(topology, found, error);
-    if (hwloc_set_membind(topology->hwloc, nodes, found ? HWLOC_MEMBIND_BIND : HWLOC_MEMBIND_DEFAULT,
-                          HWLOC_MEMBIND_THREAD | HWLOC_MEMBIND_BYNODESET) != 0)
+    if (topology->by_first_touch)
+        topology_unbind_thread(topology);
+    else if (hwloc_set_membind(topology->hwloc, nodes, found ? HWLOC_MEMBIND_BIND : HWLOC_MEMBIND_DEFAULT,
+                               HWLOC_MEMBIND_THREAD | HWLOC_MEMBIND_BYNODESET) != 0)
         return error_from_errno(error, "cannot bind memory to NUMA node %d", node);
     return 0;
 }
