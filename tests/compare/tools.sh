@@ -3,7 +3,7 @@
 . "$(dirname "$0")/runs.sh"
 
 stored=$source_root/tests/compare/runs
-for run in "$stored"/{h100{,-loaded,-drifting*},h200*}/*.csv.gz; do
+for run in "$stored"/{h100{,-loaded,-drifting*,-held-out*},h200*}/*.csv.gz; do
     expect_exit 0 memlens health "$run"
 done
 for folder in h100 h100-loaded h200; do
@@ -26,6 +26,7 @@ pairs 0 55 1 h100 h100-loaded
 pairs 0 12 0 h100-sides
 pairs 0 11 1 h200
 pairs 1 41 15 h100-drifting h100-drifting-loaded
+pairs 1 40 16 h100-held-out h100-held-out-loaded
 pairs 1 3 9 h200-unsteady
 pairs 1 2 10 h200-held-out
 pairs 1 8 4 h200-held-out-loaded
