@@ -116,6 +116,11 @@ static double allowance_of(const struct weighing *weighing, size_t number)
                : scatter_allowance(key, fewer_rounds(weighing, number), weighing->scatter[number]);
 }
 
+static float excess_of(const struct row_key *key, double gain, double allowed, double threshold)
+{
+    return exceeds_threshold(key, gain, threshold) ? (float)(-gain / allowed) : 0;
+}
+
 static struct difference measure(const struct weighing *weighing, size_t number)
 {
     const struct row_key *key = &weighing->verdict->decision->set->keys[number];
@@ -147,9 +152,14 @@ static struct difference measure(const struct weighing *weighing, size_t number)
     difference.limit = (float)limit;
     weighing->beyond_floor[number] = difference.change == CHANGE_NONE ? 0 : (float)(-difference.most_gain / floor);
     /* A cell that scattered before is no surprise when it does again. */
-    weighing->seeming[number] = exceeds_threshold(key, lowest_gain, threshold)
-                                    ? (float)(-lowest_gain / (DOUBT_FACTOR * (floor + norm.scatter)))
-                                    : 0;
+    weighing->seeming[number] = excess_of(key, lowest_gain, DOUBT_FACTOR * (floor + norm.scatter), threshold);
+    /* A sound link comes near its speed in more than one round, so the best alone does not clear it. */
+    if (is_on_a_link(key->bound) && !goes_by_control(weighing, key)) {
+        double allowed = fmax(floor, weighing->scatter[number]);
+
+        weighing->seeming[number] =
+            fmaxf(weighing->seeming[number], excess_of(key, got.level - norm.level, allowed, threshold));
+    }
     return difference;
 }
 

@@ -9,7 +9,7 @@ done
 for folder in h100 h100-loaded h200; do
     for old in 1 2 3 4; do
         for new in 1 2 3 4; do
-            [ "$folder $old $new" = 'h200 1 3' ] && status=3 || status=0
+            [[ "$folder $old $new" =~ ^(h200 1 3|h100-loaded 1 4)$ ]] && status=3 || status=0
             ((old == new)) || expect_exit "$status" memlens compare "$stored/$folder"/{$old,$new}.csv.gz
         done
     done
@@ -22,10 +22,10 @@ pairs() {
     expect_exit "$1" built "$targets" --no-losses "${folders[@]/#/$stored/}"
     expect_match out "^$(($2 + $3)) ordered pairs: $2 pass, $3 have no verdict, 0 fail"
 }
-pairs 0 55 1 h100 h100-loaded
+pairs 0 54 2 h100 h100-loaded
 pairs 0 12 0 h100-sides
 pairs 0 11 1 h200
-pairs 1 41 15 h100-drifting h100-drifting-loaded
+pairs 1 40 16 h100-drifting h100-drifting-loaded
 pairs 1 40 16 h100-held-out h100-held-out-loaded
 pairs 1 3 9 h200-unsteady
 pairs 1 2 10 h200-held-out
