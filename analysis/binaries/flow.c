@@ -181,7 +181,7 @@ static size_t node_at(struct graph *graph, struct mention at, struct guard given
 
     size_t number = add_node(graph, at, given);
 
-    hash_fill(&graph->numbers, entry, (struct hash_entry){key, .value = (uint32_t)number});
+    hash_fill(&graph->numbers, entry, (struct hash_entry){key, (uint32_t)number});
     return number;
 }
 

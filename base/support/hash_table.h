@@ -9,7 +9,6 @@
 struct hash_entry {
     uint32_t key;
     uint32_t value; /* 0 marks a free entry */
-    uint32_t extra; /* free for the caller to use */
 };
 
 /* Starts as {0}; free `entries` at the end. */

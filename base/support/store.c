@@ -131,7 +131,7 @@ size_t names_add_pair(struct names *names, const char *first, const char *second
     memcpy(copy, first, first_length + 1);
     memcpy(copy + first_length + 1, second, second_length + 1);
     names->strings[names->count++] = copy;
-    hash_fill(&names->numbers, entry, (struct hash_entry){hash, .value = (uint32_t)names->count});
+    hash_fill(&names->numbers, entry, (struct hash_entry){hash, (uint32_t)names->count});
     return names->last = names->count - 1;
 }
 

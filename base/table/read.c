@@ -18,7 +18,12 @@
 
 struct seen_run {
     struct origin origin;
-    struct hash_table places; /* the line and the file of its row for each (case, metric) */
+    struct hash_table lines; /* of its row for each (case, metric), counted on from file to file */
+};
+
+struct seen_file {
+    const char *path;
+    size_t lines_before;
 };
 
 struct reading {
@@ -26,10 +31,11 @@ struct reading {
     damage_visitor *note_damage; /* or NULL */
     bool error_is_fatal;         /* the error is not one file's fault, so no further file is read */
     void *context;
-    struct names files, keys, run_names, strings;
+    struct names keys, run_names, strings;
     struct text params; /* of the row in hand, if it was migrated */
     struct seen_run *runs;
-    size_t run_count, file, row_count;
+    struct seen_file *files; /* the last is being read */
+    size_t run_count, file_count, row_count, line_count;
 };
 
 static struct seen_run *run_of(struct reading *reading, const struct row *row)
@@ -59,6 +65,19 @@ static int check_origin(const struct origin *first, const struct row *row, const
     return 0;
 }
 
+/* Two files with one row are no fault of either, so that ends the reading. */
+static int refuse_duplicate(struct reading *reading, const struct row *row, const struct row_place *place,
+                            size_t earlier_line, struct error *error)
+{
+    const struct seen_file *last = &reading->files[reading->file_count - 1], *file = last;
+
+    while (file->lines_before >= earlier_line)
+        file--;
+    reading->error_is_fatal = file != last;
+    return error_at(error, place->path, place->line, "duplicate row: run %.60s has %.200s (%.60s) at %s:%zu already",
+                    row->origin.run, row->case_id, row->metric, file->path, earlier_line - file->lines_before);
+}
+
 /* A spreadsheet that expects decimal commas can take 3046.12 for 304612. It leaves the samples alone, as text. */
 static int check_magnitude(const struct row *row, const struct row_place *place, struct error *error)
 {
@@ -76,24 +95,24 @@ static int check_magnitude(const struct row *row, const struct row_place *place,
 static int admit_row(void *context, const struct row *row, size_t line, struct error *error)
 {
     struct reading *reading = context;
-    struct row_place place = {.path = reading->files.strings[reading->file], .line = line};
+    const struct seen_file *file = &reading->files[reading->file_count - 1];
+    struct row_place place = {.path = file->path, .line = line};
     struct seen_run *run = run_of(reading, row);
     size_t key = names_add_pair(&reading->keys, row->case_id, row->metric);
 
     reading->error_is_fatal = true;
-    if (!run || key == NO_NAME || !hash_make_room(&run->places))
+    if (!run || key == NO_NAME || !hash_make_room(&run->lines))
         return error_no_memory(error);
-    if (++reading->row_count > READ_ROWS_MOST)
+    reading->line_count = file->lines_before + line;
+    if (++reading->row_count > READ_ROWS_MOST || reading->line_count > UINT32_MAX)
         return error_at(error, place.path, line, "over the limit of %d rows in all", READ_ROWS_MOST);
 
-    struct hash_entry *earlier = hash_find(&run->places, (uint32_t)key, NULL);
+    struct hash_entry *earlier = hash_find(&run->lines, (uint32_t)key, NULL);
 
-    reading->error_is_fatal = earlier->value && (earlier->extra != reading->file || earlier->value == line);
     if (earlier->value)
-        return error_at(error, place.path, line, "duplicate row: run %.60s has %.200s (%.60s) at %s:%u already",
-                        row->origin.run, row->case_id, row->metric, reading->files.strings[earlier->extra],
-                        earlier->value);
-    hash_fill(&run->places, earlier, (struct hash_entry){(uint32_t)key, (uint32_t)line, (uint32_t)reading->file});
+        return refuse_duplicate(reading, row, &place, earlier->value, error);
+    hash_fill(&run->lines, earlier, (struct hash_entry){(uint32_t)key, (uint32_t)reading->line_count});
+    reading->error_is_fatal = false;
     place.run_number = (size_t)(run - reading->runs);
     if (check_origin(&run->origin, row, &place, error) != 0 || check_magnitude(row, &place, error) != 0)
         return -1;
@@ -115,10 +134,11 @@ static int read_file(struct reading *reading, const char *path, struct error *er
 {
     struct unpacking file;
     struct stat about;
+    const char *kept = names_keep(&reading->strings, path);
 
-    reading->file = names_add(&reading->files, path);
-    if (reading->file == NO_NAME)
+    if (!kept || !MAKE_ROOM(reading->files, reading->file_count))
         return error_no_memory(error);
+    reading->files[reading->file_count++] = (struct seen_file){kept, reading->line_count};
     if (name_matches(path, OTHER_ARCHIVE_NAMES))
         return error_set(error, "%s: of archives, only one table packed by gzip is read; unpack it or move it", path);
     if (stat(path, &about) == 0 && (size_t)about.st_size > READ_FILE_MOST)
@@ -201,10 +221,10 @@ int results_read_on(const char *const *paths, size_t path_count, row_visitor *vi
     for (size_t i = 0; i < path_count && !failed; i++)
         failed = read_path(&reading, paths[i], error);
     for (size_t i = 0; i < reading.run_count; i++)
-        free(reading.runs[i].places.entries);
+        free(reading.runs[i].lines.entries);
     free(reading.runs);
     text_free(&reading.params);
-    names_free(&reading.files);
+    free(reading.files);
     names_free(&reading.keys);
     names_free(&reading.run_names);
     names_free(&reading.strings);

@@ -90,10 +90,48 @@ struct row fact_complete(size_t rows);
 /* Where the value of "key=value" starts, in a list such as params or a case id; NULL if the list lacks the key. */
 const char *keyed_value(const char *list, char separator, const char *key);
 
-/* The member that holds a column of free text; NULL for the other columns. */
-const char **row_string(struct row *row, enum column column);
+/* Each offset is stored plus one, so that 0 can mean no member, although the run's name is at offset 0. */
+#define AT(member) (offsetof(struct row, member) + 1)
+
+/* The member that holds a column of free text; NULL for the other columns. Inline, since every field is read by it. */
+static inline const char **row_string(struct row *row, enum column column)
+{
+    static const size_t at[COLUMN_COUNT] = {
+        [COLUMN_RUN] = AT(origin.run),
+        [COLUMN_HOST] = AT(origin.host),
+        [COLUMN_ARCH] = AT(origin.arch),
+        [COLUMN_GPU] = AT(origin.gpu),
+        [COLUMN_GPU_UUID] = AT(origin.gpu_uuid),
+        [COLUMN_DRIVER] = AT(origin.driver),
+        [COLUMN_TOOLKIT] = AT(origin.toolkit),
+        [COLUMN_CASE] = AT(case_id),
+        [COLUMN_AGENT] = AT(agent),
+        [COLUMN_KERNEL] = AT(kernel),
+        [COLUMN_MEMORY] = AT(memory),
+        [COLUMN_HINT] = AT(hint),
+        [COLUMN_ROUTE] = AT(route),
+        [COLUMN_PARAMS] = AT(params),
+        [COLUMN_METRIC] = AT(metric),
+        [COLUMN_UNIT] = AT(unit),
+        [COLUMN_TEXT] = AT(text),
+        [COLUMN_FLAGS] = AT(flags),
+        [COLUMN_DETAIL] = AT(detail),
+    };
+
+    return at[column] ? (void *)((char *)row + at[column] - 1) : NULL;
+}
 
 /* The member that holds a column of one real number; NULL for the other columns. */
-double *row_number(struct row *row, enum column column);
+static inline double *row_number(struct row *row, enum column column)
+{
+    static const size_t at[COLUMN_COUNT] = {
+        [COLUMN_BYTES] = AT(bytes), [COLUMN_SET_ASIDE] = AT(set_aside), [COLUMN_VALUE] = AT(value),
+        [COLUMN_LOW] = AT(low),     [COLUMN_HIGH] = AT(high),
+    };
+
+    return at[column] ? (void *)((char *)row + at[column] - 1) : NULL;
+}
+
+#undef AT
 
 #endif

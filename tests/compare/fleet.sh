@@ -89,5 +89,8 @@ expect_exit 3 memlens fleet fleet
 expect_exit 2 memlens fleet fleet/empty.csv
 expect_exit 2 memlens fleet fleet absent.csv
 expect_exit 2 memlens fleet fleet fleet/1.csv
-expect_match err 'duplicate row'
+expect_match err 'fleet/1.csv:2: duplicate row.* at fleet/1.csv:2 '
+sed -n '1p;$p' fleet/2.csv >again.csv
+expect_exit 2 memlens fleet fleet again.csv
+expect_match err "again.csv:2: duplicate row.* at fleet/2.csv:$(wc -l <first.csv) "
 expect_exit 2 memlens fleet
