@@ -17,7 +17,7 @@ static const char *remedy_for_doubt(const struct difference *row)
         return *row->note ? "Measure again without MPS" : "";
     if (row->status == STATUS_SKIP)
         return "Give it the memory or permission that it lacked, and measure again";
-    return difference_has_figures(row) ? "Measure again in rounds, with the GPU and its node to yourself"
+    return difference_has_figures(row) ? "Measure again on an idle node, or in more rounds, as run --baseline does"
                                        : "Measure again, and reset the GPU if it recurs";
 }
 
