@@ -93,6 +93,11 @@ const char *keyed_value(const char *list, char separator, const char *key);
 /* Each offset is stored plus one, so that 0 can mean no member, although the run's name is at offset 0. */
 #define AT(member) (offsetof(struct row, member) + 1)
 
+static inline void *row_member(struct row *row, size_t at)
+{
+    return at ? (char *)row + at - 1 : NULL;
+}
+
 /* The member that holds a column of free text; NULL for the other columns. Inline, since every field is read by it. */
 static inline const char **row_string(struct row *row, enum column column)
 {
@@ -118,7 +123,7 @@ static inline const char **row_string(struct row *row, enum column column)
         [COLUMN_DETAIL] = AT(detail),
     };
 
-    return at[column] ? (void *)((char *)row + at[column] - 1) : NULL;
+    return row_member(row, at[column]);
 }
 
 /* The member that holds a column of one real number; NULL for the other columns. */
@@ -129,7 +134,7 @@ static inline double *row_number(struct row *row, enum column column)
         [COLUMN_LOW] = AT(low),     [COLUMN_HIGH] = AT(high),
     };
 
-    return at[column] ? (void *)((char *)row + at[column] - 1) : NULL;
+    return row_member(row, at[column]);
 }
 
 #undef AT
