@@ -104,8 +104,10 @@ static int admit_row(void *context, const struct row *row, size_t line, struct e
     if (!run || key == NO_NAME || !hash_make_room(&run->lines))
         return error_no_memory(error);
     reading->line_count = file->lines_before + line;
-    if (++reading->row_count > READ_ROWS_MOST || reading->line_count > UINT32_MAX)
+    if (++reading->row_count > READ_ROWS_MOST)
         return error_at(error, place.path, line, "over the limit of %d rows in all", READ_ROWS_MOST);
+    if (reading->line_count > UINT32_MAX)
+        return error_at(error, place.path, line, "over the limit of %u lines in all", UINT32_MAX);
 
     struct hash_entry *earlier = hash_find(&run->lines, (uint32_t)key, NULL);
 
