@@ -69,9 +69,14 @@ uint32_t cpu_kernel_pass(const struct cpu_code *code, const struct kernel_job *j
 
 /*
  * Filling and checking take longer than measuring. With the kernel a constant and the words known to be whole, the
- * shared definitions fold into plain loops.
+ * shared definitions fold into plain loops. Those multiply words, which takes SSE2 three times as long as AVX2.
  */
 #define FOLDED static inline __attribute__((always_inline))
+#if defined(__x86_64__) && !defined(__clang__) /* clang 14 exports clones under another name */
+#define WIDE __attribute__((target_clones("avx2", "default")))
+#else
+#define WIDE
+#endif
 
 FOLDED void visit_word(const struct kernel_job *job, uint64_t index, struct audit *audit)
 {
@@ -105,12 +110,12 @@ FOLDED void visit(const struct kernel_job *job, struct cpu_part part, struct aud
 #undef KERNEL
 }
 
-void cpu_kernel_prepare(const struct kernel_job *job, struct cpu_part part)
+WIDE void cpu_kernel_prepare(const struct kernel_job *job, struct cpu_part part)
 {
     visit(job, part, NULL);
 }
 
-struct audit cpu_kernel_audit(const struct kernel_job *job, struct cpu_part part)
+WIDE struct audit cpu_kernel_audit(const struct kernel_job *job, struct cpu_part part)
 {
     struct audit audit = {0};
 
