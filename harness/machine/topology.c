@@ -253,7 +253,7 @@ int topology_core_count(const struct topology *topology, int node)
     return count;
 }
 
-int topology_bind_thread(const struct topology *topology, int node, int index, struct error *error)
+static int bind_thread(const struct topology *topology, pid_t thread, int node, int index, struct error *error)
 {
     hwloc_obj_t core = next_core(topology, node, NULL);
     hwloc_cpuset_t one = hwloc_bitmap_alloc();
@@ -262,11 +262,26 @@ int topology_bind_thread(const struct topology *topology, int node, int index, s
         core = next_core(topology, node, core);
 
     bool bound = core && one && hwloc_bitmap_and(one, core->cpuset, topology->usable) == 0 &&
-                 hwloc_bitmap_singlify(one) == 0 && hwloc_set_cpubind(topology->hwloc, one, HWLOC_CPUBIND_THREAD) == 0;
+                 hwloc_bitmap_singlify(one) == 0 &&
+                 hwloc_set_proc_cpubind(topology->hwloc, thread, one, HWLOC_CPUBIND_THREAD) == 0;
     int result = bound ? 0 : error_from_errno(error, "cannot bind a thread to core %d of NUMA node %d", index, node);
 
     hwloc_bitmap_free(one);
     return result;
+}
+
+int topology_bind_thread(const struct topology *topology, int node, int index, struct error *error)
+{
+    return bind_thread(topology, gettid(), node, index, error);
+}
+
+void topology_share_core(const struct topology *topology, pid_t process)
+{
+    int core = topology_this_core(topology, -1);
+    struct error ignored; /* threads that may not be bound run where Linux puts them */
+
+    bind_thread(topology, gettid(), -1, core, &ignored);
+    bind_thread(topology, process, -1, core, &ignored);
 }
 
 void topology_unbind_thread(const struct topology *topology)

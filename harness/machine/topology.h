@@ -2,6 +2,8 @@
 #ifndef HARNESS_MACHINE_TOPOLOGY_H
 #define HARNESS_MACHINE_TOPOLOGY_H
 
+#include <sys/types.h>
+
 #include "base/support/error.h"
 #include "harness/machine/machine.h"
 
@@ -32,6 +34,9 @@ int topology_core_count(const struct topology *topology, int node);
 /* Binds the calling thread to the `index`th of those cores. */
 int topology_bind_thread(const struct topology *topology, int node, int index, struct error *error);
 void topology_unbind_thread(const struct topology *topology);
+
+/* Binds the calling thread, and the first thread of that process, to the core that the caller is on. */
+void topology_share_core(const struct topology *topology, pid_t process);
 
 /* The index of the one that the calling thread is on, or 0 if it is elsewhere. */
 int topology_this_core(const struct topology *topology, int node);

@@ -71,6 +71,11 @@ int partner_run(partner_job *job, void *data, size_t bytes, int descriptor, stru
     return error_set(error, "the second process %s", fate.message);
 }
 
+void partner_share_core(const struct topology *topology)
+{
+    topology_share_core(topology, partner.pid);
+}
+
 bool partner_is_running(void)
 {
     return partner.pid != 0;

@@ -35,12 +35,17 @@ static bool time_in_a_cycle(void *context, size_t repetition, double *seconds)
     };
     struct call_timing *timing = context;
     bool of_pool = timing->call == CALL_SET_ACCESS && (timing->cycle.wanted.kind->needs & NEEDS_HOST_POOLS);
+    bool with_partner = timing->cycle.wanted.kind->needs & NEEDS_IPC;
 
     (void)repetition;
+    if (with_partner) /* the two take turns, and only this thread's core was chosen for its speed */
+        partner_share_core(timing->t->executor->topology);
     stopwatch_watch(of_pool ? "cudaMemPoolSetAccess" : names[timing->call]);
 
     bool done = cycle_once(timing->t, &timing->cycle);
 
+    if (with_partner)
+        topology_unbind_thread(timing->t->executor->topology);
     *seconds = stopwatch_read();
     if (!names[timing->call])
         *seconds = timing->call == CALL_FREE ? timing->cycle.release_seconds : timing->cycle.allocate_seconds;

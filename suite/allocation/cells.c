@@ -43,6 +43,8 @@ static bool shape(struct cell *cell)
         return true;
     }
     cell_set(cell, &axis_round, "");
+    if (kind->needs & NEEDS_IPC) /* both processes are on one core */
+        cell->revision++;
     if (cell_is(cell, &axis_pool, "default") && kind->place != PLACE_DEVICE)
         return false;
     return kind->place != PLACE_CHIP && (!kinds_with[call] || (kind->needs & kinds_with[call]));

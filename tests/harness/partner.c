@@ -1,6 +1,7 @@
 /* Jobs in a second process, which is this program again. */
 #include "harness/worker/partner.h"
 
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -18,6 +19,30 @@ static void die(void *data, int descriptor)
     (void)data;
     (void)descriptor;
     raise(SIGKILL);
+}
+
+static void name_processor(void *processor, int descriptor)
+{
+    (void)descriptor;
+    *(int *)processor = sched_getcpu();
+}
+
+static void the_partner_follows_to_each_core(void **state)
+{
+    struct error error;
+    struct topology *topology = topology_open(false, &error);
+    int processor;
+
+    (void)state;
+    assert_int_equal(partner_run(name_processor, &processor, sizeof processor, -1, &error), 0);
+    for (int core = 0; core < topology_core_count(topology, -1); core++) {
+        assert_int_equal(topology_bind_thread(topology, -1, core, &error), 0);
+        partner_share_core(topology);
+        assert_int_equal(partner_run(name_processor, &processor, sizeof processor, -1, &error), 0);
+        assert_int_equal(processor, sched_getcpu());
+    }
+    partner_stop();
+    topology_close(topology);
 }
 
 static void one_partner_serves_until_it_dies(void **state)
@@ -46,7 +71,8 @@ static void one_partner_serves_until_it_dies(void **state)
 
 int main(int argc, char **argv)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(one_partner_serves_until_it_dies)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(one_partner_serves_until_it_dies),
+                                       cmocka_unit_test(the_partner_follows_to_each_core)};
     struct error error;
 
     if (argc > 1 && strcmp(argv[1], "worker") == 0)

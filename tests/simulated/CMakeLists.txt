@@ -22,7 +22,7 @@ target_link_libraries(simulated_node INTERFACE memlens_harness)
 set(wrapped clock_gettime cpu_issue_no_ops cpu_kernel_audit cpu_kernel_pass cpu_kernel_prepare dlclose dlinfo dlopen dlsym
     file_field flock gpu_count_device_files layout_in_kernel memset mmap munmap pages_check_on_host pages_huge_share poll
     pthread_create pthread_join realpath time toolkit_nvcc_version topology_bind_thread topology_describe
-    topology_this_core uname usleep)
+    topology_share_core topology_this_core uname usleep)
 list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
 target_link_options(simulated_node INTERFACE ${wrapped})
 

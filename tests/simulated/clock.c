@@ -4,6 +4,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "harness/machine/topology.h"
 #include "kernels/cpu.h"
@@ -21,6 +22,7 @@ struct thread {
 static struct thread first_thread;
 static _Thread_local struct thread *self = &first_thread;
 static uint64_t process_seed;
+static pid_t process;
 
 /* Purposes, so that one seed gives each its own numbers. */
 enum { FOR_PROCESS = 1, FOR_RUN, FOR_BURSTS, FOR_CORES };
@@ -32,6 +34,7 @@ static uint64_t seed_for(uint64_t purpose)
 
 void clock_start(void)
 {
+    process = getpid();
     process_seed = mix(seed_for(FOR_PROCESS), shared->processes++);
     first_thread = (struct thread){&shared->now, .random = process_seed};
 }
@@ -78,20 +81,21 @@ static double burst_factor(void)
 
 static double core_factor(void)
 {
-    uint64_t bits = mix(mix(seed_for(FOR_CORES), (uint64_t)self->core), (uint64_t)(clock_now() / NODE.shared_seconds));
+    int core = process == shared->guest ? shared->guest_core : self->core;
+    uint64_t bits = mix(mix(seed_for(FOR_CORES), (uint64_t)core), (uint64_t)(clock_now() / NODE.shared_seconds));
 
     return happens(bits, NODE.shared_cores) ? 1.6 : 1;
 }
 
 double noisy(enum pace pace, int gpu, double seconds)
 {
-    uint64_t each = mix(self->random++, (uint64_t)gpu), process = mix(process_seed, (uint64_t)gpu * PACE_COUNT + pace);
+    uint64_t each = mix(self->random++, (uint64_t)gpu), own = mix(process_seed, (uint64_t)gpu * PACE_COUNT + pace);
 
     if (self->left_out)
         return 0;
     if (pace < PACE_LINK)
-        return seconds * factor(each, described[gpu].gpu_scatter) * factor(process, described[gpu].gpu_scatter);
-    return seconds * factor(each, NODE.scatter) * factor(process, NODE.process_scatter) *
+        return seconds * factor(each, described[gpu].gpu_scatter) * factor(own, described[gpu].gpu_scatter);
+    return seconds * factor(each, NODE.scatter) * factor(own, NODE.process_scatter) *
            factor(mix(seed_for(FOR_RUN), pace), NODE.run_scatter) * burst_factor() *
            (pace >= PACE_DRIVER ? core_factor() : 1);
 }
@@ -115,6 +119,7 @@ void spend(enum pace pace, int gpu, double seconds)
 
 __typeof__(cpu_issue_no_ops) __wrap_cpu_issue_no_ops;
 __typeof__(topology_bind_thread) __real_topology_bind_thread, __wrap_topology_bind_thread;
+__typeof__(topology_share_core) __wrap_topology_share_core;
 __typeof__(topology_this_core) __wrap_topology_this_core;
 
 void __wrap_cpu_issue_no_ops(void)
@@ -126,6 +131,13 @@ int __wrap_topology_bind_thread(const struct topology *topology, int node, int i
 {
     self->core = index;
     return __real_topology_bind_thread(topology, node, index, error);
+}
+
+void __wrap_topology_share_core(const struct topology *topology, pid_t guest)
+{
+    (void)topology;
+    shared->guest = guest;
+    shared->guest_core = self->core;
 }
 
 int __wrap_topology_this_core(const struct topology *topology, int node)

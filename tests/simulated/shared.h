@@ -20,6 +20,8 @@ extern struct shared {
     double event_time;                  /* of the one event that processes can share */
     uint32_t held_mark;                 /* the latest producer's, and when it is written */
     double held_until;
+    pid_t guest; /* the process that was bound to another's core, and that core */
+    int guest_core;
 } * shared;
 
 extern int shared_file;

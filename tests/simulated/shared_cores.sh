@@ -21,6 +21,10 @@ for seed in 1 2 3; do
     memlens compare free.csv "$seed.csv" >out || expect_match out '^NO VERDICT' # a long step can outlast a fast core
 done
 
+# The process that lends `ipc` memory works on the same core.
+expect_exit 0 simulated "$shared" run --filter '^allocation/(allocate|free)/memory=ipc/' --rounds 20 -o lent.csv
+(($(slow_share lent.csv) < 8)) || fail "$(slow_share lent.csv)% of the rounds with a second process are slow"
+
 # A moment in which no core is free does not make the search give up.
 expect_exit 0 simulated 'cores=16 shared-cores=0.9' run "${cells[@]}" -o crowded.csv
 (($(slow_share crowded.csv) < 35)) || fail "$(slow_share crowded.csv)% of the rounds on a crowded host are slow"
