@@ -24,6 +24,7 @@ add_library(memlens_harness STATIC
     rounds/tally.c
     rounds/timings.c
     timing/measure.c
+    timing/sampler.c
     timing/shim.cpp
     timing/team.c
     trial/expect.c

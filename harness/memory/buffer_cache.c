@@ -1,10 +1,14 @@
 #include "harness/memory/buffer_cache.h"
 
+#include <math.h>
 #include <unistd.h>
 
 #include "harness/machine/host.h"
 #include "harness/memory/pages.h"
 #include "libmemlens/src/clock.h"
+
+/* The driver clears freed device memory in the background, on an H200 four times as fast as this. */
+#define BYTES_CLEARED_A_SECOND 1e11
 
 void buffer_release(struct buffer *buffer)
 {
@@ -16,12 +20,13 @@ void buffer_release(struct buffer *buffer)
 static void release_if_idle(struct buffer_cache *cache, size_t slot)
 {
     const struct memory_kind *kind = cache->buffers[slot].kind;
+    size_t bytes = cache->buffers[slot].bytes;
 
     if (!kind || cache->in_use[slot])
         return;
     buffer_release(&cache->buffers[slot]);
     if (kind->place != PLACE_HOST)
-        cache->last_change = clock_seconds();
+        cache->cleared_at = fmax(cache->cleared_at, clock_seconds()) + (double)bytes / BYTES_CLEARED_A_SECOND;
 }
 
 void buffer_cache_release_idle(struct buffer_cache *cache)
@@ -129,8 +134,6 @@ static int allocate(struct buffer_cache *cache, struct buffer_request request, s
         topology_bind_memory(cache->topology, -1, &ignored);
     if (status != 0)
         buffer_release(buffer);
-    if (!on_host)
-        cache->last_change = clock_seconds();
     return status;
 }
 

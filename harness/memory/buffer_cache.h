@@ -13,7 +13,7 @@ struct buffer_cache {
     const struct topology *topology;
     struct buffer buffers[CACHED_BUFFERS_MOST];
     bool in_use[CACHED_BUFFERS_MOST];
-    double last_change; /* when it last allocated or freed device memory, on clock_seconds */
+    double cleared_at; /* when the driver will have cleared the device memory that it freed, on clock_seconds */
 };
 
 struct buffer_request {

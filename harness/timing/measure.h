@@ -2,10 +2,7 @@
 #ifndef HARNESS_TIMING_MEASURE_H
 #define HARNESS_TIMING_MEASURE_H
 
-#include "harness/trial/trial.h"
-
-/* Gives the seconds for one unit of work, such as one pass or one load. False after ending the case. */
-typedef bool sample_function(void *context, size_t repetition, double *seconds);
+#include "harness/timing/sampler.h"
 
 struct samples {
     size_t count;
@@ -16,11 +13,11 @@ struct samples {
 /*
  * Calls `sample` at least once to warm up, as repetition 0, and then `repetitions` times through Google Benchmark;
  * fewer times if that would pass the cell's wall-clock cap, and once or three times in a round. False after ending the
- * case.
+ * case. Where the CPU sets the pace, a repetition is the median of several calls.
  */
 bool trial_time(struct trial *t, sample_function *sample, void *context, size_t repetitions, struct samples *seconds);
 
-/* The same for a step on the host's clock: each sample is the median of as many as fit in a millisecond. */
+/* The same for a step on the host's clock: each sample is the median of a millisecond of them, or more. */
 bool trial_time_calls(struct trial *t, sample_function *call, void *context, size_t repetitions,
                       struct samples *seconds);
 

@@ -2,6 +2,7 @@ memlens_unit_test(cpu_codes SOURCES cpu_codes.c)
 memlens_unit_test(presence SOURCES presence.c)
 memlens_unit_test(room SOURCES room.c)
 memlens_unit_test(quantity SOURCES quantity.c)
+memlens_fake_test(sampler SOURCES sampler.c)
 
 add_executable(memlens_faulty faulty_suite.c)
 target_link_libraries(memlens_faulty PRIVATE memlens_cli)

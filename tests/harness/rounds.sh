@@ -26,7 +26,7 @@ expect_equal "$(order)" "$round | a b | $round | c d | $round"
 for option in --rounds=1 --in-process; do
     expect_exit 0 run "$option"
     expect_equal "$(order)" "a b c d $round"
-    expect_match out 'family=latency/MOODY,latency,ns,lower,100,100,900,900( 100){6},'
+    expect_match out 'family=latency/MOODY,latency,ns,lower,100,100,900,100 900( 100){5},'
 done
 for bad in 0 -1 65 2.5 3x '' 99999999999999999999; do
     expect_exit 2 run --rounds "$bad"

@@ -28,10 +28,10 @@ static size_t log_case(const char *name)
     return count;
 }
 
-/* The first of a round's samples is far off, which its median must not show. */
+/* The second sample is far off, which the median must not show. */
 static bool sample(void *nanoseconds, size_t repetition, double *seconds)
 {
-    *seconds = *(double *)nanoseconds * (repetition ? 1e-9 : 9e-9);
+    *seconds = *(double *)nanoseconds * (repetition == 1 ? 9e-9 : 1e-9);
     return true;
 }
 
