@@ -25,7 +25,7 @@ struct weighing {
     float *seeming;             /* the excess that is a doubt */
     const char **sure_topics, **seeming_topics;
     bool has_rounds[BOUND_COUNT];
-    bool link_is_restless;
+    bool host_is_restless;
 };
 
 bool figures_are_comparable(const struct standing *standing, const struct standing *norm)
@@ -67,7 +67,8 @@ static bool is_on_a_link(enum bound bound)
 
 /*
  * A side is restless in a bound if its typical cell scatters by more than one card's floor. A restless yardstick is
- * itself slow, so it can hide a loss. A faulty link is slow and steady, so a restless one is being shared.
+ * itself slow, so it can hide a loss. A faulty link is slow and steady, so a restless one shows a neighbour. That one
+ * may be taking the host's memory, which slows the CPU and the driver too.
  */
 static void notice_unrest(struct weighing *weighing, const struct family *whole)
 {
@@ -85,7 +86,7 @@ static void notice_unrest(struct weighing *weighing, const struct family *whole)
     if (scatter > drift)
         add_remark(weighing->verdict, decision_words(decision, "%s was restless in %s", yardstick->name, whole->title),
                    decision_words(decision, "a loss under %.0f%% cannot fail", -100 * expm1(-limit)));
-    weighing->link_is_restless |=
+    weighing->host_is_restless |=
         is_on_a_link(key->bound) && typical_scatter(decision, whole, weighing->standings, weighing->standings) > drift;
 }
 
@@ -217,8 +218,8 @@ static const char *excuse_for(const struct weighing *weighing, size_t number)
         return NULL;
     if (standing->figure.rounds == 1)
         return "one round cannot tell it from a busy host";
-    if (weighing->link_is_restless && is_on_a_link(key->bound))
-        return "the link was too restless to tell";
+    if (weighing->host_is_restless)
+        return "the host was too restless to tell";
 
     struct figure got = standing->figure, norm = weighing->yardstick->norms[number].figure;
 

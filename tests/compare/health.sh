@@ -91,7 +91,7 @@ links() {
     expect_match out 'bandwidth/write, against the reference'
     # A sound card whose neighbours slowed every round of its link, each in its own way.
     expect_exit 3 memlens health "$source_root/tests/compare/runs/h100-busy/2.csv.gz"
-    expect_match out 'the link was too restless to tell'
+    expect_match out 'the host was too restless to tell'
     examine 1 "$h200 kernel-read=12 kernel-write=12" 'kernels over the link'
     restate 1 "$(fact pci_path_rate 15.75)" 'pci_path_rate: 15.75'
     examine 0 'ats=1 lanes=1' 'link at (79|8.)%'

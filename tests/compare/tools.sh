@@ -32,12 +32,19 @@ pairs 1 2 10 h200-held-out
 pairs 1 8 4 h200-held-out-loaded
 pairs 1 20 10 h200-shared h200-shared-loaded
 pairs 1 0 12 h200-crowded
+pairs 1 7 5 h200-patchy
+pairs 1 6 6 h200-patchy-loaded
+pairs 1 3 3 h100-starved
 pairs 1 3 9 h100-busy
 expect_equal "$(grep -c 'against .*link' out)" 4
 
 # Sound cards of one model on different hosts: those runs, which lack some groups of checks, and the reference runs.
 for run in "$stored"/{h100,h100-loaded,h200}/1.csv.gz; do
     expect_exit 0 memlens compare "$source_root/results" "$run" --filter '^(bandwidth|latency|persistence|transfer|migration|allocation)/'
+done
+# A neighbour that took half of the memory's speed, all through a run.
+for run in "$stored"/h100-starved/*.csv.gz; do
+    expect_exit 3 memlens compare "$stored/h100/1.csv.gz" "$run" --filter '^(bandwidth|latency|persistence|transfer|migration|allocation)/'
 done
 edit "$source_root/results/h200-580.178.04-cuda-13.0.csv" "$(as_card 1)" >other.csv
 cards other.csv others 2

@@ -74,11 +74,17 @@ expect_match out 'rerun .*the rounds scatter too much to tell: bandwidth of kern
 expect_exit 1 memlens compare restless.csv broken.csv --filter "$link"
 # A faulty link is slow and steady. A restless one is being shared, and so are the copies over it, unless a fact is worse.
 expect_exit 3 memlens compare whole1.csv shared.csv --filter "$link|^transfer/"
-expect_match out 'the link was too restless to tell: bandwidth of copies over the link'
+expect_match out 'the host was too restless to tell: bandwidth of copies over the link'
 expect_no_match out 'OLD was restless'
 edit shared.csv "$(fact pci_link 'gen5 x8')" >narrow.csv
 expect_exit 1 memlens compare whole1.csv narrow.csv --filter "$link|^transfer/"
 expect_no_match out 'too restless'
+# The neighbour may be taking the host's memory, which slows calls too.
+edit whole2.csv "/\"/ { next } $(slower "$queries" 2)" >slow-calls.csv
+edit shared.csv "$(slower "$queries" 2)" >starved.csv
+expect_exit 1 memlens compare whole1.csv slow-calls.csv --filter "$link|$queries"
+expect_exit 3 memlens compare whole1.csv starved.csv --filter "$link|$queries"
+expect_match out "the host was too restless to tell: latency of the driver's work"
 # A cell that had a slow state before may have drawn it in every round, unless it is slower yet.
 query='^latency/classify/plural/.*memory=pageable'
 edit first.csv "$(rounds "$queries" 'v " " 1.6 * v " " 1.6 * v " " 1.6 * v " " v')" >two-states.csv
