@@ -56,11 +56,16 @@ double nth_best(double *levels, size_t count, size_t place)
     return levels[count - 1 - place];
 }
 
-/* A round far below the median was hit by a burst, which cannot last a run, so it counts as one floor below. */
+/*
+ * A round far below the median was hit by a burst, which cannot last a run, so it counts as one floor below. The CPU's
+ * pace is drawn anew with each core and can be slow in all rounds, so there only the worst is taken for a burst's.
+ */
 static double scatter_of(const double *sorted, size_t count, enum bound bound)
 {
     double lowest = sorted[(count - 1) / 2] - bound_rows[bound].drift, sum = 0;
 
+    if (is_the_hosts_speed(bound))
+        lowest = fmin(lowest, sorted[typical_good_one(count)]);
     FOR_EACH (const double, level, sorted, count)
         sum += sorted[count - 1] - fmax(*level, lowest);
     return sum / fmax(1, (double)count - 1);

@@ -38,7 +38,7 @@ after 1 'copies over the link.*: -2[45]' "$(slower '^transfer/memcpy/from=pinned
 after 1 'copies over the link, transfer/2d' "$(slower ^transfer/2d/ 2)"
 after 1 'copies within the card: -(29|30)' "$(slower ^transfer/memcpy/from=device/to=device/size=256MiB 1.43)"
 after 1 'migration/cpu-faults' "$(slower ^migration/cpu-faults/ 1.6)"
-after 1 'in latency/classify/plural/agent=cpu/memory=device' "$(slower ^latency/classify/plural/agent=cpu/memory=device 1.7)"
+after 1 'in latency/classify/plural/agent=cpu/memory=device' "$(slower ^latency/classify/plural/agent=cpu/memory=device 1.8)"
 after 1 'in allocation/context' "$(slower ^allocation/context 2)"
 
 # A host whose CPUs were slower for a whole run moves every call. That is no reason to blame the one that moved most.

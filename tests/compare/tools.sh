@@ -32,8 +32,7 @@ pairs 1 2 10 h200-held-out
 pairs 1 8 4 h200-held-out-loaded
 pairs 1 20 10 h200-shared h200-shared-loaded
 pairs 1 0 12 h200-crowded
-pairs 1 7 5 h200-patchy
-pairs 1 6 6 h200-patchy-loaded
+pairs 1 32 24 h200-patchy h200-patchy-loaded
 pairs 1 3 3 h100-starved
 pairs 1 3 9 h100-busy
 expect_equal "$(grep -c 'against .*link' out)" 4
