@@ -253,6 +253,7 @@ int topology_core_count(const struct topology *topology, int node)
     return count;
 }
 
+/* Thread 0 is the caller. */
 static int bind_thread(const struct topology *topology, pid_t thread, int node, int index, struct error *error)
 {
     hwloc_obj_t core = next_core(topology, node, NULL);
@@ -272,7 +273,7 @@ static int bind_thread(const struct topology *topology, pid_t thread, int node, 
 
 int topology_bind_thread(const struct topology *topology, int node, int index, struct error *error)
 {
-    return bind_thread(topology, gettid(), node, index, error);
+    return bind_thread(topology, 0, node, index, error);
 }
 
 void topology_share_core(const struct topology *topology, pid_t process)
@@ -280,7 +281,7 @@ void topology_share_core(const struct topology *topology, pid_t process)
     int core = topology_this_core(topology, -1);
     struct error ignored; /* threads that may not be bound run where Linux puts them */
 
-    bind_thread(topology, gettid(), -1, core, &ignored);
+    bind_thread(topology, 0, -1, core, &ignored);
     bind_thread(topology, process, -1, core, &ignored);
 }
 

@@ -53,7 +53,7 @@ static bool step(void *context, size_t repetition, double *seconds)
 static int sample_of(enum bound bound, double seconds_a_step, const char *steps_to_come)
 {
     struct sampler sampler = {&trial, step};
-    double figure;
+    double figure = 0;
 
     cell.traits.bound = bound;
     executor.warm = true;

@@ -1,4 +1,5 @@
 /* Which node host memory goes on, and which cores work on it. */
+#include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
 
@@ -141,12 +142,22 @@ static void host_buffers_must_fit_their_node(void **state)
     topology_close(topology);
 }
 
+static void *bind_to_first_core(void *topology)
+{
+    struct error error;
+
+    return topology_bind_thread(topology, -1, 0, &error) == 0 && topology_this_core(topology, -1) == 0 ? topology
+                                                                                                       : NULL;
+}
+
 /* On this machine. The driver's threads would inherit a binding that was left behind. */
 static void the_search_for_a_core_leaves_the_thread_unbound(void **state)
 {
     struct error error;
     struct core_paces paces = {0};
     cpu_set_t before, after;
+    pthread_t other;
+    void *bound = NULL;
 
     (void)state;
     unsetenv("HWLOC_XMLFILE");
@@ -161,6 +172,8 @@ static void the_search_for_a_core_leaves_the_thread_unbound(void **state)
     }
     find_fast_core(topology, -1, &paces);
     assert_true(paces.best > 0 && paces.best < 1);
+    assert_true(pthread_create(&other, NULL, bind_to_first_core, topology) == 0 && pthread_join(other, &bound) == 0 &&
+                bound);
     assert_int_equal(sched_getaffinity(0, sizeof after, &after), 0);
     assert_true(CPU_EQUAL(&before, &after));
     topology_close(topology);
