@@ -106,6 +106,16 @@ static void the_gpus_work_does_not_wait_for_a_core(void **state)
     assert_int_equal(searches, 0);
 }
 
+static void a_round_has_three_short_samples_unless_the_cpu_sets_their_pace(void **state)
+{
+    (void)state;
+    cell.traits.bound = BOUND_ENGINE;
+    assert_int_equal(sampler_count_in_round(&(struct sampler){&trial, .step_seconds = 0.001}), 3);
+    assert_int_equal(sampler_count_in_round(&(struct sampler){&trial, .step_seconds = LONG_STEP}), 1);
+    cell.traits.bound = BOUND_DRIVER;
+    assert_int_equal(sampler_count_in_round(&(struct sampler){&trial, .step_seconds = 0.001}), 1);
+}
+
 static void only_device_memory_waits_until_freed_memory_is_cleared(void **state)
 {
     (void)state;
@@ -123,6 +133,7 @@ int main(void)
         cmocka_unit_test(without_a_steady_step_the_fastest_serves),
         cmocka_unit_test(one_long_step_is_enough_if_it_is_steady),
         cmocka_unit_test(the_gpus_work_does_not_wait_for_a_core),
+        cmocka_unit_test(a_round_has_three_short_samples_unless_the_cpu_sets_their_pace),
         cmocka_unit_test(only_device_memory_waits_until_freed_memory_is_cleared),
     };
 
