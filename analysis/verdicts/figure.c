@@ -40,11 +40,6 @@ double loss_of(struct scale scale, double gain)
     return -sign_of(scale) * change_of(scale, gain);
 }
 
-size_t typical_good_one(size_t count)
-{
-    return (count + 1) / 4;
-}
-
 size_t best_sure_one(size_t count)
 {
     return count / 10;
@@ -58,14 +53,14 @@ double nth_best(double *levels, size_t count, size_t place)
 
 /*
  * A round far below the median was hit by a burst, which cannot last a run, so it counts as one floor below. The CPU's
- * pace is drawn anew with each core and can be slow in all rounds, so there only the worst is taken for a burst's.
+ * pace is drawn anew with each core and can be slow in all rounds, so there only one in five may be a burst's.
  */
 static double scatter_of(const double *sorted, size_t count, enum bound bound)
 {
     double lowest = sorted[(count - 1) / 2] - bound_rows[bound].drift, sum = 0;
 
     if (is_the_hosts_speed(bound))
-        lowest = fmin(lowest, sorted[typical_good_one(count)]);
+        lowest = fmin(lowest, sorted[count / USUAL_ROUNDS]);
     FOR_EACH (const double, level, sorted, count)
         sum += sorted[count - 1] - fmax(*level, lowest);
     return sum / fmax(1, (double)count - 1);
@@ -79,7 +74,7 @@ static struct figure figure_of_rounds(const struct row *row, struct scale scale,
     for (size_t i = 0; i < count; i++)
         levels[i] = level_of(scale, row->samples[i]);
 
-    float level = (float)nth_best(levels, count, typical_good_one(count));
+    float level = (float)nth_best(levels, count, (count + 1) / 4);
 
     return (struct figure){level, level, (float)levels[count - 1], (float)scatter_of(levels, count, bound),
                            (unsigned)count};

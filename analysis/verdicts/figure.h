@@ -34,9 +34,7 @@ extern const struct figure no_figure;
 
 struct figure figure_of_row(const struct row *row, struct scale scale, enum bound bound);
 
-/* The place of the one to go by, among `count` rounds or runs in order from the best. */
-size_t typical_good_one(size_t count);
-/* The place of the best, leaving out the luckiest tenth. */
+/* The place of the best among `count` in order from the best, leaving out the luckiest tenth. */
 size_t best_sure_one(size_t count);
 
 /* The number at that place in order from the best. Sorts them. */

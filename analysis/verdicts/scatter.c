@@ -62,7 +62,7 @@ void pool_scatter(struct decision *decision, const struct standing *standings, c
 
 double scatter_allowance(const struct row_key *key, unsigned rounds, double scatter)
 {
-    return is_measured_in_rounds(key->bound)
-               ? fmax(0, RUNS_OVER_ROUNDS * scatter - family_limit(key, one_card, rounds) / 2)
-               : 0;
+    double floors = RUNS_OVER_ROUNDS * scatter / bound_rows[key->bound].drift - 0.5;
+
+    return is_measured_in_rounds(key->bound) && floors > 0 ? floors * family_limit(key, one_card, rounds) : 0;
 }

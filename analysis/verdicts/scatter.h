@@ -18,7 +18,10 @@ void pool_scatter(struct decision *decision, const struct standing *standings, c
 double typical_scatter(struct decision *decision, const struct family *family, const struct standing *side,
                        const struct standing *other_side);
 
-/* How much a loss must exceed its floor by. A floor already allows for the scatter of a quiet host. */
+/*
+ * How much a loss must exceed its floor by. A floor already allows for the scatter of a quiet host. Few rounds show
+ * little of their scatter, so they widen this as they do the floor.
+ */
 double scatter_allowance(const struct row_key *key, unsigned rounds, double scatter);
 
 #endif

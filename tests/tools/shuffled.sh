@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Tries the gate on more pairs than a few runs give. The rounds of the folder's runs, which are of one unchanged card, are
 # dealt out anew among them. A round stays whole, so cells that were disturbed together still are.
-# Usage: shuffled.sh TARGETS FOLDER [DEALS]    TARGETS is the program of that name; 50 deals unless given
+# Usage: shuffled.sh TARGETS FOLDER [DEALS [ROUNDS]]    TARGETS is the program of that name; 50 deals unless given.
+# With ROUNDS under 5, each run gets only so many.
 set -euo pipefail
-work=$(mktemp -d)
+rounds=${4:-5} work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/runs" "$work/dealt"
 for run in "$2"/*.csv*; do
@@ -13,7 +14,7 @@ done
 
 # deal SEED. The files are read twice: to gather the rounds, and to replace them. The judge goes by `samples` alone.
 deal() {
-    awk -F, -v OFS=, -v seed="$1" -v runs="$(find "$work/runs" -type f | wc -l)" '
+    awk -F, -v OFS=, -v seed="$1" -v rounds="$rounds" -v runs="$(find "$work/runs" -type f | wc -l)" '
         BEGIN {
             for (i = 0; i < 100; i++) seed = seed * 16807 % 2147483647
             for (i = 0; i < 5 * runs; i++) {
@@ -25,7 +26,8 @@ deal() {
         { key = $c["case"] " " $c["metric"]; in_rounds = !/"/ && $c["params"] ~ /rounds=5( |$)/ && split($c["samples"], own, " ") == 5 }
         files <= runs { if (in_rounds) { seen[key]++; for (i = 0; i < 5; i++) round[key, 5 * run + i] = own[i + 1] } next }
         in_rounds && seen[key] == runs {
-            for (i = 0; i < 5; i++) $c["samples"] = (i ? $c["samples"] " " : "") round[key, order[5 * run + i]]
+            sub(/rounds=5/, "rounds=" rounds, $c["params"])
+            for (i = 0; i < rounds; i++) $c["samples"] = (i ? $c["samples"] " " : "") round[key, order[5 * run + i]]
         }
         { print >out }' "$work"/runs/* "$work"/runs/*
 }
