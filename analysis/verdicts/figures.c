@@ -9,9 +9,6 @@
 /* A loss that is not sure is a doubt if it looks so many times as large as the floor and the yardstick's scatter. */
 #define DOUBT_FACTOR 2
 
-/* A loss of more than so many times the gap between the two best rounds is too large to be more of the same. */
-#define GAPS_MOST 4
-
 /* The median of fewer cells says little of the host. */
 enum { HOST_SPEED_CELLS_LEAST = 12 };
 
@@ -25,6 +22,7 @@ struct weighing {
     float *seeming;             /* the excess that is a doubt */
     const char **sure_topics, **seeming_topics;
     bool has_rounds[BOUND_COUNT];
+    double host_lag[BOUND_COUNT]; /* see discount_host_speed */
     bool host_is_restless;
 };
 
@@ -167,12 +165,13 @@ static struct difference measure(const struct weighing *weighing, size_t number)
 /*
  * A host's CPUs change speed for minutes, which moves all that they bound alike. Unless that is a loss in itself, each
  * cell is judged without it. Less of a gain is taken out, since it may be a faster driver's that left a few cells
- * alone.
+ * alone. Where the floor is wider, as between cards, a host may lag by more. That part keeps a cell from failing, but
+ * not from being a doubt.
  */
-static void discount_host_speed(const struct weighing *weighing, const struct family *whole)
+static void discount_host_speed(struct weighing *weighing, const struct family *whole)
 {
-    const struct row_key *keys = weighing->verdict->decision->set->keys;
-    double *gains = malloc(whole->key_count * sizeof *gains), drift = bound_rows[keys[*whole->keys].bound].drift;
+    enum bound bound = weighing->verdict->decision->set->keys[*whole->keys].bound;
+    double *gains = malloc(whole->key_count * sizeof *gains), drift = bound_rows[bound].drift;
     size_t count = 0;
 
     weighing->verdict->decision->failed |= !gains;
@@ -180,8 +179,10 @@ static void discount_host_speed(const struct weighing *weighing, const struct fa
         if (!isnan(weighing->beyond_floor[*key]))
             gains[count++] = weighing->standings[*key].figure.level - weighing->yardstick->norms[*key].figure.level;
     if (count >= HOST_SPEED_CELLS_LEAST && !family_has_lost(whole, weighing->beyond_floor)) {
-        double common = fmin(fmax(median_in_place(gains, count), -drift), drift / 2);
+        double median = fmax(median_in_place(gains, count), -floor_of(weighing, *whole->keys));
+        double common = fmin(fmax(median, -drift), drift / 2);
 
+        weighing->host_lag[bound] = fmax(0, common - median);
         FOR_EACH (const uint32_t, key, whole->keys, whole->key_count)
             weighing->beyond_floor[*key] += (float)(common / floor_of(weighing, *key));
     }
@@ -195,9 +196,9 @@ static float excess_over_limit(const struct weighing *weighing, size_t key)
     if (!(excess > 0))
         return excess;
 
-    double floor = floor_of(weighing, key);
+    double floor = floor_of(weighing, key), lag = weighing->host_lag[weighing->verdict->decision->set->keys[key].bound];
 
-    return (float)(excess * floor / (floor + allowance_of(weighing, key)));
+    return (float)((excess * floor - lag) / (floor + allowance_of(weighing, key)));
 }
 
 /* Why a sure loss may still not be the machine's, or NULL. */
@@ -218,20 +219,7 @@ static const char *excuse_for(const struct weighing *weighing, size_t number)
         return NULL;
     if (standing->figure.rounds == 1)
         return "one round cannot tell it from a busy host";
-    if (weighing->host_is_restless)
-        return "the host was too restless to tell";
-
-    struct figure got = standing->figure, norm = weighing->yardstick->norms[number].figure;
-
-    /*
-     * A slow machine gives its best rounds alike. A neighbour that caught them all slowed each in its own way. They are
-     * one card's rounds, so how far cards may differ has no part in it.
-     */
-    double gap = got.best - got.level, loss = norm.least - got.best;
-
-    return loss > 0 && gap > fmax(family_limit(key, one_card, fewer_rounds(weighing, number)), loss / GAPS_MOST)
-               ? "its rounds disagree"
-               : NULL;
+    return weighing->host_is_restless ? "the host was too restless to tell" : NULL;
 }
 
 void fail_figure(struct decision *decision, struct difference *difference, const char *topic)
@@ -266,7 +254,9 @@ static void weigh(const struct weighing *weighing, struct difference *difference
     if (!topic)
         return;
     if (!sure && !excuse)
-        excuse = weighing->beyond_floor[number] > 1 ? "the rounds scatter too much to tell" : "the loss comes and goes";
+        excuse = !(weighing->beyond_floor[number] > 1)            ? "the loss comes and goes"
+                 : weighing->host_lag[difference->key->bound] > 0 ? "a slower host could explain it"
+                                                                  : "the rounds scatter too much to tell";
     if (!weighing->verdict->baseline)
         topic = decision_words(decision, "%s, against %s", topic, weighing->yardstick->name);
     fail_figure(decision, difference, topic);

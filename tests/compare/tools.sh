@@ -33,18 +33,29 @@ pairs 1 8 4 h200-held-out-loaded
 pairs 1 20 10 h200-shared h200-shared-loaded
 pairs 1 0 12 h200-crowded
 pairs 1 32 24 h200-patchy h200-patchy-loaded
+pairs 1 2 10 h200-contended
 pairs 1 3 3 h100-starved
 pairs 1 3 9 h100-busy
 expect_equal "$(grep -c 'against .*link' out)" 4
 
 # Sound cards of one model on different hosts: those runs, which lack some groups of checks, and the reference runs.
+timed='^(bandwidth|latency|persistence|transfer|migration|allocation)/'
 for run in "$stored"/{h100,h100-loaded,h200}/1.csv.gz; do
-    expect_exit 0 memlens compare "$source_root/results" "$run" --filter '^(bandwidth|latency|persistence|transfer|migration|allocation)/'
+    expect_exit 0 memlens compare "$source_root/results" "$run" --filter "$timed"
 done
 # A neighbour that took half of the memory's speed, all through a run.
 for run in "$stored"/h100-starved/*.csv.gz; do
-    expect_exit 3 memlens compare "$stored/h100/1.csv.gz" "$run" --filter '^(bandwidth|latency|persistence|transfer|migration|allocation)/'
+    expect_exit 3 memlens compare "$stored/h100/1.csv.gz" "$run" --filter "$timed"
 done
+# A host on which most calls are slower, and a few of them far slower. A fault on top of that still fails.
+gzip -dc "$stored/h200-contended/1.csv.gz" >contended.csv
+expect_exit 3 memlens compare whole1.csv contended.csv --filter "$timed"
+expect_match out 'a slower host could explain it'
+expect_exit 3 memlens fleet whole1.csv contended.csv "$stored/h200-patchy/1.csv.gz" --filter "$timed"
+edit contended.csv "/\"/ { next } $(slower "$queries" 2.2)" >faulty.csv
+expect_exit 1 memlens compare whole1.csv faulty.csv --filter "$timed"
+expect_exit 1 built "$targets" --no-losses "$stored"/h200*
+expect_match out '^1406 ordered pairs: .* 0 fail'
 edit "$source_root/results/h200-580.178.04-cuda-13.0.csv" "$(as_card 1)" >other.csv
 cards other.csv others 2
 expect_exit 0 memlens fleet others whole1.csv --filter 'agent=gpu/memory=(device|vmm)/|^persistence/cost'
@@ -66,6 +77,8 @@ if [ ${#emulator[@]} = 0 ]; then
     expect_equal "$("$source_root/tests/tools/shuffled.sh" "$1" pair 3)" '6 ordered pairs: 6 pass, 0 have no verdict, 0 fail'
     edit again.csv "$(slower "$dram" 1.1)" >pair/slower.csv
     expect_equal "$("$source_root/tests/tools/shuffled.sh" "$1" pair 3)" '6 ordered pairs: 3 pass, 0 have no verdict, 3 fail'
+    # Three rounds show less of a host's scatter than five, which must not make sound runs fail.
+    expect_equal "$("$source_root/tests/tools/shuffled.sh" "$1" "$stored/h200-contended" 10 3)" '120 ordered pairs: 51 pass, 69 have no verdict, 0 fail'
 fi
 
 reference=$source_root/results/h100-580.178.04-cuda-13.0.csv

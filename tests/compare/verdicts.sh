@@ -50,7 +50,7 @@ expect_match out 'the loss comes and goes: bandwidth of kernels over the link'
 expect_match out 'in more rounds, as run --baseline does'
 judge 0 "$(rounds "$writes" '0.91 * v " " 0.96 * v " " 0.91 * v " " 0.96 * v " " 0.91 * v')"
 judge 3 "$(rounds "$writes" '0.4 * v " " 0.8 * v " " 0.5 * v " " 0.45 * v " " 0.6 * v')"
-expect_match out 'its rounds disagree: bandwidth of kernels over the link'
+expect_match out 'the rounds scatter too much to tell: bandwidth of kernels over the link'
 judge 1 "$(rounds "$link" '0.4 * v " " 0.8 * v " " 0.8 * v " " 0.45 * v " " 0.8 * v')"
 edit first.csv "$(rounds "$link" 'v " " 1.2 * v " " v " " v " " v')" >lucky.csv
 old=lucky.csv judge 0 ''
