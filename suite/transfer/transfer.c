@@ -30,8 +30,8 @@ struct copier {
     void **pieces[END_COUNT]; /* of a batch */
     pthread_t thread;
     bool has_thread;
-    atomic_bool started;
-    cudaError_t result; /* of its thread */
+    atomic_bool has_queued; /* a copy since the last timed one began */
+    cudaError_t result;     /* of its thread */
 };
 
 struct transfer {
@@ -84,11 +84,11 @@ static void *keep_going(void *argument)
     for (size_t turn = 0; !result && !copier->transfer->over; turn ^= 1) {
         result = enqueue(copier);
         result = result ? result : cudaEventRecord(done[turn], copier->stream);
-        copier->started = true;
+        copier->has_queued = true;
         result = result ? result : cudaEventSynchronize(done[turn ^ 1]);
     }
     copier->result = result ? result : cudaStreamSynchronize(copier->stream);
-    copier->started = true;
+    copier->transfer->over = true;
     for (size_t i = 0; i < COUNT_OF(done) && done[i]; i++)
         cudaEventDestroy(done[i]);
     return NULL;
@@ -100,8 +100,6 @@ static bool start_others(struct transfer *transfer)
         copier->has_thread = pthread_create(&copier->thread, NULL, keep_going, copier) == 0;
         if (!copier->has_thread)
             return trial_error(transfer->t, "cannot start a thread");
-        while (!copier->started)
-            sched_yield();
     }
     return true;
 }
@@ -115,10 +113,21 @@ static bool stop_others(struct transfer *transfer)
     return !transfer->t->ended;
 }
 
+/* On a busy host a thread wakes late and its flow runs dry, which would leave the timed copy the way to itself. */
+static void wait_for_others(struct transfer *transfer)
+{
+    for (size_t i = 1; i < transfer->count; i++)
+        while (!atomic_exchange(&transfer->copiers[i].has_queued, false) && !transfer->over)
+            sched_yield();
+}
+
 static bool copy_and_wait(void *context, size_t repetition, double *seconds)
 {
     const struct copier *copier = context;
     struct trial *t = copier->transfer->t;
+
+    wait_for_others(copier->transfer);
+
     double start = clock_seconds();
     bool done =
         trial_runtime_ok(t, "the copy", enqueue(copier)) && RUNTIME_OK(t, cudaStreamSynchronize, copier->stream);

@@ -29,5 +29,9 @@ expect_equal "$(statuses) $(count run.csv 'to-device=3/.*,fail,')" '12 2 0 2'
 transfers 1 'gpus=8 broken-from=6 broken-to=1' 1 "$to_pools"
 expect_equal "$(statuses) $(count run.csv '/both/.*to-device=5/.*,fail,')" '13 1 0 1'
 
+# A timed copy waits for the one beside it, but not for a thread that has given up.
+transfers 3 'gpus=2 1:fault=sleep-fails' 0 memcpy/all/
+expect_equal "$(count run.csv ',transfer/.*,error,.*a copy beside the timed one')" 2
+
 transfers 0 'gpus=4 2:peers=0' 3 "$to_pools"
 expect_equal "$(statuses)" '4 0 10'

@@ -55,6 +55,11 @@ void clock_leave_thread_out(void)
     self->left_out = self != &first_thread;
 }
 
+bool clock_thread_is_left_out(void)
+{
+    return self->left_out;
+}
+
 /* About normal, as a sum of four even draws. It stays within 3.5 deviations of 1, and so above 0. */
 static double factor(uint64_t bits, double deviation)
 {

@@ -26,5 +26,6 @@ void clock_may_stall(void);
  * takes no simulated time.
  */
 void clock_leave_thread_out(void);
+bool clock_thread_is_left_out(void);
 
 #endif

@@ -33,6 +33,8 @@ CUresult cuIpcOpenEventHandle(CUevent *event, CUipcEventHandle handle)
 
 CUresult cuEventDestroy(CUevent event)
 {
+    if (event->flags & CU_EVENT_BLOCKING_SYNC)
+        work_end_copies_beside();
     free(event);
     return CUDA_SUCCESS;
 }

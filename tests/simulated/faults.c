@@ -6,6 +6,7 @@
  *     hang           a bandwidth kernel never ends
  *     hang-at-start  nor does the loading of a module, which is the first use of a GPU
  *     falls-off      the GPU leaves the bus at its first bandwidth kernel
+ *     sleep-fails    a wait for an event that blocks gives an error
  *     no-combining   there is no room for write-combined memory
  *     stuck-bit      one bit of device memory always reads 1 in the integrity test
  */
@@ -50,6 +51,11 @@ HOOK(cuModuleLoadData, 0, CUmodule *module, const void *image)
     while (fault("hang-at-start"))
         pause();
     return real_cuModuleLoadData(module, image);
+}
+
+HOOK(cuEventSynchronize, 0, CUevent event)
+{
+    return fault("sleep-fails") && clock_thread_is_left_out() ? CUDA_ERROR_UNKNOWN : real_cuEventSynchronize(event);
 }
 
 double now(void)

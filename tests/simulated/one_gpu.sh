@@ -17,6 +17,9 @@ expect_rate old.csv 'bandwidth/read/agent=gpu/memory=pinned/.*size=64MiB' 50
 expect_rate old.csv 'bandwidth/write/agent=gpu/memory=pinned/.*size=64MiB' 48
 expect_rate old.csv 'transfer/memcpy/from=pinned/to=device/size=64MiB' 55
 expect_rate old.csv 'transfer/memcpy/from=device/to=pinned/size=64MiB' 52
+# The thread that keeps the reverse copy going is always late here, as on a busy host. The two must still share the card.
+expect_rate old.csv 'transfer/memcpy/both/from=device/to=(device|pool|vmm)/' 700
+expect_rate old.csv 'transfer/kernel/both/from=device/to=(device|pool|vmm)/' 750
 expect_rate old.csv 'bandwidth/(read|copy)/agent=cpu/memory=pageable/.*threads=1$' 10
 expect_rate old.csv 'migration/gpu-faults/memory=managed/advice=none/' 8
 

@@ -18,6 +18,9 @@ static _Thread_local struct {
     double busy_until;
 } queue;
 
+/* Copies within a card that a thread without a clock has queued, and that no timed one has met yet. */
+static atomic_int copies_beside;
+
 unsigned long long new_stream_id(void)
 {
     static atomic_ullong last;
@@ -92,6 +95,27 @@ void *work_reach(struct work *work, const void *address, size_t bytes, enum dire
     return block ? block->view + ((const char *)address - block->address) : (void *)address;
 }
 
+/* Each of those halves the rate of one timed copy. So a program that lets that thread fall behind measures too much. */
+static double sharers_of(const struct work *work)
+{
+    for (enum path path = 0; path < PATH_COUNT; path++)
+        if ((work->bytes[path] > 0) != (path == PATH_DEVICE))
+            return 1;
+    if (clock_thread_is_left_out()) {
+        copies_beside++;
+        return 1;
+    }
+    if (!copies_beside)
+        return 1;
+    copies_beside--;
+    return 2;
+}
+
+void work_end_copies_beside(void)
+{
+    copies_beside = 0;
+}
+
 static double duration_of(const struct work *work)
 {
     int ordinal = work->stream->gpu;
@@ -112,7 +136,7 @@ static double duration_of(const struct work *work)
     for (enum path path = 0; path < PATH_COUNT; path++)
         if (work->bytes[path] > 0)
             moving = fmax(moving, noisy(paths[path].pace, ordinal, work->bytes[path] / (paths[path].rate * 1e9)));
-    return moving + noisy(PACE_GPU, ordinal, START_SECONDS + work->gpu_seconds) +
+    return moving * sharers_of(work) + noisy(PACE_GPU, ordinal, START_SECONDS + work->gpu_seconds) +
            noisy(PACE_DRIVER, ordinal, work->fault_seconds);
 }
 

@@ -63,6 +63,9 @@ CUresult work_submit(struct work *work, work_function *run, const void *argument
 #define SUBMIT(work, run, arguments) work_submit(work, run, &(arguments), sizeof(arguments))
 #define LAUNCH(work, run, arguments) runtime_answer(SUBMIT(work, run, arguments))
 
+/* Once the thread that kept a copy going beside the timed one has stopped. */
+void work_end_copies_beside(void);
+
 /* Each runs all that this thread has submitted. */
 void work_wait_until(double time);
 void work_wait_for_all(void);
