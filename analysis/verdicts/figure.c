@@ -74,7 +74,8 @@ static struct figure figure_of_rounds(const struct row *row, struct scale scale,
     for (size_t i = 0; i < count; i++)
         levels[i] = level_of(scale, row->samples[i]);
 
-    float level = (float)nth_best(levels, count, (count + 1) / 4);
+    size_t lucky = (count + 1) / 4; /* one of three to six rounds */
+    float level = (float)nth_best(levels, count, lucky);
 
     return (struct figure){level, level, (float)levels[count - 1], (float)scatter_of(levels, count, bound),
                            (unsigned)count};

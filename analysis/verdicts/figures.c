@@ -222,6 +222,16 @@ static const char *excuse_for(const struct weighing *weighing, size_t number)
     return weighing->host_is_restless ? "the host was too restless to tell" : NULL;
 }
 
+/* Why a loss that shows is not sure. */
+static const char *why_not_sure(const struct weighing *weighing, size_t number)
+{
+    if (!(weighing->beyond_floor[number] > 1))
+        return "the loss comes and goes";
+    return weighing->host_lag[weighing->verdict->decision->set->keys[number].bound] > 0
+               ? "a slower host could explain it"
+               : "the rounds scatter too much to tell";
+}
+
 void fail_figure(struct decision *decision, struct difference *difference, const char *topic)
 {
     const struct row_key *key = difference->key;
@@ -254,9 +264,7 @@ static void weigh(const struct weighing *weighing, struct difference *difference
     if (!topic)
         return;
     if (!sure && !excuse)
-        excuse = !(weighing->beyond_floor[number] > 1)            ? "the loss comes and goes"
-                 : weighing->host_lag[difference->key->bound] > 0 ? "a slower host could explain it"
-                                                                  : "the rounds scatter too much to tell";
+        excuse = why_not_sure(weighing, number);
     if (!weighing->verdict->baseline)
         topic = decision_words(decision, "%s, against %s", topic, weighing->yardstick->name);
     fail_figure(decision, difference, topic);

@@ -62,7 +62,7 @@ void pool_scatter(struct decision *decision, const struct standing *standings, c
 
 double scatter_allowance(const struct row_key *key, unsigned rounds, double scatter)
 {
-    double floors = RUNS_OVER_ROUNDS * scatter / bound_rows[key->bound].drift - 0.5;
+    double drift = bound_rows[key->bound].drift, widening = family_limit(key, one_card, rounds) / drift;
 
-    return is_measured_in_rounds(key->bound) && floors > 0 ? floors * family_limit(key, one_card, rounds) : 0;
+    return is_measured_in_rounds(key->bound) ? widening * fmax(0, RUNS_OVER_ROUNDS * scatter - drift / 2) : 0;
 }
