@@ -22,7 +22,7 @@ struct weighing {
     float *seeming;             /* the excess that is a doubt */
     const char **sure_topics, **seeming_topics;
     bool has_rounds[BOUND_COUNT];
-    double host_lag[BOUND_COUNT]; /* see discount_host_speed */
+    double host_lag[BOUND_COUNT]; /* see discount_host_speed; NAN if no metric tells */
     bool host_is_restless;
 };
 
@@ -166,7 +166,7 @@ static struct difference measure(const struct weighing *weighing, size_t number)
  * A host's CPUs change speed for minutes, which moves all that they bound alike. Unless that is a loss in itself, each
  * cell is judged without it. Less of a gain is taken out, since it may be a faster driver's that left a few cells
  * alone. Where the floor is wider, as between cards, a host may lag by more. That part keeps a cell from failing, but
- * not from being a doubt.
+ * not from being a doubt. It is the least that any of the bound's metrics shows, since a slow host slows them all.
  */
 static void discount_host_speed(struct weighing *weighing, const struct family *whole)
 {
@@ -182,7 +182,7 @@ static void discount_host_speed(struct weighing *weighing, const struct family *
         double median = fmax(median_in_place(gains, count), -floor_of(weighing, *whole->keys));
         double common = fmin(fmax(median, -drift), drift / 2);
 
-        weighing->host_lag[bound] = fmax(0, common - median);
+        weighing->host_lag[bound] = fmin(weighing->host_lag[bound], common - median);
         FOR_EACH (const uint32_t, key, whole->keys, whole->key_count)
             weighing->beyond_floor[*key] += (float)(common / floor_of(weighing, *key));
     }
@@ -196,7 +196,8 @@ static float excess_over_limit(const struct weighing *weighing, size_t key)
     if (!(excess > 0))
         return excess;
 
-    double floor = floor_of(weighing, key), lag = weighing->host_lag[weighing->verdict->decision->set->keys[key].bound];
+    double floor = floor_of(weighing, key);
+    double lag = fmax(0, weighing->host_lag[weighing->verdict->decision->set->keys[key].bound]);
 
     return (float)((excess * floor - lag) / (floor + allowance_of(weighing, key)));
 }
@@ -332,6 +333,8 @@ static void weigh_all(struct weighing *weighing)
         if (described->gates && described->speedup == NO_NAME && weighing->standings[key].figure.rounds > 1)
             weighing->has_rounds[described->bound] = true;
     }
+    for (enum bound bound = 0; bound < BOUND_COUNT; bound++)
+        weighing->host_lag[bound] = NAN;
     pool_scatter(decision, weighing->standings, weighing->yardstick->norms, weighing->scatter);
     for (size_t key = 0; key < count; key++) {
         if (is_comparable(weighing, key)) {

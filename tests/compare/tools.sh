@@ -54,6 +54,9 @@ expect_match out 'a slower host could explain it'
 expect_exit 3 memlens fleet whole1.csv contended.csv "$stored/h200-patchy/1.csv.gz" --filter "$timed"
 edit contended.csv "/\"/ { next } $(slower "$queries" 2.2)" >faulty.csv
 expect_exit 1 memlens compare whole1.csv faulty.csv --filter "$timed"
+# Slower migrations and staged copies alone are no slower host, so they excuse no call.
+edit whole1.csv "/\"/ { next } $(as_card 1) $(slower "$queries" 2) /bound=driver/ && $(slower ' bandwidth$' 1.6)" >faulty.csv
+expect_exit 1 memlens compare whole1.csv faulty.csv --filter "$timed"
 expect_exit 1 built "$targets" --no-losses "$stored"/h200*
 expect_match out '^1406 ordered pairs: .* 0 fail'
 edit "$source_root/results/h200-580.178.04-cuda-13.0.csv" "$(as_card 1)" >other.csv
