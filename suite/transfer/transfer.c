@@ -2,7 +2,6 @@
 #include "suite/transfer/transfer.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 
 #include "harness/timing/measure.h"
@@ -113,12 +112,15 @@ static bool stop_others(struct transfer *transfer)
     return !transfer->t->ended;
 }
 
-/* On a busy host a thread wakes late and its flow runs dry, which would leave the timed copy the way to itself. */
+/*
+ * On a busy host a thread wakes late and its flow runs dry, which would leave the timed copy the way to itself. This
+ * wait spins, since after yielding the CPU it would learn of a copy only when that is over.
+ */
 static void wait_for_others(struct transfer *transfer)
 {
     for (size_t i = 1; i < transfer->count; i++)
         while (!atomic_exchange(&transfer->copiers[i].has_queued, false) && !transfer->over)
-            sched_yield();
+            continue;
 }
 
 static bool copy_and_wait(void *context, size_t repetition, double *seconds)
