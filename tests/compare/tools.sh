@@ -3,7 +3,7 @@
 . "$(dirname "$0")/runs.sh"
 
 stored=$source_root/tests/compare/runs
-for run in "$stored"/{h100{,-loaded,-drifting*,-held-out*},h200*}/*.csv.gz; do
+for run in "$stored"/{h100{,-loaded,-drifting*,-held-out*,-calm*},h200*}/*.csv.gz; do
     expect_exit 0 memlens health "$run"
 done
 for folder in h100 h100-loaded h200; do
@@ -34,6 +34,9 @@ pairs 1 20 10 h200-shared h200-shared-loaded
 pairs 1 0 12 h200-crowded
 pairs 1 32 24 h200-patchy h200-patchy-loaded
 pairs 1 2 10 h200-contended
+pairs 0 12 0 h100-calm
+pairs 1 7 5 h100-calm-loaded
+pairs 0 12 0 h100-quick
 pairs 1 3 3 h100-starved
 pairs 1 3 9 h100-busy
 expect_equal "$(grep -c 'against .*link' out)" 4
