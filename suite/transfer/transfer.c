@@ -2,6 +2,7 @@
 #include "suite/transfer/transfer.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 
 #include "harness/timing/measure.h"
@@ -9,6 +10,9 @@
 #include "suite/common/contents.h"
 
 enum { REPETITIONS = 7, ROWS_A_SLICE = 64 };
+
+/* A busy host wakes a thread milliseconds late, in which time a card makes many copies within itself. */
+enum { COPIES_A_TURN_IN_CARD = 32 };
 
 /* The buffers are cut into pitches, and the leading row of each is copied. */
 static const struct geometry {
@@ -29,8 +33,8 @@ struct copier {
     void **pieces[END_COUNT]; /* of a batch */
     pthread_t thread;
     bool has_thread;
-    atomic_bool has_queued; /* a copy since the last timed one began */
-    cudaError_t result;     /* of its thread */
+    atomic_int unmet;   /* copies of its last turn that no timed one has run beside yet */
+    cudaError_t result; /* of its thread */
 };
 
 struct transfer {
@@ -71,19 +75,21 @@ static cudaError_t enqueue(const struct copier *copier)
     }
 }
 
-/* The next copy is queued before the last is waited for, so the link never idles. The wait takes no CPU. */
+/* The next turn is queued before the last is waited for, so the link never idles. The wait takes no CPU. */
 static void *keep_going(void *argument)
 {
     struct copier *copier = argument;
+    int copies = depends_on_host(copier->transfer->t->cell->traits.bound) ? 1 : COPIES_A_TURN_IN_CARD;
     cudaEvent_t done[2] = {0};
     cudaError_t result = cudaSetDevice(copier->ordinal);
 
     for (size_t i = 0; i < COUNT_OF(done) && !result; i++)
         result = cudaEventCreateWithFlags(&done[i], cudaEventBlockingSync | cudaEventDisableTiming);
     for (size_t turn = 0; !result && !copier->transfer->over; turn ^= 1) {
-        result = enqueue(copier);
+        for (int copy = 0; copy < copies && !result; copy++)
+            result = enqueue(copier);
         result = result ? result : cudaEventRecord(done[turn], copier->stream);
-        copier->has_queued = true;
+        copier->unmet = copies;
         result = result ? result : cudaEventSynchronize(done[turn ^ 1]);
     }
     copier->result = result ? result : cudaStreamSynchronize(copier->stream);
@@ -112,15 +118,14 @@ static bool stop_others(struct transfer *transfer)
     return !transfer->t->ended;
 }
 
-/*
- * On a busy host a thread wakes late and its flow runs dry, which would leave the timed copy the way to itself. This
- * wait spins, since after yielding the CPU it would learn of a copy only when that is over.
- */
+/* If a thread is later still, its flow runs dry, which would leave the timed copy the way to itself. */
 static void wait_for_others(struct transfer *transfer)
 {
-    for (size_t i = 1; i < transfer->count; i++)
-        while (!atomic_exchange(&transfer->copiers[i].has_queued, false) && !transfer->over)
-            continue;
+    for (size_t i = 1; i < transfer->count; i++) {
+        while (transfer->copiers[i].unmet <= 0 && !transfer->over)
+            sched_yield();
+        transfer->copiers[i].unmet--;
+    }
 }
 
 static bool copy_and_wait(void *context, size_t repetition, double *seconds)
