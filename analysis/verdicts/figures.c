@@ -226,11 +226,12 @@ static const char *excuse_for(const struct weighing *weighing, size_t number)
 /* Why a loss that shows is not sure. */
 static const char *why_not_sure(const struct weighing *weighing, size_t number)
 {
+    const struct row_key *key = &weighing->verdict->decision->set->keys[number];
+
     if (!(weighing->beyond_floor[number] > 1))
         return "the loss comes and goes";
-    return weighing->host_lag[weighing->verdict->decision->set->keys[number].bound] > 0
-               ? "a slower host could explain it"
-               : "the rounds scatter too much to tell";
+    return weighing->host_lag[key->bound] > 0 || is_paced_like_a_copy(key) ? "a slower host could explain it"
+                                                                           : "the rounds scatter too much to tell";
 }
 
 void fail_figure(struct decision *decision, struct difference *difference, const char *topic)

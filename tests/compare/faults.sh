@@ -34,6 +34,9 @@ both 0 '^PASS' "$(slower '^bandwidth/gather/.*memory=device' 1.05) $(as_card 9)"
 
 # What only the same card on the same host can show.
 after 1 'kernels over the link: -1[45]' "$(slower "^(bandwidth/.*$link|transfer/kernel/.*node=near)" 1.18)"
+# Both ways at once, a sound host moves a kernel by 9% for a whole run.
+after 3 'a slower host could explain it: .*link, bandwidth/copy' "$(slower "^bandwidth/copy/$link" 1.1)"
+after 1 'drain .*link, bandwidth/copy: -1[34]' "$(slower "^bandwidth/copy/$link" 1.16)"
 after 1 'copies over the link.*: -2[45]' "$(slower '^transfer/memcpy/from=pinned/to=device/.*MiB' 1.33)"
 after 1 'copies over the link, transfer/2d' "$(slower ^transfer/2d/ 2)"
 after 1 'copies within the card: -(29|30)' "$(slower ^transfer/memcpy/from=device/to=device/size=256MiB 1.43)"

@@ -35,7 +35,7 @@ pairs 1 0 12 h200-crowded
 pairs 1 32 24 h200-patchy h200-patchy-loaded
 pairs 1 2 10 h200-contended
 pairs 0 12 0 h100-calm
-pairs 1 7 5 h100-calm-loaded
+pairs 1 44 12 h100-calm h100-calm-loaded
 pairs 0 12 0 h100-quick
 pairs 1 3 3 h100-starved
 pairs 1 3 9 h100-busy
