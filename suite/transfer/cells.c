@@ -71,6 +71,9 @@ static bool shape(struct cell *cell)
     if (cell_is(cell, &axis_method, "kernel"))
         cell->needs |= from.kind->gpu_needs | to.kind->gpu_needs;
     declare_traits(cell, from, to);
+    if (cell_is(cell, &axis_way, "both") && is_own_memory(from) && is_own_memory(to) &&
+        !is_the_drivers_work(cell, from, to)) /* the reverse copies are queued many at a time */
+        cell->revision++;
     if (!can_be_an_end(from) || !can_be_an_end(to) || !(is_own_memory(from) || is_own_memory(to)))
         return false;
     if (!cell_is(cell, &axis_way, "all"))

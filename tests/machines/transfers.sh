@@ -15,6 +15,11 @@ for own in 0 5 7; do
     for step in {1..7}; do expect_rate run.csv "transfer/.*-device=$step/" $((100 + 20 * ((own + step) % 8))); done
 done
 
+# Only copies both ways within a card are of revision 2, so that earlier baselines still judge the others.
+transfers 0 gpus=2 0 'memcpy/(both/)?from=device/to=(pinned|pool)/'
+expect_equal "$(awk -F, '$9 ~ /^transfer/ && $10 != 1 { print $9, $10 }' run.csv)" \
+    'transfer/memcpy/both/from=device/to=pool/size=256MiB 2'
+
 # All GPUs copy at once, so any one's broken link fails the cell for that direction.
 for broken in 'broken-from=3 broken-to=-1:device/to=pinned' 'broken-from=-1 broken-to=7:pinned/to=device'; do
     transfers 1 "gpus=8 ${broken%:*}" 6 memcpy/all/
