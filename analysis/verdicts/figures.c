@@ -230,8 +230,8 @@ static const char *why_not_sure(const struct weighing *weighing, size_t number)
 
     if (!(weighing->beyond_floor[number] > 1))
         return "the loss comes and goes";
-    return weighing->host_lag[key->bound] > 0 || is_paced_like_a_copy(key) ? "a slower host could explain it"
-                                                                           : "the rounds scatter too much to tell";
+    return weighing->host_lag[key->bound] > 0 || key->both_ways ? "a slower host could explain it"
+                                                                : "the rounds scatter too much to tell";
 }
 
 void fail_figure(struct decision *decision, struct difference *difference, const char *topic)

@@ -24,8 +24,6 @@ static bool describe_measurement(struct row_key *key, const struct row *row, str
     struct traits traits = row_traits(row);
     const struct metric *metric = metric_named(row->metric);
     size_t kernel = term_index(&all_kernels, row->kernel);
-    /* Hosts share their link out between its two directions very differently. */
-    bool two_way = !param_is(row, "flows", "1") || (traits.limit.base == LIMIT_LINK && traits.limit.factor > 1);
 
     key->scale = (struct scale){metric == &metrics[METRIC_RESIDENT], row->better == BETTER_LOWER};
     key->bound = traits.bound;
@@ -38,8 +36,11 @@ static bool describe_measurement(struct row_key *key, const struct row *row, str
     key->gates = row->better != BETTER_NEITHER && metric != &metrics[METRIC_SPEEDUP] &&
                  !term_has_tag(&all_kernels, kernel, "unsteady");
     /* How far memory is from a multiprocessor depends on which ones the maker has switched off. */
-    key->uneven = two_way || (metric == &metrics[METRIC_LATENCY] && !depends_on_host(traits.bound)) ||
+    key->uneven = !param_is(row, "flows", "1") ||
+                  (metric == &metrics[METRIC_LATENCY] && !depends_on_host(traits.bound)) ||
                   term_has_tag(&all_kernels, kernel, "uneven");
+    key->both_ways =
+        traits.limit.base == LIMIT_LINK && (traits.limit.factor > 1 || same_string(row_param(row, "way").text, "both"));
     key->plain = (!*row->hint || same_string(row->hint, "none")) && !*row->route && param_is(row, "cache", "warm") &&
                  param_is(row, "l1", "use") && param_is(row, "node", "near") && param_is(row, "from-node", "near") &&
                  param_is(row, "to-node", "near");

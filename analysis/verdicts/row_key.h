@@ -23,6 +23,7 @@ struct row_key {
     struct load load;   /* the bytes are those of its first row */
     bool gates;         /* it can fail a card */
     bool uneven;        /* sound cards or hosts differ in it more than in the rest of its bound */
+    bool both_ways;     /* it uses the host link in both directions at once, at a pace that the host sets */
     bool plain;         /* no hint or route, warm, and on the near node */
     size_t speedup;     /* the key of its case's speed-up if it was timed against a control on the host, or NO_NAME */
 };

@@ -60,15 +60,11 @@ void pool_scatter(struct decision *decision, const struct standing *standings, c
     }
 }
 
-bool is_paced_like_a_copy(const struct row_key *key)
-{
-    return key->bound == BOUND_LINK && key->uneven;
-}
-
 double scatter_allowance(const struct row_key *key, unsigned rounds, double scatter)
 {
     double drift = bound_rows[key->bound].drift, widening = family_limit(key, one_card, rounds) / drift;
-    double least = is_paced_like_a_copy(key) ? bound_rows[BOUND_ENGINE].drift - drift : 0;
+    /* The host's pace can hold through a run and show no scatter. Both ways, it moves a kernel as it does a copy. */
+    double least = key->both_ways ? fmax(0, bound_rows[BOUND_ENGINE].drift - drift) : 0;
 
     return is_measured_in_rounds(key->bound) ? widening * fmax(least, RUNS_OVER_ROUNDS * scatter - drift / 2) : 0;
 }

@@ -19,12 +19,6 @@ double typical_scatter(struct decision *decision, const struct family *family, c
                        const struct standing *other_side);
 
 /*
- * Whether the key is of a kernel whose pace over the link is the host's to set, as when it uses both directions at
- * once. Such a pace can hold through a run and show no scatter, so its limit is at least the floor of copies.
- */
-bool is_paced_like_a_copy(const struct row_key *key);
-
-/*
  * How much a loss must exceed its floor by. A floor already allows for the scatter of a quiet host. Few rounds show
  * little of their scatter, so they widen this as they do the floor.
  */

@@ -21,6 +21,9 @@ double family_limit(const struct row_key *key, const double spread[BOUND_COUNT],
     /* With fewer rounds, it is likelier that a neighbour slowed them all. */
     if (rounds < USUAL_ROUNDS && is_measured_in_rounds(key->bound))
         drift *= sqrt((double)USUAL_ROUNDS / rounds);
+    /* One host gives each direction the link's whole rate, and another shares that rate between the two. */
+    if (key->both_ways && spread[key->bound] > 0)
+        return spread[key->bound] + M_LN2;
     return fmax(drift, spread[key->bound] * (key->uneven ? UNEVEN_FACTOR : 1));
 }
 

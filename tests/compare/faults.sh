@@ -30,6 +30,7 @@ both 1 "latency of the driver's work, .*memory=pageable" "$(slower "$queries" 2.
 both 1 'bandwidth of the CPU.*: -98' "$(slower '^bandwidth/copy/agent=cpu' 50)"
 both 1 'in bandwidth/memset/.*pinned' "$(slower ^bandwidth/memset/agent=gpu/memory=pinned 2.5)"
 both 0 '^PASS' "$(slower "^bandwidth/write/$link" 0.9)"
+both 1 'copies over the link, transfer/memcpy/both' "$(slower '^transfer/memcpy/both/.*64MiB' 3)"
 both 0 '^PASS' "$(slower '^bandwidth/gather/.*memory=device' 1.05) $(as_card 9)"
 
 # What only the same card on the same host can show.

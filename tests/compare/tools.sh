@@ -34,6 +34,7 @@ pairs 1 20 10 h200-shared h200-shared-loaded
 pairs 1 0 12 h200-crowded
 pairs 1 32 24 h200-patchy h200-patchy-loaded
 pairs 1 2 10 h200-contended
+pairs 1 6 6 h200-uneasy-loaded
 pairs 0 12 0 h100-calm
 pairs 1 44 12 h100-calm h100-calm-loaded
 pairs 0 12 0 h100-quick
@@ -47,8 +48,8 @@ for run in "$stored"/{h100,h100-loaded,h200}/1.csv.gz; do
     expect_exit 0 memlens compare "$source_root/results" "$run" --filter "$timed"
 done
 # A neighbour that took half of the memory's speed, all through a run.
-for run in "$stored"/h100-starved/*.csv.gz; do
-    expect_exit 3 memlens compare "$stored/h100/1.csv.gz" "$run" --filter "$timed"
+for run in 1:0 2:3 3:3; do
+    expect_exit "${run#*:}" memlens compare "$stored"/{h100/1,h100-starved/${run%:*}}.csv.gz --filter "$timed"
 done
 # A host on which most calls are slower, and a few of them far slower. A fault on top of that still fails.
 gzip -dc "$stored/h200-contended/1.csv.gz" >contended.csv
@@ -60,8 +61,15 @@ expect_exit 1 memlens compare whole1.csv faulty.csv --filter "$timed"
 # Slower migrations and staged copies alone are no slower host, so they excuse no call.
 edit whole1.csv "/\"/ { next } $(as_card 1) $(slower "$queries" 2) /bound=driver/ && $(slower ' bandwidth$' 1.6)" >faulty.csv
 expect_exit 1 memlens compare whole1.csv faulty.csv --filter "$timed"
-expect_exit 1 built "$targets" --no-losses "$stored"/h200*
-expect_match out '^1406 ordered pairs: .* 0 fail'
+for model in h100:1806 h200:1722; do
+    mapfile -t folders < <(find "$stored" -maxdepth 1 -name "${model%:*}*" ! -name '*-quick')
+    expect_exit 1 built "$targets" --no-losses "${folders[@]}"
+    expect_match out "^${model#*:} ordered pairs: .* 0 fail"
+done
+# The calm H100's host shares the link's rate between its directions, where the quiet one's gives each all of it.
+both_ways='^transfer/memcpy/both/.*64MiB'
+expect_exit 0 memlens compare "$stored"/h100{,-calm}/4.csv.gz --filter "$both_ways"
+expect_exit 0 memlens fleet "$stored"/h100{,-calm,-drifting}/4.csv.gz --filter "$both_ways"
 edit "$source_root/results/h200-580.178.04-cuda-13.0.csv" "$(as_card 1)" >other.csv
 cards other.csv others 2
 expect_exit 0 memlens fleet others whole1.csv --filter 'agent=gpu/memory=(device|vmm)/|^persistence/cost'
