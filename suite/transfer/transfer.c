@@ -118,7 +118,7 @@ static bool stop_others(struct transfer *transfer)
     return !transfer->t->ended;
 }
 
-/* If a thread is later still, its flow runs dry, which would leave the timed copy the way to itself. */
+/* A flow runs dry if its thread wakes after all that it queued, which would leave the timed copy the way to itself. */
 static void wait_for_others(struct transfer *transfer)
 {
     for (size_t i = 1; i < transfer->count; i++) {
