@@ -172,12 +172,14 @@ static void measure_init(struct trial *t)
     struct driver_start start = {0};
     struct error error;
 
-    if (RUNTIME_OK(t, cudaSetDevice, t->machine->gpu.ordinal) &&
-        (partner_run(start_driver, &start, sizeof start, -1, &error) == 0 || trial_error(t, "%s", error.message)) &&
+    buffer_cache_release_idle(&t->executor->cache); /* an earlier partner may have lent some */
+    partner_stop();
+    if ((partner_run(start_driver, &start, sizeof start, -1, &error) == 0 || trial_error(t, "%s", error.message)) &&
         trial_driver_ok(t, "cuInit", start.result) &&
         (start.gpus == t->machine->gpu.count ||
          trial_wrong_output(t, "wrong output: CUDA now counts %d GPUs", start.gpus)))
         report_latency(t, &(struct samples){.count = 1, .values = {start.seconds}});
+    partner_stop(); /* it has no context, so another user of the GPU would be taken for it */
 }
 
 /* A chain of kernels, each of which writes a word of its own. */

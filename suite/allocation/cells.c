@@ -30,9 +30,9 @@ static bool shape(struct cell *cell)
     enum call call = cell_choice(cell, &axis_call);
     const struct memory_kind *kind = cell_memory(cell);
 
-    cell->needs |= NEEDS_GPU | (call == CALL_CONTEXT || call == CALL_INIT ? NEEDS_FRESH_PROCESS
-                                : call == CALL_SET_ASIDE                  ? NEEDS_SET_ASIDE
-                                                                          : 0);
+    cell->needs |= NEEDS_GPU | (call == CALL_CONTEXT     ? NEEDS_FRESH_PROCESS
+                                : call == CALL_SET_ASIDE ? NEEDS_SET_ASIDE
+                                                         : 0);
     if (call == CALL_INIT) /* it is timed in a second process */
         cell->revision++;
     if (call != CALL_REUSE && call != CALL_GROWTH)

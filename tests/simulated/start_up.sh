@@ -19,13 +19,17 @@ expect_exit 0 simulated 'context-mib=1524 driver=590.1' run "${start[@]}" -o lar
 expect_exit 1 memlens compare old.csv large.csv --format json
 expect_json '[.cards[].causes[] | select(.weight == "fail") | .blame]' '["software"]'
 
-# Another process spares a new one the GPUs' set-up. That is no part of the figure, so its end is no loss.
+# Another process spares a new one the GPUs' set-up. That is no part of the figure.
 expect_exit 0 simulated other-processes=1 run --call init -o beside.csv
 expect_exit 0 simulated '' run --call init -o alone.csv
-expect_match alone.csv ',allocation/init,.*,ns,lower,1\.[23][0-9]*e\+07,'
-expect_exit 0 memlens compare beside.csv alone.csv
+usual_start=',allocation/init,.*,ns,lower,1\.[23][0-9]*e\+07,'
+expect_match alone.csv "$usual_start"
+expect_match beside.csv "$usual_start.*shared-gpu"
 expect_exit 0 simulated init-us=26000 run --call init -o slow.csv
 expect_exit 1 memlens compare alone.csv slow.csv
+# The process that lent an earlier case its memory has started already, so it is not the one that is timed.
+expect_exit 0 simulated '' run --filter '^(allocation/init|transfer/memcpy/.*=ipc/size=64MiB)' -o lent.csv
+expect_match lent.csv "$usual_start"
 
 # Beside another process, neither the context's size nor a loss of free memory is known to be the run's own.
 expect_exit 3 simulated 'other-processes=1 fault=early-leak' run --case allocation/leak/new-process -o shared.csv
