@@ -63,31 +63,6 @@ static bool is_on_a_link(enum bound bound)
     return depends_on_host(bound) && !is_the_hosts_speed(bound);
 }
 
-/*
- * A side is restless in a bound if its typical cell scatters by more than one card's floor. A restless yardstick is
- * itself slow, so it can hide a loss. A faulty link is slow and steady, so a restless one shows a neighbour. That one
- * may be taking the host's memory, which slows the CPU and the driver too.
- */
-static void notice_unrest(struct weighing *weighing, const struct family *whole)
-{
-    struct decision *decision = weighing->verdict->decision;
-    const struct row_key *key = &decision->set->keys[*whole->keys];
-    const struct yardstick *yardstick = weighing->yardstick;
-
-    if (goes_by_control(weighing, key))
-        return;
-
-    double drift = bound_rows[key->bound].drift;
-    double scatter = typical_scatter(decision, whole, yardstick->norms, yardstick->norms);
-    double limit = family_limit(key, yardstick->spread, USUAL_ROUNDS) + scatter_allowance(key, USUAL_ROUNDS, scatter);
-
-    if (scatter > drift)
-        add_remark(weighing->verdict, decision_words(decision, "%s was restless in %s", yardstick->name, whole->title),
-                   decision_words(decision, "a loss under %.0f%% cannot fail", -100 * expm1(-limit)));
-    weighing->host_is_restless |=
-        is_on_a_link(key->bound) && typical_scatter(decision, whole, weighing->standings, weighing->standings) > drift;
-}
-
 static unsigned fewer_rounds(const struct weighing *weighing, size_t key)
 {
     unsigned own = weighing->standings[key].figure.rounds, other = weighing->yardstick->norms[key].figure.rounds;
@@ -160,6 +135,45 @@ static struct difference measure(const struct weighing *weighing, size_t number)
             fmaxf(weighing->seeming[number], excess_of(key, got.level - norm.level, allowed, threshold));
     }
     return difference;
+}
+
+/*
+ * A side is restless in a bound if its typical cell scatters by more than one card's floor. A faulty link is slow and
+ * steady, so a restless one shows a neighbour. That one may be taking the host's memory, which slows the CPU and the
+ * driver too. In the yardstick it may have slowed even the best rounds, so a card could be as slow and yet faulty.
+ * Only a trial's sides share their neighbour.
+ */
+static void notice_unrest(struct weighing *weighing, const struct family *whole)
+{
+    struct decision *decision = weighing->verdict->decision;
+    const struct yardstick *yardstick = weighing->yardstick;
+    const struct row_key *judged = NULL;
+
+    FOR_EACH (const uint32_t, key, whole->keys, whole->key_count)
+        judged = isnan(weighing->beyond_floor[*key]) ? judged : &decision->set->keys[*key];
+    if (!judged || goes_by_control(weighing, judged))
+        return;
+
+    const struct row_key typical = {.bound = judged->bound};
+    double drift = bound_rows[typical.bound].drift;
+    double floor =
+        family_limit(&typical, yardstick->spread, fewer_rounds(weighing, (size_t)(judged - decision->set->keys)));
+    double scatter = typical_scatter(decision, whole, yardstick->norms, yardstick->norms);
+
+    weighing->host_is_restless |= is_on_a_link(typical.bound) &&
+                                  typical_scatter(decision, whole, weighing->standings, weighing->standings) > drift;
+    if (scatter <= drift)
+        return;
+
+    const char *topic = decision_words(decision, "%s was restless in %s", yardstick->name, whole->title);
+    double limit = floor + scatter_allowance(&typical, USUAL_ROUNDS, scatter);
+
+    if (is_on_a_link(typical.bound) && scatter > floor && !decision->of_trial)
+        add_doubt(weighing->verdict, topic, "a loss could hide behind it",
+                  decision_words(decision, "Measure %s again on an idle node", yardstick->name));
+    else
+        add_remark(weighing->verdict, topic,
+                   decision_words(decision, "a loss under %.0f%% cannot fail", -100 * expm1(-limit)));
 }
 
 /*

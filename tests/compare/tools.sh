@@ -32,15 +32,15 @@ pairs 1 2 10 h200-held-out
 pairs 1 8 4 h200-held-out-loaded
 pairs 1 20 10 h200-shared h200-shared-loaded
 pairs 1 0 12 h200-crowded
-pairs 1 32 24 h200-patchy h200-patchy-loaded
+pairs 1 26 30 h200-patchy h200-patchy-loaded
 pairs 1 2 10 h200-contended
-pairs 1 6 6 h200-uneasy-loaded
+pairs 1 4 8 h200-uneasy-loaded
 pairs 0 12 0 h100-calm
-pairs 1 44 12 h100-calm h100-calm-loaded
+pairs 1 34 22 h100-calm h100-calm-loaded
 pairs 0 12 0 h100-quick
-pairs 1 3 3 h100-starved
-pairs 1 3 9 h100-busy
-expect_equal "$(grep -c 'against .*link' out)" 4
+pairs 1 0 6 h100-starved
+pairs 1 0 12 h100-busy
+expect_equal "$(grep -c 'OLD was restless in .* link' out)" 12
 
 # Sound cards of one model on different hosts: those runs, which lack some groups of checks, and the reference runs.
 timed='^(bandwidth|latency|persistence|transfer|migration|allocation)/'
@@ -88,7 +88,7 @@ expect_exit 2 built "$1" first.csv
 if [ ${#emulator[@]} = 0 ]; then
     mkdir pair
     cp first.csv slower.csv pair
-    expect_equal "$("$source_root/tests/tools/shuffled.sh" "$1" pair 3)" '6 ordered pairs: 6 pass, 0 have no verdict, 0 fail'
+    expect_equal "$("$source_root/tests/tools/shuffled.sh" "$1" pair 3)" '6 ordered pairs: 3 pass, 3 have no verdict, 0 fail'
     edit again.csv "$(slower "$dram" 1.1)" >pair/slower.csv
     expect_equal "$("$source_root/tests/tools/shuffled.sh" "$1" pair 3)" '6 ordered pairs: 3 pass, 0 have no verdict, 3 fail'
     # Three rounds show less of a host's scatter than five, which must not make sound runs fail.

@@ -52,8 +52,11 @@ judge 0 "$(rounds "$writes" '0.91 * v " " 0.96 * v " " 0.91 * v " " 0.96 * v " "
 judge 3 "$(rounds "$writes" '0.4 * v " " 0.8 * v " " 0.5 * v " " 0.45 * v " " 0.6 * v')"
 expect_match out 'the rounds scatter too much to tell: bandwidth of kernels over the link'
 judge 1 "$(rounds "$link" '0.4 * v " " 0.8 * v " " 0.8 * v " " 0.45 * v " " 0.8 * v')"
-edit first.csv "$(rounds "$link" 'v " " 1.2 * v " " v " " v " " v')" >lucky.csv
-old=lucky.csv judge 0 ''
+# A few cells may be lucky in a round. If all were that much faster, the host was holding the other rounds back.
+for lucky in "0 $writes" "3 $link"; do
+    edit first.csv "$(rounds "${lucky#* }" 'v " " 1.2 * v " " v " " v " " v')" >lucky.csv
+    old=lucky.csv judge "${lucky%% *}" ''
+done
 edit first.csv "$(rounds "$link" 'v " " 0.5 * v " " v " " v " " 0.5 * v')" >disturbed.csv
 old=disturbed.csv judge 1 "$(slower "$link" 1.15)"
 # Where most rounds are slow, all may be. Scatter on either side raises what it takes to fail, and never what may pass.
@@ -66,11 +69,18 @@ edit whole2.csv "/\"/ { next } $(slower "$link.* bandwidth$" 1.12)" >unlucky.csv
 edit whole2.csv "/\"/ { next } $restless" >alike.csv
 edit whole2.csv "/\"/ { next } $(slower "$link.* bandwidth$" 1.2)" >broken.csv
 edit broken.csv "$restless $(slower '^transfer/memcpy/from=device/to=pinned/size=(16|64|256)MiB' 1.5)" >shared.csv
-expect_exit 0 memlens compare restless.csv alike.csv --filter "$link"
-expect_match out 'was restless in bandwidth of kernels over the link: a loss under 12% cannot fail'
+# A restless OLD may be slow in every round, so to match it proves nothing. That is no matter to a NEW without such
+# cells, or to another card, whose floor is far wider.
+expect_exit 3 memlens compare restless.csv alike.csv --filter "$link"
+expect_match out 'rerun .*OLD was restless in bandwidth of kernels over the link'
+expect_match out '^  Measure OLD again'
 expect_no_match out 'restless.*with hints'
+expect_exit 0 memlens compare whole1.csv alike.csv --filter "$link"
+edit alike.csv "$(as_card 1)" >other-card.csv
+expect_exit 0 memlens compare restless.csv other-card.csv --filter "$link"
+expect_match out 'Note: OLD was restless in bandwidth of kernels over the link: a loss under 29% cannot fail'
 expect_exit 3 memlens compare restless.csv unlucky.csv --filter "$link"
-expect_match out 'rerun .*the rounds scatter too much to tell: bandwidth of kernels over the link'
+expect_match out 'the rounds scatter too much to tell: bandwidth of kernels over the link'
 expect_exit 1 memlens compare restless.csv broken.csv --filter "$link"
 # A faulty link is slow and steady. A restless one is being shared, and so are the copies over it, unless a fact is worse.
 expect_exit 3 memlens compare whole1.csv shared.csv --filter "$link|^transfer/"

@@ -46,6 +46,12 @@ expect_exit 1 gate 'seed=5 copy-in=40' --rounds 62
 expect_equal "$(rounds "$to_gpu")" 64
 expect_exit 3 gate 'seed=5 copy-in=30' --in-process
 
+# A baseline whose link was restless gives no verdict, unless the run leaves the link out.
+sed -E '/,transfer\//s/,([0-9.]+ ){4}[0-9.]+,/,50 42 30 42 45,/' old.csv >restless.csv
+baseline=restless.csv expect_exit 3 gate seed=1
+expect_match out 'OLD was restless in bandwidth of copies over the link'
+expect_exit 0 simulated seed=1 run --case "$on_card" --baseline restless.csv -o on-card.csv
+
 # What is allowed needs no more rounds.
 printf '%s\n' 'transfer/*,bandwidth,30%,a narrower slot' 'abi/*,*,warn,never needed' >accept.csv
 as_compare 0 'seed=6 copy-in=40' --accept accept.csv
