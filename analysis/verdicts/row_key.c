@@ -19,6 +19,14 @@ static struct param far_memory(const struct row *row)
     return source && target && source->place > target->place ? from : to;
 }
 
+/* A pitched copy's rows end inside cache lines, which the host must read in order to write. Some are twice as quick. */
+static bool writes_parts_of_lines(const struct row *row)
+{
+    const struct memory_kind *target = memory_kind_named(row_param(row, "to").text);
+
+    return target && target->place == PLACE_HOST && list_contains("2d 3d", ' ', row_param(row, "method").text);
+}
+
 static bool describe_measurement(struct row_key *key, const struct row *row, struct names *strings)
 {
     struct traits traits = row_traits(row);
@@ -36,7 +44,7 @@ static bool describe_measurement(struct row_key *key, const struct row *row, str
     key->gates = row->better != BETTER_NEITHER && metric != &metrics[METRIC_SPEEDUP] &&
                  !term_has_tag(&all_kernels, kernel, "unsteady");
     /* How far memory is from a multiprocessor depends on which ones the maker has switched off. */
-    key->uneven = !param_is(row, "flows", "1") ||
+    key->uneven = !param_is(row, "flows", "1") || writes_parts_of_lines(row) ||
                   (metric == &metrics[METRIC_LATENCY] && !depends_on_host(traits.bound)) ||
                   term_has_tag(&all_kernels, kernel, "uneven");
     key->both_ways =

@@ -3,7 +3,7 @@
 . "$(dirname "$0")/runs.sh"
 
 stored=$source_root/tests/compare/runs
-for run in "$stored"/{h100{,-loaded,-drifting*,-held-out*,-calm*},h200*}/*.csv.gz; do
+for run in "$stored"/{h100{,-loaded,-drifting*,-held-out*,-calm*,-steady,-restless},h200*}/*.csv.gz; do
     expect_exit 0 memlens health "$run"
 done
 for folder in h100 h100-loaded h200; do
@@ -38,6 +38,9 @@ pairs 1 4 8 h200-uneasy-loaded
 pairs 0 12 0 h100-calm
 pairs 1 34 22 h100-calm h100-calm-loaded
 pairs 0 12 0 h100-quick
+pairs 0 12 0 h100-steady
+pairs 1 5 7 h200-uneven
+pairs 1 0 12 h100-restless
 pairs 1 0 6 h100-starved
 pairs 1 0 12 h100-busy
 expect_equal "$(grep -c 'OLD was restless in .* link' out)" 12
@@ -61,7 +64,7 @@ expect_exit 1 memlens compare whole1.csv faulty.csv --filter "$timed"
 # Slower migrations and staged copies alone are no slower host, so they excuse no call.
 edit whole1.csv "/\"/ { next } $(as_card 1) $(slower "$queries" 2) /bound=driver/ && $(slower ' bandwidth$' 1.6)" >faulty.csv
 expect_exit 1 memlens compare whole1.csv faulty.csv --filter "$timed"
-for model in h100:1806 h200:1722; do
+for model in h100:2550 h200:2070; do
     mapfile -t folders < <(find "$stored" -maxdepth 1 -name "${model%:*}*" ! -name '*-quick')
     expect_exit 1 built "$targets" --no-losses "${folders[@]}"
     expect_match out "^${model#*:} ordered pairs: .* 0 fail"
@@ -70,6 +73,10 @@ done
 both_ways='^transfer/memcpy/both/.*64MiB'
 expect_exit 0 memlens compare "$stored"/h100{,-calm}/4.csv.gz --filter "$both_ways"
 expect_exit 0 memlens fleet "$stored"/h100{,-calm,-drifting}/4.csv.gz --filter "$both_ways"
+# One H200's host takes short rows at half the rate of another's. The other way, that would be a fault.
+expect_exit 0 memlens compare "$stored"/h200-{unsteady/1,uneven/4}.csv.gz --filter ^transfer/2d/
+edit whole1.csv "/\"/ { next } $(as_card 1) $(slower ^transfer/2d/from=pinned 2)" >faulty.csv
+expect_exit 1 memlens compare whole1.csv faulty.csv --filter ^transfer/2d/
 edit "$source_root/results/h200-580.178.04-cuda-13.0.csv" "$(as_card 1)" >other.csv
 cards other.csv others 2
 expect_exit 0 memlens fleet others whole1.csv --filter 'agent=gpu/memory=(device|vmm)/|^persistence/cost'
