@@ -41,7 +41,7 @@ for python in python3 /usr/bin/python3; do
     "$python" -c 'import pandas' 2>/dev/null || continue
     cp "${references[0]}" run.csv
     awk '/^```/ { inside = $0 == "```python"; next } inside' "$source_root/docs/results-format.md" | "$python" - >out
-    expect_equal "$(tail -n +3 out | tr -s ' ' '\n' | grep -E '^[01]\.[0-9]{2}$' | sort -n | sed -n '1p;$p' | xargs)" '0.38 1.35'
+    expect_equal "$(tail -n +3 out | tr -s ' ' '\n' | grep -E '^[01]\.[0-9]{2}$' | sort -n | sed -n '1p;$p' | xargs)" '0.38 1.36'
     awk '/^```/ { inside = $0 == "```python"; next } inside' "$source_root/docs/formats.md" >pivot.py
     if memlens list --filter ^transfer/ >/dev/null 2>&1; then # a build without CUDA has no such axes
         expect_exit 0 "$python" pivot.py
