@@ -69,11 +69,13 @@ const struct term *term_at(const struct vocabulary *vocabulary, size_t index)
 
 size_t term_index(const struct vocabulary *vocabulary, const char *name)
 {
-    size_t index = 0;
+    for (size_t index = 0; index < vocabulary->count; index++) {
+        const char *known = term_at(vocabulary, index)->name;
 
-    while (index < vocabulary->count && strcmp(term_at(vocabulary, index)->name, name) != 0)
-        index++;
-    return index;
+        if (*known == *name && strcmp(known, name) == 0) /* the reader asks several times a row */
+            return index;
+    }
+    return vocabulary->count;
 }
 
 bool term_has_tag(const struct vocabulary *vocabulary, size_t index, const char *tag)

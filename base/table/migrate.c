@@ -17,7 +17,7 @@ static enum memory_place place_of_end(const struct row *row, const char *end, co
     return step && *step != '0' ? PLACE_PEER : place_of(row_param(row, end).text);
 }
 
-/* The parts of the id that are no "axis=value". */
+/* The parts of the id that are no "axis=value". The family is all zeros before. */
 static void name_family(const struct row *row, struct traits *traits)
 {
     size_t length = strcspn(row->case_id, "=");
@@ -25,7 +25,7 @@ static void name_family(const struct row *row, struct traits *traits)
     if (row->case_id[length])
         while (length && row->case_id[length] != '/')
             length--;
-    FORMAT_STRING(traits->family, "%.*s", (int)length, row->case_id);
+    memcpy(traits->family, row->case_id, length < sizeof traits->family ? length : sizeof traits->family - 1);
 }
 
 static void infer_transfer(const struct row *row, struct traits *traits)

@@ -65,10 +65,11 @@ static enum column column_named(const char *field)
  */
 static bool may_be_header(const char *line)
 {
-    for (const char *c = line; (c = strpbrk(c, "cC")); c++)
-        if ((c > line && (c[-1] | ' ') == 's' && strncasecmp(c, "chema", 5) == 0) ||
-            (c - line >= 5 && (c[-1] | ' ') == 'i' && strncasecmp(c - 5, "metri", 5) == 0))
-            return true;
+    for (const char *letter = "cC"; *letter; letter++) /* twice strchr is quicker than strpbrk */
+        for (const char *c = line; (c = strchr(c, *letter)); c++)
+            if ((c > line && (c[-1] | ' ') == 's' && strncasecmp(c, "chema", 5) == 0) ||
+                (c - line >= 5 && (c[-1] | ' ') == 'i' && strncasecmp(c - 5, "metri", 5) == 0))
+                return true;
     return false;
 }
 
