@@ -19,7 +19,7 @@ static struct param far_memory(const struct row *row)
     return source && target && source->place > target->place ? from : to;
 }
 
-/* A pitched copy's rows end inside cache lines, which the host must read in order to write. Some are twice as quick. */
+/* A pitched copy's rows end inside cache lines. Sound hosts differ up to twofold in how fast they take such writes. */
 static bool writes_parts_of_lines(const struct row *row)
 {
     const struct memory_kind *target = memory_kind_named(row_param(row, "to").text);
