@@ -140,32 +140,40 @@ static struct difference measure(const struct weighing *weighing, size_t number)
 /*
  * A side is restless in a bound if its typical cell scatters by more than one card's floor. A faulty link is slow and
  * steady, so a restless one shows a neighbour. That one may be taking the host's memory, which slows the CPU and the
- * driver too. In the yardstick it may have slowed even the best rounds, so a card could be as slow and yet faulty.
- * Only a trial's sides share their neighbour.
+ * driver too.
  */
-static void notice_unrest(struct weighing *weighing, const struct family *whole)
+static bool shows_neighbour(const struct weighing *weighing, const struct family *whole)
+{
+    struct decision *decision = weighing->verdict->decision;
+    const struct row_key *key = &decision->set->keys[*whole->keys];
+
+    return is_on_a_link(key->bound) && !goes_by_control(weighing, key) &&
+           typical_scatter(decision, whole, weighing->standings, weighing->standings) > bound_rows[key->bound].drift;
+}
+
+/*
+ * A neighbour may have slowed even the yardstick's best rounds, so a card could be as slow and yet faulty. Only a
+ * trial's sides share their neighbour.
+ */
+static void notice_restless_yardstick(const struct weighing *weighing, const struct family *whole)
 {
     struct decision *decision = weighing->verdict->decision;
     const struct yardstick *yardstick = weighing->yardstick;
-    const struct row_key *judged = NULL;
+    size_t judged = NO_NAME;
 
     FOR_EACH (const uint32_t, key, whole->keys, whole->key_count)
-        judged = isnan(weighing->beyond_floor[*key]) ? judged : &decision->set->keys[*key];
-    if (!judged || goes_by_control(weighing, judged))
+        judged = isnan(weighing->beyond_floor[*key]) ? judged : *key;
+    if (judged == NO_NAME || goes_by_control(weighing, &decision->set->keys[judged]))
         return;
 
-    const struct row_key typical = {.bound = judged->bound};
-    double drift = bound_rows[typical.bound].drift;
-    double floor =
-        family_limit(&typical, yardstick->spread, fewer_rounds(weighing, (size_t)(judged - decision->set->keys)));
+    const struct row_key typical = {.bound = decision->set->keys[judged].bound};
     double scatter = typical_scatter(decision, whole, yardstick->norms, yardstick->norms);
 
-    weighing->host_is_restless |= is_on_a_link(typical.bound) &&
-                                  typical_scatter(decision, whole, weighing->standings, weighing->standings) > drift;
-    if (scatter <= drift)
+    if (scatter <= bound_rows[typical.bound].drift)
         return;
 
     const char *topic = decision_words(decision, "%s was restless in %s", yardstick->name, whole->title);
+    double floor = family_limit(&typical, yardstick->spread, fewer_rounds(weighing, judged));
     double limit = floor + scatter_allowance(&typical, USUAL_ROUNDS, scatter);
 
     if (is_on_a_link(typical.bound) && scatter > floor && !decision->of_trial)
@@ -361,7 +369,8 @@ static void weigh_all(struct weighing *weighing)
     FOR_EACH (const struct family, family, decision->set->families.items, decision->set->families.count) {
         if (family->depth)
             continue;
-        notice_unrest(weighing, family);
+        weighing->host_is_restless |= shows_neighbour(weighing, family);
+        notice_restless_yardstick(weighing, family);
         if (is_the_hosts_speed(decision->set->keys[*family->keys].bound))
             discount_host_speed(weighing, family);
     }

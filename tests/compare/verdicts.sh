@@ -95,6 +95,10 @@ edit shared.csv "$(slower "$queries" 2)" >starved.csv
 expect_exit 1 memlens compare whole1.csv slow-calls.csv --filter "$link|$queries"
 expect_exit 3 memlens compare whole1.csv starved.csv --filter "$link|$queries"
 expect_match out "the host was too restless to tell: latency of the driver's work"
+# NEW's link shows that neighbour even where OLD has nothing to hold the link against.
+edit whole1.csv "/\"/ { next } is(\"$link\") { next }" >no-link.csv
+expect_exit 3 memlens compare no-link.csv starved.csv --filter "$link|$queries"
+expect_match out "the host was too restless to tell: latency of the driver's work"
 # A cell that had a slow state before may have drawn it in every round, unless it is slower yet.
 query='^latency/classify/plural/.*memory=pageable'
 edit first.csv "$(rounds "$queries" 'v " " 1.6 * v " " 1.6 * v " " 1.6 * v " " v')" >two-states.csv
