@@ -17,15 +17,18 @@ static enum memory_place place_of_end(const struct row *row, const char *end, co
     return step && *step != '0' ? PLACE_PEER : place_of(row_param(row, end).text);
 }
 
-/* The parts of the id that are no "axis=value". The family is all zeros before. */
+/* The parts of the id that are no "axis=value". */
 static void name_family(const struct row *row, struct traits *traits)
 {
-    size_t length = strcspn(row->case_id, "=");
+    const char *id = row->case_id;
+    size_t length = strcspn(id, "=");
 
-    if (row->case_id[length])
-        while (length && row->case_id[length] != '/')
+    if (id[length])
+        while (length && id[length] != '/')
             length--;
-    memcpy(traits->family, row->case_id, length < sizeof traits->family ? length : sizeof traits->family - 1);
+    list_next(&id, '=', traits->family, sizeof traits->family);
+    if (length < sizeof traits->family)
+        traits->family[length] = '\0';
 }
 
 static void infer_transfer(const struct row *row, struct traits *traits)
